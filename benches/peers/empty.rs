@@ -1,0 +1,3 @@
+//! An empty Rust program: the floor for the start-up time of `hopq`.
+
+fn main() {}

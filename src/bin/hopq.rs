@@ -1,0 +1,5 @@
+//! The small binary that only answers queries.
+
+fn main() -> std::process::ExitCode {
+    hoptable::cli::hopq()
+}

@@ -1,0 +1,75 @@
+//! `hoptable solve`
+
+use std::ffi::OsString;
+
+use super::exit::say;
+use super::options::{Common, TableArgs, one_of};
+use super::progress::with_bar;
+use super::request::Request;
+use crate::error::{Error, Result, shown};
+use crate::generator::Engine;
+use crate::query::{Format, Show};
+use crate::store::upkeep::Found;
+use crate::store::{BuiltIn, Location};
+use crate::table::Table;
+
+/// Answer queries as hopq does, first generating a built-in table that is missing or damaged
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  hoptable solve dslr 1 16\n  hoptable solve primes queries.txt --show path"
+)]
+pub(super) struct Args {
+    #[command(flatten)]
+    table: TableArgs,
+    /// Queries, one pair a line [default: -, standard input]; or the source, with B
+    #[arg(value_name = "FILE | A", value_hint = clap::ValueHint::FilePath)]
+    first: Option<OsString>,
+    /// The target
+    #[arg(value_name = "B")]
+    second: Option<OsString>,
+    /// What to answer [default: moves for DSLR, else distance]
+    #[arg(long, value_name = "WHAT", value_parser = one_of(&Show::ALL, Show::name))]
+    show: Option<Show>,
+    /// How to write answers
+    #[arg(long, default_value = "text", value_parser = one_of(&Format::ALL, Format::name))]
+    format: Format,
+    /// Answer `Invalid` to a bad line, and go on
+    #[arg(long)]
+    keep_going: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let Args { table, first, second, show, format, keep_going } = args;
+    let (location, common) = (table.locate()?, table.common);
+    let queries = first.into_iter().chain(second).collect();
+    let request = Request { queries, show, format, keep_going, threads: common.threads };
+    let Location::BuiltIn(built_in) = location else {
+        return request.answer(location.open()?, None);
+    };
+    let table = match built_in.inspect(false)? {
+        Found::Usable(table) => table,
+        Found::Nothing => generate(&built_in, &common, None)?,
+        Found::Damaged(error) => generate(&built_in, &common, Some(&error))?,
+    };
+    let repair = move |error: &Error| {
+        // Since the table was opened, a newer hoptable may have replaced it.
+        built_in.inspect(false)?;
+        generate(&built_in, &common, Some(error))
+    };
+    request.answer(table, Some(Box::new(repair)))
+}
+
+fn generate(built_in: &BuiltIn, common: &Common, fault: Option<&Error>) -> Result<Table> {
+    let graph = built_in.modest_graph()?;
+    match fault {
+        Some(Error::Damaged { table, damage }) => {
+            say(format_args!("{table}: {damage}; rebuilding it"))
+        }
+        _ => say(format_args!("generating {}", shown(&built_in.path))),
+    }
+    let title = built_in.puzzle.to_string();
+    common.on_pool(|| {
+        with_bar(&title, |progress| built_in.generate(&graph, Engine::Auto, progress))
+    })?;
+    built_in.open()
+}

@@ -1,0 +1,73 @@
+//! Builds a graph from a start state and a successor function.
+
+use std::collections::{HashMap, VecDeque};
+use std::{fmt::Display, hash::Hash};
+
+use super::builder::{Builder, check_states};
+use super::{Graph, LabelList};
+use crate::error::{Error, Result};
+use crate::label::plain_number;
+use crate::message::quoted;
+
+impl Graph {
+    /// The graph of all that can be reached from `start`.
+    ///
+    /// `successors` gives a state's moves, each a name and the state that it leads to. Their order
+    /// breaks ties between shortest paths. A state's label is what it displays: numbers if all are
+    /// plain digits with no leading zero, and otherwise text.
+    ///
+    /// It fails past 262,144 states, if two states display alike, or if a label or name is empty,
+    /// over 1,024 bytes, padded with spaces or has a control character.
+    ///
+    /// ```
+    /// use hoptable::{Generator, Graph, Table};
+    ///
+    /// let clock = Graph::explore(0, |&hour| [("+1", (hour + 1) % 12), ("+5", (hour + 5) % 12)])?;
+    /// let table = Table::from_bytes(Generator::new().to_bytes(&clock)?)?;
+    /// let moves = table.moves(table.state(0)?, table.state(11)?)?;
+    /// assert_eq!(moves, Some(vec!["+1", "+5", "+5"]));
+    /// # Ok::<(), hoptable::Error>(())
+    /// ```
+    pub fn explore<S, N, I>(start: S, mut successors: impl FnMut(&S) -> I) -> Result<Self>
+    where
+        S: Clone + Eq + Hash + Display,
+        N: AsRef<str>,
+        I: IntoIterator<Item = (N, S)>,
+    {
+        let mut builder = Builder::default();
+        let first = builder.state(&start.to_string())?;
+        let mut numbers = HashMap::from([(start.clone(), first)]);
+        let mut queue = VecDeque::from([(start, first)]);
+        while let Some((state, from)) = queue.pop_front() {
+            for (name, next) in successors(&state) {
+                let to = match numbers.get(&next) {
+                    Some(&known) => known,
+                    None => {
+                        let to = new_state(&mut builder, &next.to_string(), numbers.len())?;
+                        numbers.insert(next.clone(), to);
+                        queue.push_back((next, to));
+                        to
+                    }
+                };
+                builder.add(from, to, Some(name.as_ref()))?;
+            }
+        }
+        let (labels, graph) = builder.finish()?;
+        Ok(match labels.iter().map(|label| plain_number(label)).collect() {
+            Some(numbers) => graph.label("custom", numbers, LabelList::Numbers),
+            None => graph.label("custom", labels, LabelList::Texts),
+        })
+    }
+}
+
+fn new_state(builder: &mut Builder, label: &str, known: usize) -> Result<u32> {
+    check_states(known + 1)?;
+    let number = builder.state(label)?;
+    if number as usize != known {
+        let label = quoted(label);
+        return Err(Error::Invalid(format!(
+            "two states display as {label}; make their labels differ"
+        )));
+    }
+    Ok(number)
+}

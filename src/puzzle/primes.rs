@@ -1,0 +1,28 @@
+//! Prime Path: from prime to prime of one length, a digit changed at each move.
+
+use crate::graph::moves::Move;
+use crate::graph::{Graph, LabelList};
+use crate::table::index::Words;
+
+/// The primes below 10^6, from `build.rs`.
+static SIEVED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/primes.bin"));
+
+pub(super) fn graph(puzzle: &str, digits: u32) -> Graph {
+    let range = 10u32.pow(digits - 1)..10u32.pow(digits);
+    let primes: Vec<u32> =
+        Words::new(SIEVED).iter().filter(|prime| range.contains(prime)).collect();
+    let mut states = vec![None; range.end as usize];
+    for (state, &prime) in (0..).zip(&primes) {
+        states[prime as usize] = Some(state);
+    }
+    let mut list = Vec::new();
+    for (from, &prime) in (0..).zip(&primes) {
+        for place in (0..digits).rev().map(|power| 10u32.pow(power)) {
+            let blanked = prime - prime / place % 10 * place;
+            let reached = (0..10).filter_map(|digit| states[(blanked + digit * place) as usize]);
+            list.extend(reached.filter(|&to| to != from).map(|to| Move { from, to, name: 0 }));
+        }
+    }
+    let labels = LabelList::Numbers(primes.into_iter().map(u64::from).collect());
+    Graph::new(puzzle, labels, Vec::new(), &list)
+}

@@ -1,0 +1,74 @@
+//! Finds the state of a label in constant time, for bulk input.
+
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use crate::table::index::{Labels, Texts};
+use crate::table::{State, Table};
+
+/// Numbers below this get an array rather than a hash table: at most 4 MB.
+const DENSE_LABELS: u64 = 1 << 20;
+
+pub(crate) enum Directory {
+    /// The labels are all the numbers below this, so each is its own state.
+    Counting(u32),
+    /// By label: its state plus one, or 0.
+    Dense(Vec<u32>),
+    /// States by the hash of their label's bytes.
+    Hashed(HashTable<u32>, DefaultHashBuilder),
+}
+
+impl Directory {
+    pub(crate) fn new(table: &Table) -> Self {
+        let (labels, states) = (table.index().labels, table.header().states);
+        if let Labels::Numbers(numbers @ [.., last]) = labels {
+            let last = u64::from_le_bytes(*last);
+            if last < states.into() {
+                return Self::Counting(states);
+            }
+            if last < DENSE_LABELS {
+                let mut dense = vec![0; last as usize + 1];
+                for (entry, label) in (1..).zip(numbers) {
+                    dense[u64::from_le_bytes(*label) as usize] = entry;
+                }
+                return Self::Dense(dense);
+            }
+        }
+        let (mut hashed, hasher) =
+            (HashTable::with_capacity(states as usize), DefaultHashBuilder::default());
+        let hash = |&state: &u32| match labels {
+            Labels::Numbers(numbers) => hasher.hash_one(numbers[state as usize]),
+            Labels::Texts(texts) => hasher.hash_one(texts.bytes(state as usize)),
+        };
+        for state in 0..states {
+            hashed.insert_unique(hash(&state), state, hash);
+        }
+        Self::Hashed(hashed, hasher)
+    }
+
+    /// The state of `number`, where `numbers` are the table's labels.
+    #[inline(always)]
+    pub(crate) fn number(&self, numbers: &[[u8; 8]], number: u64) -> Option<State> {
+        let state = match self {
+            Self::Counting(states) => (number < u64::from(*states)).then_some(number as u32),
+            Self::Dense(dense) => dense.get(usize::try_from(number).ok()?)?.checked_sub(1),
+            Self::Hashed(hashed, hasher) => {
+                let bytes = number.to_le_bytes();
+                hashed
+                    .find(hasher.hash_one(bytes), |&state| numbers[state as usize] == bytes)
+                    .copied()
+            }
+        };
+        state.map(State)
+    }
+
+    /// The state spelled exactly `text`, where `texts` are the table's labels.
+    #[inline]
+    pub(crate) fn text(&self, texts: Texts, text: &[u8]) -> Option<State> {
+        let Self::Hashed(hashed, hasher) = self else { return None };
+        let found =
+            hashed.find(hasher.hash_one(text), |&state| texts.bytes(state as usize) == text);
+        found.copied().map(State)
+    }
+}

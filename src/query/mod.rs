@@ -1,0 +1,94 @@
+//! Text in, answers out.
+
+pub(crate) mod careful;
+pub(crate) mod directory;
+mod fast;
+pub(crate) mod pipeline;
+pub(crate) mod preamble;
+pub(crate) mod render;
+pub(crate) mod row;
+pub(crate) mod scan;
+pub(crate) mod source;
+pub(crate) mod spell;
+pub(crate) mod turns;
+
+use crate::error::Result;
+use crate::table::Table;
+use crate::table::header::DefaultAnswer;
+use careful::state_of_argument;
+use render::Renderer;
+use row::Style;
+use source::Source;
+use turns::Output;
+
+/// What an answer says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Show {
+    Distance,
+    Moves,
+    Path,
+    Predecessor,
+}
+
+impl Show {
+    pub(crate) const ALL: [Self; 4] = [Self::Distance, Self::Moves, Self::Path, Self::Predecessor];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Distance => "distance",
+            Self::Moves => "moves",
+            Self::Path => "path",
+            Self::Predecessor => "predecessor",
+        }
+    }
+
+    /// `asked`, or else the table's default, provided that the table can show it.
+    pub(crate) fn choose(asked: Option<Self>, table: &Table) -> Result<Self> {
+        match (asked, table.header().default_answer) {
+            (Some(Self::Moves), _) | (None, DefaultAnswer::Moves) => {
+                table.require_names().map(|()| Self::Moves)
+            }
+            (asked, _) => Ok(asked.unwrap_or(Self::Distance)),
+        }
+    }
+}
+
+/// How an answer is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Text,
+    Csv,
+    Jsonl,
+}
+
+impl Format {
+    pub(crate) const ALL: [Self; 3] = [Self::Text, Self::Csv, Self::Jsonl];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Csv => "csv",
+            Self::Jsonl => "jsonl",
+        }
+    }
+}
+
+/// Answers one pair that is given as two arguments.
+pub(crate) fn answer_pair(
+    source: &Source,
+    style: Style,
+    labels: [&[u8]; 2],
+    mut output: Output,
+) -> Result<()> {
+    let table = source.table();
+    let mut answer = style.heading().into_bytes();
+    let pair = state_of_argument(table, labels[0])
+        .and_then(|first| Ok((first, state_of_argument(table, labels[1])?)));
+    match &pair {
+        Ok(pair) => drop(source.answer(&mut Renderer::new(table, style), &[*pair], &mut answer)?),
+        Err(error) if style.keep_going => style.invalid(&mut answer, error),
+        Err(_) => answer.clear(),
+    }
+    output.write(&mut answer, &mut Vec::new())?;
+    pair.map(drop)
+}

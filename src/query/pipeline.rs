@@ -1,0 +1,217 @@
+//! Answers a stream of queries. Each thread reads a chunk, answers it, and writes in its turn.
+
+use std::io::Write;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+
+use super::careful::{Dialect, Grammar};
+use super::directory::Directory;
+use super::preamble::{self, Count};
+use super::render::Renderer;
+use super::row::Style;
+use super::scan::{Batch, Scanner};
+use super::source::Source;
+use super::turns::{Output, Turns};
+use crate::error::{Error, Result, shown};
+use crate::message::counted;
+use crate::text::Input;
+use crate::text::chunks::{Chunk, Chunker, FIRST_READ};
+
+/// A thread with this much output waits for its turn and writes, even in the middle of a chunk.
+const HELD_OUTPUT: usize = 1 << 20;
+/// More threads would add memory and no speed: reading and writing are serial.
+const MAX_WORKERS: usize = 16;
+
+struct Pipeline {
+    source: Source,
+    directory: Directory,
+    style: Style,
+    name: PathBuf,
+    dialect: Dialect,
+    count: Count,
+    feed: Mutex<Feed>,
+    turns: Turns,
+}
+
+/// Hands out chunks, numbered in order.
+struct Feed {
+    first: Option<Chunk>,
+    chunker: Chunker,
+    tickets: u64,
+}
+
+pub(crate) fn run(
+    source: Source,
+    style: Style,
+    threads: Option<usize>,
+    input: Input,
+    mut output: Output,
+) -> Result<()> {
+    let directory = Directory::new(source.table());
+    let body = preamble::read(input, source.table(), &directory)?;
+    output.write(&mut style.heading().into_bytes(), &mut Vec::new())?;
+    output.lines = body.lines_above;
+    let mut latest_bytes = body.first.bytes().len();
+    let first = (latest_bytes > 0).then_some(body.first);
+    let pipeline = Arc::new(Pipeline {
+        source,
+        directory,
+        style,
+        name: body.name,
+        dialect: body.dialect,
+        count: body.count,
+        feed: Mutex::new(Feed { first, chunker: body.chunker, tickets: 0 }),
+        turns: Turns::new(output),
+    });
+    // Threads are worth starting only once input comes in bulk.
+    let (mut worker, mut may_spread) = (Worker::new(&pipeline), true);
+    loop {
+        if latest_bytes > FIRST_READ / 4
+            && std::mem::take(&mut may_spread)
+            && spread(&pipeline, threads)
+        {
+            break;
+        }
+        let Some(bytes) = worker.step() else { break };
+        latest_bytes = bytes;
+    }
+    pipeline.turns.outcome()
+}
+
+/// Starts threads to do all the rest, and says whether it did.
+///
+/// They are never joined: one may be waiting for input when another meets a bad line, and the
+/// message must not wait with it.
+fn spread(pipeline: &Arc<Pipeline>, threads: Option<usize>) -> bool {
+    let threads =
+        threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
+    let start = |_: &usize| {
+        let pipeline = Arc::clone(pipeline);
+        let work = move || {
+            let mut worker = Worker::new(&pipeline);
+            while worker.step().is_some() {}
+        };
+        thread::Builder::new().spawn(work).is_ok()
+    };
+    threads > 1 && (0..threads.min(MAX_WORKERS)).filter(start).count() > 0
+}
+
+struct Worker<'a> {
+    pipeline: &'a Pipeline,
+    renderer: Renderer,
+    chunk: Chunk,
+    ticket: u64,
+    answers: Vec<u8>,
+    messages: Vec<u8>,
+}
+
+/// What a chunk came to.
+#[derive(Default)]
+struct Tally {
+    lines: u64,
+    queries: u64,
+    bad_lines: u64,
+}
+
+impl<'a> Worker<'a> {
+    fn new(pipeline: &'a Pipeline) -> Self {
+        let renderer = Renderer::new(pipeline.source.table(), pipeline.style);
+        Self {
+            pipeline,
+            renderer,
+            chunk: Chunk::default(),
+            ticket: 0,
+            answers: Vec::new(),
+            messages: Vec::new(),
+        }
+    }
+
+    /// Does one chunk and gives its size, or `None` once the run has ended.
+    fn step(&mut self) -> Option<usize> {
+        let (pipeline, mut chunk) = (self.pipeline, std::mem::take(&mut self.chunk));
+        let tally = self.read(&mut chunk).and_then(|()| self.answer(chunk.bytes()));
+        let bytes = chunk.bytes().len();
+        self.chunk = chunk;
+        let mut state = pipeline.turns.wait(self.ticket)?;
+        let output = &mut state.output;
+        let outcome = match output.write(&mut self.answers, &mut self.messages).and(tally) {
+            Ok(tally) if bytes > 0 => {
+                output.lines += tally.lines;
+                output.queries += tally.queries;
+                output.bad_lines += tally.bad_lines;
+                pipeline.turns.pass(state);
+                return Some(bytes);
+            }
+            Ok(_) => pipeline.conclude(output),
+            Err(error) => Err(error),
+        };
+        pipeline.turns.end(state, outcome);
+        None
+    }
+
+    fn read(&mut self, chunk: &mut Chunk) -> Result<()> {
+        let mut feed = self.pipeline.feed.lock().unwrap_or_else(PoisonError::into_inner);
+        self.ticket = feed.tickets;
+        feed.tickets += 1;
+        match feed.first.take() {
+            Some(first) => *chunk = first,
+            None => feed.chunker.next(chunk).map_err(Error::io("read", &self.pipeline.name))?,
+        }
+        Ok(())
+    }
+
+    /// Answers the lines of `chunk`, or as many as it reaches before the run ends.
+    fn answer(&mut self, chunk: &[u8]) -> Result<Tally> {
+        let Pipeline { source, directory, dialect, style, name, turns, .. } = self.pipeline;
+        let mut scanner = Scanner::new(Grammar::new(source.table(), directory, *dialect), chunk);
+        let mut tally = Tally::default();
+        while let Some(Batch { mut pairs, bad_line }) = scanner.next() {
+            tally.queries += pairs.len() as u64;
+            while !pairs.is_empty() {
+                pairs = &pairs[source.answer(&mut self.renderer, pairs, &mut self.answers)?..];
+                self.write_if_full()?;
+            }
+            if let Some(problem) = bad_line {
+                // The line's number is known only once all earlier chunks are counted.
+                let Some(above) = turns.wait(self.ticket).map(|state| state.output.lines) else {
+                    break;
+                };
+                let error = Error::at_line(name, above + scanner.lines, problem);
+                if !style.keep_going {
+                    return Err(error);
+                }
+                style.invalid(&mut self.answers, &error);
+                let _ = writeln!(self.messages, "error: {error}");
+                tally.queries += 1;
+                tally.bad_lines += 1;
+                self.write_if_full()?;
+            }
+        }
+        Ok(Tally { lines: scanner.lines, ..tally })
+    }
+
+    fn write_if_full(&mut self) -> Result<()> {
+        if self.answers.len() + self.messages.len() < HELD_OUTPUT {
+            return Ok(());
+        }
+        match self.pipeline.turns.wait(self.ticket) {
+            Some(mut state) => state.output.write(&mut self.answers, &mut self.messages),
+            // Nobody hears this: it only stops work on a run that has ended.
+            None => Err(Error::Invalid("an earlier chunk failed".into())),
+        }
+    }
+}
+
+impl Pipeline {
+    /// The outcome of a run that reached the end of its input.
+    fn conclude(&self, output: &Output) -> Result<()> {
+        self.count.check(&self.name, output.queries)?;
+        if output.bad_lines == 0 {
+            return Ok(());
+        }
+        let (name, lines) = (shown(&self.name), counted(output.bad_lines, "bad line"));
+        Err(Error::Invalid(format!("{name} has {lines}; the rest were answered")))
+    }
+}

@@ -1,0 +1,158 @@
+//! Reads what may stand above the queries: a count, a `sep=` line, titles and a header.
+
+use std::path::{Path, PathBuf};
+
+use super::careful::{Dialect, Grammar};
+use super::directory::Directory;
+use crate::error::{Error, Result};
+use crate::limits::{MAX_LINE_BYTES, MAX_TITLE_LINES};
+use crate::message::{counted, grouped};
+use crate::table::Table;
+use crate::table::index::Labels;
+use crate::text::chunks::{Chunk, Chunker, take_line};
+use crate::text::fields::{self, Field, Separator};
+use crate::text::header::{self, Columns};
+use crate::text::lines::{self, Lines};
+use crate::text::{Input, number};
+
+/// The queries of an input. From here on, a line's meaning does not depend on its place.
+pub(crate) struct Body {
+    pub name: PathBuf,
+    pub dialect: Dialect,
+    pub count: Count,
+    pub lines_above: u64,
+    /// The lines that are already read. `chunker` has the rest.
+    pub first: Chunk,
+    pub chunker: Chunker,
+}
+
+/// The judges' count and its line, if the input has one.
+#[derive(Clone, Copy)]
+pub(crate) struct Count(Option<(u64, u64)>);
+
+impl Count {
+    pub(crate) fn check(self, file: &Path, queries: u64) -> Result<()> {
+        let Some((count, line)) = self.0.filter(|&(count, _)| count != queries) else {
+            return Ok(());
+        };
+        let (count, queries) = (grouped(count), counted(queries, "pair"));
+        let problem = format!(
+            "the count is {count}, but the input has {queries}; correct the count or remove it"
+        );
+        Err(Error::at_line(file, line, problem))
+    }
+}
+
+enum Kind {
+    Skipped,
+    Declaration(Separator),
+    Header(Dialect),
+    Number(u64),
+    /// A title if a header follows, and otherwise a bad line.
+    Title,
+    /// A query, good or bad.
+    Data,
+}
+
+pub(crate) fn read(input: Input, table: &Table, directory: &Directory) -> Result<Body> {
+    let mut lines = Lines::new(input, MAX_LINE_BYTES);
+    let mut grammar = Grammar::new(table, directory, Dialect::BARE);
+    let mut count = None;
+    // The lines from the first possible title on. They are the start of the body unless a header
+    // turns up.
+    let (mut held, mut held_lines, mut titles) = (Chunk::default(), 0, 0);
+    let name = lines.name.clone();
+    while let number = lines.number + 1
+        && held_lines < MAX_TITLE_LINES
+        && let Some(line) = lines.next()?
+    {
+        let kind =
+            classify(&grammar, line).map_err(|error| Error::at_line(&name, number, error))?;
+        match kind {
+            Kind::Header(dialect) => {
+                grammar.dialect = dialect;
+                count = count.filter(|_| titles == 0);
+                (held, held_lines) = (Chunk::default(), 0);
+                break;
+            }
+            Kind::Skipped if titles == 0 => continue,
+            Kind::Declaration(separator) if titles == 0 => {
+                grammar.dialect.separator = Some(separator);
+                continue;
+            }
+            Kind::Number(value) if titles == 0 && count.is_none() => {
+                count = Some((value, number));
+                continue;
+            }
+            Kind::Data
+                if titles == 1 && count.is_none() && is_other_header(&grammar, held.bytes()) =>
+            {
+                (held, held_lines, titles) = (Chunk::default(), 0, 0);
+            }
+            Kind::Skipped => {}
+            _ => titles += 1,
+        }
+        held.extend(line);
+        held.extend(b"\n");
+        held_lines += 1;
+        if matches!(kind, Kind::Data) {
+            break;
+        }
+    }
+    let lines_above = lines.number - held_lines as u64;
+    let chunker = lines.into_rest(&mut held);
+    Ok(Body {
+        name,
+        dialect: grammar.dialect,
+        count: Count(count),
+        lines_above,
+        first: held,
+        chunker,
+    })
+}
+
+fn classify(grammar: &Grammar, line: &[u8]) -> Result<Kind> {
+    let mut fields = Vec::new();
+    let line = match (grammar.parse(line, &mut fields), lines::content(line)) {
+        (Ok(None), _) => return Ok(Kind::Skipped),
+        (Err(_), Ok(line)) => line,
+        _ => return Ok(Kind::Data),
+    };
+    if let Some(separator) = Separator::declared(line) {
+        return Ok(Kind::Declaration(separator));
+    }
+    let line = fields::before_comment(line).unwrap_or(line);
+    let separator = Separator::choose(grammar.dialect.separator, line);
+    if fields::split(line, separator.for_columns(), &mut fields).is_ok()
+        && let Some(columns) = Columns::named(&fields)?
+    {
+        return Ok(Kind::Header(Dialect { separator: Some(separator.for_columns()), columns }));
+    }
+    if fields::split(line, separator, &mut fields).is_err() {
+        return Ok(Kind::Title);
+    }
+    Ok(match (&fields[..], grammar.labels) {
+        ([only], _) => number::parse(only).ok().flatten().map_or(Kind::Title, Kind::Number),
+        (all, Labels::Numbers(_)) if all.iter().all(|field| number::resembles(&field.bytes)) => {
+            Kind::Data
+        }
+        (pair @ [_, _], Labels::Texts(_))
+            if pair.iter().any(|field| grammar.state(field).is_ok()) =>
+        {
+            Kind::Data
+        }
+        _ => Kind::Title,
+    })
+}
+
+/// Whether the first of `lines` is a header with names of its own, such as `a,b`. Among text
+/// labels, only names like `word1,word2` can be told from a mistyped query.
+fn is_other_header(grammar: &Grammar, mut lines: &[u8]) -> bool {
+    let (line, mut fields) = (take_line(&mut lines), Vec::<Field>::new());
+    let separator = Separator::choose(grammar.dialect.separator, line);
+    fields::split(line, separator, &mut fields).is_ok()
+        && match grammar.labels {
+            Labels::Numbers(_) => header::are_other_names(&fields),
+            Labels::Texts(_) => header::are_numbered_names(&fields),
+        }
+}

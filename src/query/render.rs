@@ -1,0 +1,145 @@
+//! Looks pairs up and writes their answers.
+
+use super::row::{IMPOSSIBLE, Row, Style};
+use super::{Format, Show};
+use crate::error::Damage;
+use crate::table::batch::{Pair, Walker};
+use crate::table::index::Texts;
+use crate::table::{Table, walk};
+
+/// What stands between the moves of an answer.
+pub(crate) fn move_gap(names: Texts) -> &'static str {
+    if names.iter().all(|name| name.chars().nth(1).is_none()) { "" } else { " " }
+}
+
+pub(crate) struct Renderer {
+    style: Style,
+    move_gap: &'static str,
+    /// The names of the moves, if each is one byte.
+    letters: Option<Vec<u8>>,
+    walker: Walker,
+}
+
+impl Renderer {
+    pub(crate) fn new(table: &Table, style: Style) -> Self {
+        let names = table.index().names;
+        let letter = |name: &str| name.bytes().next().filter(|_| name.len() == 1);
+        let letters = names.iter().map(letter).collect();
+        Self { style, move_gap: move_gap(names), letters, walker: Walker::default() }
+    }
+
+    /// Appends the answers to the first pairs, at least one, and says how many those were. After an
+    /// error, what it has appended is of no use.
+    pub(crate) fn render(
+        &mut self,
+        table: &Table,
+        pairs: &[Pair],
+        out: &mut Vec<u8>,
+    ) -> Result<usize, Damage> {
+        let (index, style, gap) = (table.index(), self.style, self.move_gap);
+        match (style.show, style.format, &self.letters) {
+            (Show::Distance, Format::Text, _) => distance_lines(table, pairs, out)?,
+            (Show::Moves, Format::Text, Some(letters)) => {
+                return letter_lines(table, &mut self.walker, letters, pairs, out);
+            }
+            (Show::Distance, ..) => table.each_distance(pairs, |pair, distance| {
+                Row::start(out, style, &index, pair, distance).finish();
+            })?,
+            (Show::Predecessor, ..) => {
+                let cells = table.cells();
+                for &(source, target) in pairs {
+                    let hop = walk::last_hop(
+                        &cells,
+                        &index,
+                        source,
+                        target,
+                        cells.get(source.0, target.0)?,
+                    )?;
+                    let mut row = Row::start(
+                        out,
+                        style,
+                        &index,
+                        (source, target),
+                        hop.map(|hop| hop.distance),
+                    );
+                    row.predecessor(&index, hop.map(|hop| hop.predecessor));
+                    row.finish();
+                }
+            }
+            (Show::Moves | Show::Path, ..) => {
+                return self.walker.routes(table, pairs, |pair, route| {
+                    let mut row =
+                        Row::start(out, style, &index, pair, route.map(|route| route.distance()));
+                    row.route(&index, route, gap);
+                    row.finish();
+                });
+            }
+        }
+        Ok(pairs.len())
+    }
+}
+
+/// Distances as text. A short one is copied from a list, with no branch on its length.
+fn distance_lines(table: &Table, pairs: &[Pair], out: &mut Vec<u8>) -> Result<(), Damage> {
+    const LINES: [[u8; 4]; 100] = {
+        let (mut lines, mut distance) = ([[0; 4]; 100], 0);
+        while distance < 100 {
+            let (tens, ones) = (b'0' + distance / 10, b'0' + distance % 10);
+            lines[distance as usize] =
+                if distance < 10 { [ones, b'\n', 0, 2] } else { [tens, ones, b'\n', 3] };
+            distance += 1;
+        }
+        lines
+    };
+    let mut end = out.len();
+    out.resize(end + pairs.len() * (IMPOSSIBLE.len() + 1), 0);
+    let room = out.as_mut_slice();
+    table.each_distance(pairs, |_, distance| {
+        if let Some(line) = distance.and_then(|distance| LINES.get(distance as usize)) {
+            room[end..end + 4].copy_from_slice(line);
+            end += usize::from(line[3]);
+        } else {
+            end += long_line(&mut room[end..], distance);
+        }
+    })?;
+    out.truncate(end);
+    Ok(())
+}
+
+#[inline(never)]
+fn long_line(room: &mut [u8], distance: Option<u32>) -> usize {
+    let mut digits = itoa::Buffer::new();
+    let text = distance.map_or(IMPOSSIBLE, |distance| digits.format(distance));
+    room[..text.len()].copy_from_slice(text.as_bytes());
+    room[text.len()] = b'\n';
+    text.len() + 1
+}
+
+/// Moves of one byte each, as text. The distance gives a line's length, so each step of a walk
+/// writes its letter straight into place.
+fn letter_lines(
+    table: &Table,
+    walker: &mut Walker,
+    letters: &[u8],
+    pairs: &[Pair],
+    out: &mut Vec<u8>,
+) -> Result<usize, Damage> {
+    let (start, mut length, mut impossible) = (out.len(), 0, Vec::new());
+    let done = walker.start(table, pairs, |distance| {
+        let place = length;
+        if distance.is_none() {
+            impossible.push(place);
+        }
+        length += 1 + distance.map_or(IMPOSSIBLE.len(), |distance| distance as usize);
+        place
+    })?;
+    out.resize(start + length, b'\n');
+    let (lines, index) = (&mut out[start..], table.index());
+    for place in impossible {
+        lines[place..][..IMPOSSIBLE.len()].copy_from_slice(IMPOSSIBLE.as_bytes());
+    }
+    walk::finish(&table.cells(), &index, walker.walks(), |place, number| {
+        lines[place] = letters[index.move_names.at(number) as usize];
+    })?;
+    Ok(done)
+}

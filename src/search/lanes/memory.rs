@@ -1,0 +1,39 @@
+//! Large zeroed arrays of lanes.
+
+use memmap2::MmapMut;
+
+use super::bits::Lanes;
+use crate::error::{Error, Result};
+
+/// The size of a huge page, to whose multiples Linux aligns a mapping.
+const HUGE_PAGE: usize = 2 << 20;
+
+/// An anonymous mapping: pages that are never touched cost nothing, a refusal is an error rather
+/// than an abort, and huge pages spare most of the page faults.
+pub(super) struct Memory {
+    map: MmapMut,
+    bytes: usize,
+}
+
+impl Memory {
+    pub(super) fn new(count: usize) -> Result<Self> {
+        let bytes = count.saturating_mul(size_of::<Lanes>());
+        let rounded = bytes.checked_next_multiple_of(HUGE_PAGE).filter(|_| bytes > HUGE_PAGE / 2);
+        let map = MmapMut::map_anon(rounded.unwrap_or(bytes)).map_err(|source| Error::Io {
+            action: "get memory for the lane engine (--engine plain needs less)".into(),
+            source,
+        })?;
+        // Only a hint: without huge pages the search is slower, and no less right.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self { map, bytes })
+    }
+
+    pub(super) fn lanes(&self) -> &[Lanes] {
+        bytemuck::cast_slice(&self.map[..self.bytes])
+    }
+
+    pub(super) fn lanes_mut(&mut self) -> &mut [Lanes] {
+        bytemuck::cast_slice_mut(&mut self.map[..self.bytes])
+    }
+}

@@ -1,0 +1,89 @@
+//! The lane engine: 512 searches share each pass over the graph, a bit for each.
+//!
+//! It yields columns, so it works stripe by stripe: while the batches of one stripe are searched,
+//! those of the stripe before are turned into cells and written. Two stripes are all that it holds.
+
+mod batch;
+mod bits;
+mod memory;
+mod sweep;
+
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::{Sink, Stop, Tile, share_out};
+use crate::error::Result;
+use crate::graph::moves::Moves;
+use crate::simd::Isa;
+use crate::table::cell::for_width;
+use crate::table::layout::{BLOCK_BYTES, Grid};
+use batch::{Batch, Scratch};
+pub(super) use bits::LANES;
+
+/// Sources in a tile. A larger one makes fewer writes, and a smaller one is still in the L2 cache
+/// when it is checksummed and copied.
+const TILE_ROWS: usize = 64;
+
+pub(super) fn search(isa: Isa, moves: &Moves, grid: &Grid, sink: &Sink) -> Result<(), Stop> {
+    let engine = Engine { isa, moves, grid, spare_scratch: Mutex::default() };
+    let (mut finished, mut next) = (Vec::new(), Vec::new());
+    engine.search(0, &mut finished)?;
+    for stripe in 1..grid.stripes {
+        let (written, searched) = rayon::join(
+            || engine.write(stripe - 1, &finished, sink),
+            || engine.search(stripe, &mut next),
+        );
+        written.and(searched)?;
+        std::mem::swap(&mut finished, &mut next);
+    }
+    engine.write(grid.stripes - 1, &finished, sink)
+}
+
+struct Engine<'a> {
+    isa: Isa,
+    moves: &'a Moves,
+    grid: &'a Grid,
+    spare_scratch: Mutex<Vec<Scratch>>,
+}
+
+impl Engine<'_> {
+    /// Makes `batches` those of `stripe`, reusing their memory.
+    fn search(&self, stripe: usize, batches: &mut Vec<Batch>) -> Result<(), Stop> {
+        let targets = self.grid.targets(stripe);
+        let count = targets.len().div_ceil(LANES);
+        batches.truncate(count);
+        while batches.len() < count {
+            batches.push(Batch::new(self.grid)?);
+        }
+        let spares = || self.spare_scratch.lock().unwrap_or_else(PoisonError::into_inner);
+        batches.par_iter_mut().with_max_len(1).enumerate().try_for_each(|(number, batch)| {
+            let first = targets.start + number * LANES;
+            let spare = spares().pop();
+            let mut scratch = spare.map_or_else(|| Scratch::new(self.grid.states), Ok)?;
+            let fitted = self.isa.run(
+                #[inline(always)]
+                || batch.search(self.moves, first..targets.end.min(first + LANES), &mut scratch),
+            );
+            spares().push(scratch);
+            fitted.ok_or(Stop::Overflow)
+        })
+    }
+
+    fn write(&self, stripe: usize, batches: &[Batch], sink: &Sink) -> Result<(), Stop> {
+        let (grid, block_bytes) = (self.grid, self.grid.block_bytes(stripe));
+        let worker = || vec![0; TILE_ROWS * BLOCK_BYTES];
+        share_out(grid.states.div_ceil(TILE_ROWS), worker, |tile, number| {
+            let first_source = number * TILE_ROWS;
+            let cells = &mut tile[..TILE_ROWS.min(grid.states - first_source) * block_bytes];
+            for (number, batch) in batches.iter().enumerate() {
+                let out = &mut cells[number * LANES * grid.packing.bytes..];
+                for_width!(grid.packing, WIDTH => self.isa.run(
+                    #[inline(always)]
+                    || batch.write_cells::<{ 8 * WIDTH }>(first_source, out.chunks_mut(block_bytes)),
+                ));
+            }
+            Ok(sink(&Tile { stripe, first_source, cells })?)
+        })
+    }
+}

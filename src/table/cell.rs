@@ -1,0 +1,91 @@
+//! How a cell packs a distance and a predecessor's slot.
+
+/// A cell is `distance << slot_bits | slot`, or all ones where there is no path.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Packing {
+    pub bytes: usize,
+    pub slot_bits: u32,
+}
+
+/// Evaluates `$body` with the constant `$width` set to the bytes in a cell, so that a hot loop is
+/// compiled once for each width.
+macro_rules! for_width {
+    ($packing:expr, $width:ident => $body:expr) => {
+        match $packing.bytes {
+            1 => {
+                const $width: usize = 1;
+                $body
+            }
+            2 => {
+                const $width: usize = 2;
+                $body
+            }
+            _ => {
+                const $width: usize = 4;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use for_width;
+
+impl Packing {
+    /// The narrowest packing that holds `distance`, if four bytes do.
+    pub(crate) fn narrowest(slot_bits: u32, distance: u32) -> Option<Self> {
+        [1, 2, 4]
+            .into_iter()
+            .map(|bytes| Self { bytes, slot_bits })
+            .find(|packing| slot_bits < packing.bits() && distance <= packing.max_distance())
+    }
+
+    /// The bits that a slot takes when no state has more incoming moves than `most_incoming`.
+    pub(crate) fn slot_bits_for(most_incoming: u32) -> u32 {
+        u32::BITS - most_incoming.saturating_sub(1).leading_zeros()
+    }
+
+    pub(crate) fn bits(self) -> u32 {
+        8 * self.bytes as u32
+    }
+
+    pub(crate) fn unreachable(self) -> u32 {
+        u32::MAX >> (32 - self.bits())
+    }
+
+    pub(crate) fn max_distance(self) -> u32 {
+        (self.unreachable() >> self.slot_bits) - 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn distance(self, cell: u32) -> u32 {
+        cell >> self.slot_bits
+    }
+
+    #[inline(always)]
+    pub(crate) fn slot(self, cell: u32) -> u32 {
+        cell & ((1 << self.slot_bits) - 1)
+    }
+}
+
+/// The value of a cell of `WIDTH` bytes.
+#[inline(always)]
+pub(crate) fn widen<const WIDTH: usize>(cell: &[u8; WIDTH]) -> u32 {
+    let mut bytes = [0; 4];
+    bytes[..WIDTH].copy_from_slice(cell);
+    u32::from_le_bytes(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_narrowest_cell_leaves_all_ones_free() {
+        let bytes = |slot_bits, distance| Packing::narrowest(slot_bits, distance).map(|p| p.bytes);
+        assert_eq!(bytes(4, 14), Some(1));
+        assert_eq!(bytes(4, 15), Some(2));
+        assert_eq!(bytes(8, 0), Some(2));
+        assert_eq!(bytes(0, 65_535), Some(4));
+        assert_eq!(bytes(17, 32_767), None);
+        assert_eq!([0, 1, 2, 5, 8, 9].map(Packing::slot_bits_for), [0, 0, 1, 3, 3, 4]);
+    }
+}

@@ -1,0 +1,144 @@
+//! Reads cells. Nothing leaves this module before its block's checksum has matched.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use super::cell::{for_width, widen};
+use super::index::Words;
+use super::layout::{BLOCK_BYTES, Grid, Layout};
+use crate::error::Damage;
+use crate::simd;
+
+pub(crate) const IMPOSSIBLE_DISTANCE: Damage =
+    Damage::Malformed("a cell has an impossible distance");
+
+/// A bit for each block, set once its checksum has matched. The bytes never change, so threads
+/// need no ordering: at worst two of them check the same block.
+pub(super) struct Checked(Box<[AtomicU32]>);
+
+impl Checked {
+    pub(super) fn new(grid: &Grid) -> Self {
+        Self((0..grid.blocks().div_ceil(32)).map(|_| AtomicU32::new(0)).collect())
+    }
+}
+
+/// A view of the cells. Sources and targets passed to it are below the number of states.
+#[derive(Clone, Copy)]
+pub(crate) struct Cells<'a> {
+    pub grid: Grid,
+    bytes: &'a [u8],
+    start: usize,
+    checksums: Words<'a>,
+    checked: &'a [AtomicU32],
+}
+
+impl<'a> Cells<'a> {
+    #[inline]
+    pub(super) fn new(file: &'a [u8], layout: &Layout, checked: &'a Checked) -> Self {
+        Self {
+            grid: layout.grid,
+            bytes: &file[layout.cells_start()..],
+            start: layout.cells_start(),
+            checksums: Words::new(&file[layout.checksums.clone()]),
+            checked: &checked.0,
+        }
+    }
+
+    /// The cells of `source` for the targets of `stripe`.
+    pub(crate) fn block(&self, stripe: usize, source: usize) -> Result<&'a [u8], Damage> {
+        self.check(stripe, source)?;
+        Ok(self.unchecked_block(stripe, source))
+    }
+
+    /// Calls `visit` with each target and its cell, in order.
+    #[inline(always)]
+    pub(crate) fn scan_row(
+        &self,
+        source: usize,
+        mut visit: impl FnMut(usize, u32) -> Result<(), Damage>,
+    ) -> Result<(), Damage> {
+        for stripe in 0..self.grid.stripes {
+            let (block, targets) = (self.block(stripe, source)?, self.grid.targets(stripe));
+            for_width!(self.grid.packing, WIDTH => {
+                for (target, cell) in targets.zip(block.as_chunks::<WIDTH>().0) {
+                    visit(target, widen(cell))?;
+                }
+            });
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, source: u32, target: u32) {
+        let (_, offset) = self.place(self.grid.packing.bytes, source, target);
+        simd::prefetch(self.bytes, offset);
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, source: u32, target: u32) -> Result<u32, Damage> {
+        for_width!(self.grid.packing, WIDTH => self.get_of::<WIDTH>(source, target))
+    }
+
+    /// As `get`, where cells are known to have `WIDTH` bytes.
+    #[inline(always)]
+    pub(crate) fn get_of<const WIDTH: usize>(
+        &self,
+        source: u32,
+        target: u32,
+    ) -> Result<u32, Damage> {
+        let (stripe, offset) = self.place(WIDTH, source, target);
+        self.check(stripe, source as usize)?;
+        Ok(widen(&self.bytes[offset..offset + WIDTH].as_chunks::<WIDTH>().0[0]))
+    }
+
+    /// The distance in the `cell` of a pair, refused if no graph could have it there.
+    #[inline(always)]
+    pub(crate) fn distance(&self, cell: u32, same_state: bool) -> Result<Option<u32>, Damage> {
+        let packing = self.grid.packing;
+        let distance = packing.distance(cell);
+        if (distance == 0) != same_state {
+            Err(IMPOSSIBLE_DISTANCE)
+        } else if distance <= packing.max_distance().min(self.grid.states as u32 - 1) {
+            Ok(Some(distance))
+        } else if cell == packing.unreachable() {
+            Ok(None)
+        } else {
+            Err(IMPOSSIBLE_DISTANCE)
+        }
+    }
+
+    /// A pair's stripe, and its cell's offset.
+    #[inline(always)]
+    fn place(&self, width: usize, source: u32, target: u32) -> (usize, usize) {
+        let column = target as usize * width;
+        let stripe = column / BLOCK_BYTES;
+        (stripe, self.grid.block_offset(stripe, source as usize) as usize + column % BLOCK_BYTES)
+    }
+
+    fn unchecked_block(&self, stripe: usize, source: usize) -> &'a [u8] {
+        let offset = self.grid.block_offset(stripe, source) as usize;
+        &self.bytes[offset..offset + self.grid.block_bytes(stripe)]
+    }
+
+    #[inline(always)]
+    fn check(&self, stripe: usize, source: usize) -> Result<(), Damage> {
+        let number = self.grid.block_number(stripe, source);
+        if self.checked[number / 32].load(Relaxed) >> (number % 32) & 1 == 1
+            || self.check_first_time(stripe, source)
+        {
+            return Ok(());
+        }
+        let offset = self.start as u64 + self.grid.block_offset(stripe, source);
+        Err(Damage::Checksum { part: "block of cells", offset })
+    }
+
+    #[cold]
+    fn check_first_time(&self, stripe: usize, source: usize) -> bool {
+        let number = self.grid.block_number(stripe, source);
+        let sound =
+            crc32fast::hash(self.unchecked_block(stripe, source)) == self.checksums.at(number);
+        if sound {
+            self.checked[number / 32].fetch_or(1 << (number % 32), Relaxed);
+        }
+        sound
+    }
+}

@@ -1,0 +1,125 @@
+//! Where everything lies in a table file. The reader and the writer both follow this.
+
+use std::ops::Range;
+
+use super::cell::Packing;
+use super::header::{HEADER_BYTES, Header, LabelKind};
+
+/// The size of a block in every stripe but the last, and the boundary on which cells start.
+pub(crate) const BLOCK_BYTES: usize = 4096;
+
+/// The arrangement of the cells: stripes of targets, each with a block for every source in turn.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Grid {
+    pub states: usize,
+    pub packing: Packing,
+    pub stripes: usize,
+    last_block_bytes: usize,
+}
+
+impl Grid {
+    /// `states` is at least 1.
+    pub(crate) fn new(states: usize, packing: Packing) -> Self {
+        let row_bytes = states * packing.bytes;
+        let stripes = row_bytes.div_ceil(BLOCK_BYTES);
+        Self { states, packing, stripes, last_block_bytes: row_bytes - (stripes - 1) * BLOCK_BYTES }
+    }
+
+    pub(crate) fn cell_bytes(&self) -> u64 {
+        (self.states as u64).pow(2) * self.packing.bytes as u64
+    }
+
+    pub(crate) fn blocks(&self) -> usize {
+        self.stripes * self.states
+    }
+
+    /// A block's place in the file's order, which is also its checksum's.
+    #[inline(always)]
+    pub(crate) fn block_number(&self, stripe: usize, source: usize) -> usize {
+        stripe * self.states + source
+    }
+
+    #[inline(always)]
+    pub(crate) fn block_bytes(&self, stripe: usize) -> usize {
+        if stripe + 1 == self.stripes { self.last_block_bytes } else { BLOCK_BYTES }
+    }
+
+    /// A block's offset from the first cell.
+    #[inline(always)]
+    pub(crate) fn block_offset(&self, stripe: usize, source: usize) -> u64 {
+        (stripe * self.states) as u64 * BLOCK_BYTES as u64
+            + (source * self.block_bytes(stripe)) as u64
+    }
+
+    pub(crate) fn targets(&self, stripe: usize) -> Range<usize> {
+        let first = stripe * BLOCK_BYTES / self.packing.bytes;
+        first..first + self.block_bytes(stripe) / self.packing.bytes
+    }
+}
+
+/// The byte ranges of a table's parts, in the file's order.
+#[derive(Debug, Clone)]
+pub(crate) struct Layout {
+    pub labels: Range<usize>,
+    pub first_incoming: Range<usize>,
+    pub origins: Range<usize>,
+    pub ranks: Range<usize>,
+    pub move_names: Range<usize>,
+    pub name_bounds: Range<usize>,
+    pub label_text: Range<usize>,
+    pub name_text: Range<usize>,
+    pub padding: Range<usize>,
+    pub checksums: Range<usize>,
+    pub grid: Grid,
+}
+
+impl Layout {
+    /// For a header within the limits, all that precedes the cells is under 2 GB.
+    pub(crate) fn new(header: &Header) -> Self {
+        let (states, moves) = (header.states as usize, header.moves as usize);
+        let (names, grid) = (header.names as usize, Grid::new(states, header.packing()));
+        let mut end = HEADER_BYTES;
+        let mut next = |bytes: usize| {
+            end += bytes;
+            end - bytes..end
+        };
+        let numeric = header.label_kind == LabelKind::Number;
+        let labels = next(if numeric { 8 * states } else { 4 * (states + 1) });
+        let first_incoming = next(4 * (states + 1));
+        let origins = next(4 * moves);
+        let ranks = next(4 * moves);
+        let move_names = next(if names > 0 { 4 * moves } else { 0 });
+        let name_bounds = next(4 * (names + 1));
+        let label_text = next(header.label_text_bytes as usize);
+        let name_text = next(header.name_text_bytes as usize);
+        let unpadded = name_text.end + 4 * grid.blocks();
+        let padding = next(unpadded.next_multiple_of(BLOCK_BYTES) - unpadded);
+        let checksums = next(4 * grid.blocks());
+        Self {
+            labels,
+            first_incoming,
+            origins,
+            ranks,
+            move_names,
+            name_bounds,
+            label_text,
+            name_text,
+            padding,
+            checksums,
+            grid,
+        }
+    }
+
+    /// What the index's checksum covers.
+    pub(crate) fn index(&self) -> Range<usize> {
+        HEADER_BYTES..self.padding.end
+    }
+
+    pub(crate) fn cells_start(&self) -> usize {
+        self.checksums.end
+    }
+
+    pub(crate) fn file_bytes(&self) -> u64 {
+        self.cells_start() as u64 + self.grid.cell_bytes()
+    }
+}

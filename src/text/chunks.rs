@@ -1,0 +1,125 @@
+//! Cuts a stream into chunks of whole lines, in bounded memory.
+
+use std::io::{self, Read};
+
+use memchr::{memchr2, memrchr2};
+
+use super::decode::Decoder;
+
+/// Reads start small, so that even a short input is shared among threads, and grow to a size that
+/// makes taking turns cheap and still fits the L2 cache.
+pub(crate) const FIRST_READ: usize = 16 << 10;
+const LARGEST_READ: usize = 256 << 10;
+
+/// Whole lines, each with its line end.
+#[derive(Default)]
+pub(crate) struct Chunk {
+    /// Longer than `len`, so that reading need not clear it first.
+    buffer: Vec<u8>,
+    len: usize,
+}
+
+impl Chunk {
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.buffer[..self.len]
+    }
+
+    /// The next `count` bytes after the end.
+    fn room(&mut self, count: usize) -> &mut [u8] {
+        if self.buffer.len() < self.len + count {
+            self.buffer.resize(self.len + count, 0);
+        }
+        &mut self.buffer[self.len..][..count]
+    }
+
+    pub(crate) fn extend(&mut self, bytes: &[u8]) {
+        self.room(bytes.len()).copy_from_slice(bytes);
+        self.len += bytes.len();
+    }
+}
+
+/// Takes the first line off `bytes`, and gives it without its LF, CRLF or CR.
+#[inline]
+pub(crate) fn take_line<'a>(bytes: &mut &'a [u8]) -> &'a [u8] {
+    let (line, rest) = bytes.split_at(memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len()));
+    *bytes = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
+    line
+}
+
+/// What to drop from the start of the next read.
+#[derive(Clone, Copy, PartialEq)]
+enum Skip {
+    Nothing,
+    /// The second half of a CRLF.
+    LineFeed,
+    RestOfLine,
+}
+
+pub(crate) struct Chunker {
+    reader: Decoder<Box<dyn Read + Send>>,
+    max_line: usize,
+    /// The start of a line whose end has not been read.
+    partial: Vec<u8>,
+    skip: Skip,
+    total: usize,
+    ended: bool,
+}
+
+impl Chunker {
+    pub(crate) fn new(reader: Box<dyn Read + Send>, max_line: usize) -> Self {
+        let reader = Decoder::new(reader);
+        Self { reader, max_line, partial: Vec::new(), skip: Skip::Nothing, total: 0, ended: false }
+    }
+
+    /// Fills `chunk` with the lines that are ready, waiting only if there are none. It is left
+    /// empty at the end of the input.
+    ///
+    /// A line is given as soon as it is known to be over the limit, cut short but still over it.
+    pub(crate) fn next(&mut self, chunk: &mut Chunk) -> io::Result<()> {
+        chunk.len = 0;
+        chunk.extend(&self.partial);
+        self.partial.clear();
+        while !self.ended && chunk.len <= self.max_line {
+            let start = chunk.len;
+            chunk.len += self.read(chunk.room((self.total / 8).clamp(FIRST_READ, LARGEST_READ)))?;
+            let new = &chunk.bytes()[start..];
+            if let Some(last) = memrchr2(b'\n', b'\r', new) {
+                self.partial.extend_from_slice(&new[last + 1..]);
+                if new.ends_with(b"\r") {
+                    self.skip = Skip::LineFeed;
+                }
+                chunk.len = start + last + 1;
+                return Ok(());
+            }
+        }
+        if chunk.len > 0 {
+            self.skip = Skip::RestOfLine;
+            chunk.extend(b"\n");
+        }
+        Ok(())
+    }
+
+    /// Reads once, and says how many bytes of `buffer` are to be kept.
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = match self.reader.read(buffer) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(0),
+            count => count?,
+        };
+        self.total = self.total.saturating_add(count);
+        self.ended = count == 0;
+        let mut start = 0;
+        if self.skip == Skip::RestOfLine {
+            let Some(end) = memchr2(b'\n', b'\r', &buffer[..count]) else { return Ok(0) };
+            self.skip = if buffer[end] == b'\r' { Skip::LineFeed } else { Skip::Nothing };
+            start = end + 1;
+        }
+        if self.skip == Skip::LineFeed && start < count {
+            self.skip = Skip::Nothing;
+            start += usize::from(buffer[start] == b'\n');
+        }
+        if start > 0 {
+            buffer.copy_within(start..count, 0);
+        }
+        Ok(count - start)
+    }
+}

@@ -1,0 +1,157 @@
+//! Reads whole numbers as spreadsheets and people write them, and refuses to guess.
+
+use super::fields::Field;
+use crate::error::{Error, Result};
+use crate::message::quoted;
+
+/// What may stand between groups of three digits and cannot be a decimal mark.
+const SPACES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{2009}'];
+
+/// The number that `field` spells, `None` if it spells no whole number that fits 64 bits, or an
+/// error if it could be either of two.
+#[inline]
+pub(crate) fn parse(field: &Field) -> Result<Option<u64>> {
+    if (1..20).contains(&field.bytes.len()) && field.bytes.iter().all(u8::is_ascii_digit) {
+        return Ok(Some(
+            field.bytes.iter().fold(0, |sum, digit| 10 * sum + u64::from(digit - b'0')),
+        ));
+    }
+    parse_formatted(field)
+}
+
+fn parse_formatted(field: &Field) -> Result<Option<u64>> {
+    let Ok(text) = str::from_utf8(&field.bytes) else { return Ok(None) };
+    let mut quotes = [('\'', '\''), ('“', '”'), ('‘', '’')].into_iter();
+    let inside = quotes.find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close));
+    let text: String = inside.unwrap_or(text).chars().map(narrow_digit).collect();
+    let text = text.strip_prefix('+').unwrap_or(&text);
+    if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
+        return scientific(mantissa, exponent)
+            .map_or(Ok(None), |exact| exact.ok_or_else(|| unclear(field)).map(Some));
+    }
+    let commas = ungroup(text, &[',']);
+    if commas.is_some() && field.quoted {
+        return Ok(commas);
+    }
+    // `1.000` is one in England and a thousand in Germany.
+    if commas.is_some() || ungroup(text, &['.']).is_some() {
+        return Err(unclear(field));
+    }
+    let (whole, fraction) = match text.rsplit_once(['.', ',']) {
+        Some((whole, fraction)) if !fraction.is_empty() => (whole, fraction),
+        _ => (text, ""),
+    };
+    let grouped =
+        || ungroup(whole, &SPACES).or(ungroup(whole, &[',']).filter(|_| text.contains('.')));
+    Ok(digits(whole).or_else(grouped).filter(|_| fraction.bytes().all(|digit| digit == b'0')))
+}
+
+fn unclear(field: &Field) -> Error {
+    let value = quoted(&field.bytes);
+    Error::Invalid(format!(
+        "{value} could stand for more than one number; write it in plain digits"
+    ))
+}
+
+fn narrow_digit(letter: char) -> char {
+    match letter {
+        '０'..='９' => char::from(b'0' + (u32::from(letter) - u32::from('０')) as u8),
+        _ => letter,
+    }
+}
+
+fn digits(text: &str) -> Option<u64> {
+    text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// The value of digits in groups of three with one of `marks` between them.
+fn ungroup(text: &str, marks: &[char]) -> Option<u64> {
+    let (first, rest) = text.split_once(marks)?;
+    let in_threes = first.len() <= 3 && rest.split(marks).all(|group| group.len() == 3);
+    let starts_well = first.starts_with(|digit| matches!(digit, '1'..='9'));
+    digits(&text.replace(marks, "")).filter(|_| in_threes && starts_well)
+}
+
+/// `None` for no whole number, and `Some(None)` if the mantissa does not show every digit:
+/// `1.03E+03` is how a narrow column shows 1033.
+fn scientific(mantissa: &str, exponent: &str) -> Option<Option<u64>> {
+    let exponent = usize::try_from(digits(exponent.strip_prefix('+')?)?).ok()?;
+    let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+    if whole.len() != 1 || !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit())
+    {
+        return None;
+    }
+    let Some((shifted, rest)) = fraction.split_at_checked(exponent) else { return Some(None) };
+    digits(&format!("{whole}{shifted}"))
+        .filter(|_| rest.bytes().all(|digit| digit == b'0'))
+        .map(Some)
+}
+
+/// Whether `bytes` is a number or a mistyped one, rather than a word or a date.
+pub(crate) fn resembles(bytes: &[u8]) -> bool {
+    let digits = bytes.iter().filter(|byte| byte.is_ascii_digit()).count();
+    2 * digits >= bytes.len() && !bytes.iter().skip(1).any(|byte| b"-/:".contains(byte))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str, quoted: bool) -> Result<Option<u64>> {
+        parse(&Field { bytes: text.as_bytes().into(), quoted })
+    }
+
+    #[test]
+    fn every_sure_spelling_gives_the_number() {
+        let spellings = [
+            "1033",
+            "01033",
+            "+1033",
+            "1033.0",
+            "1033,00",
+            "1033.000",
+            "1,033.0",
+            "1\u{a0}033",
+            "１０３３",
+            "'1033'",
+            "1.033E+03",
+            "1.033000000000000000e+03",
+            "000000000000000000001033",
+        ];
+        for text in spellings {
+            assert_eq!(read(text, false).unwrap(), Some(1033), "{text}");
+        }
+        assert_eq!(read("1,033", true).unwrap(), Some(1033));
+        assert_eq!(read("18446744073709551615", false).unwrap(), Some(u64::MAX));
+    }
+
+    #[test]
+    fn doubtful_spellings_are_errors() {
+        for text in ["1.033", "1.000", "1,033", "1,000", "12.000", "1.03E+03", "1e+05"] {
+            assert!(read(text, false).is_err(), "{text}");
+        }
+        assert!(read("1.000", true).is_err());
+    }
+
+    #[test]
+    fn other_text_is_no_number() {
+        let texts = [
+            "",
+            "-1",
+            "1O33",
+            "1.5",
+            "1033.5",
+            ".0",
+            "1.",
+            "++1",
+            "1e3",
+            "1.5e+00",
+            "1 2",
+            "1,2,0",
+            "18446744073709551616",
+        ];
+        for text in texts {
+            assert_eq!(read(text, false).unwrap(), None, "{text}");
+        }
+    }
+}
