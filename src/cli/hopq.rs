@@ -68,7 +68,7 @@ pub(super) fn run() -> Result<()> {
         }
     }
     let table = table.ok_or_else(|| misuse("name a table, as in `hopq dslr 1 16`"))?;
-    request.answer(Location::find(Path::new(&table), dir.as_deref())?.open()?, None)
+    request.answer(Location::find(Path::new(&table), dir.as_deref())?.open()?, Box::new(Err))
 }
 
 fn choice<T: Copy>(

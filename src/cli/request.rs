@@ -11,7 +11,8 @@ use crate::query::source::{Repair, Source};
 use crate::query::turns::Output;
 use crate::query::{Format, Show, answer_pair, pipeline};
 use crate::table::Table;
-use crate::text::{Input, widen_pipe};
+use crate::text::Input;
+use crate::text::stream::widen_pipe;
 
 pub(super) struct Request {
     /// Nothing, a file, or a source and a target.
@@ -23,7 +24,7 @@ pub(super) struct Request {
 }
 
 impl Request {
-    pub(super) fn answer(self, table: Table, repair: Option<Repair>) -> Result<()> {
+    pub(super) fn answer(self, table: Table, repair: Repair) -> Result<()> {
         let show = Show::choose(self.show, &table)?;
         let style = Style { show, format: self.format, keep_going: self.keep_going };
         let (source, output) =

@@ -44,19 +44,19 @@ pub(super) fn run(args: Args) -> Result<()> {
     let queries = first.into_iter().chain(second).collect();
     let request = Request { queries, show, format, keep_going, threads: common.threads };
     let Location::BuiltIn(built_in) = location else {
-        return request.answer(location.open()?, None);
+        return request.answer(location.open()?, Box::new(Err));
     };
     let table = match built_in.inspect(false)? {
         Found::Usable(table) => table,
         Found::Nothing => generate(&built_in, &common, None)?,
         Found::Damaged(error) => generate(&built_in, &common, Some(&error))?,
     };
-    let repair = move |error: &Error| {
+    let repair = move |error: Error| {
         // Since the table was opened, a newer hoptable may have replaced it.
         built_in.inspect(false)?;
-        generate(&built_in, &common, Some(error))
+        generate(&built_in, &common, Some(&error))
     };
-    request.answer(table, Some(Box::new(repair)))
+    request.answer(table, Box::new(repair))
 }
 
 fn generate(built_in: &BuiltIn, common: &Common, fault: Option<&Error>) -> Result<Table> {

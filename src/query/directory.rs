@@ -50,17 +50,17 @@ impl Directory {
     /// The state of `number`, where `numbers` are the table's labels.
     #[inline(always)]
     pub(crate) fn number(&self, numbers: &[[u8; 8]], number: u64) -> Option<State> {
-        let state = match self {
-            Self::Counting(states) => (number < u64::from(*states)).then_some(number as u32),
-            Self::Dense(dense) => dense.get(usize::try_from(number).ok()?)?.checked_sub(1),
+        match self {
+            Self::Counting(states) => counted(*states, number),
+            Self::Dense(dense) => listed(dense, number),
             Self::Hashed(hashed, hasher) => {
                 let bytes = number.to_le_bytes();
                 hashed
                     .find(hasher.hash_one(bytes), |&state| numbers[state as usize] == bytes)
                     .copied()
+                    .map(State)
             }
-        };
-        state.map(State)
+        }
     }
 
     /// The state spelled exactly `text`, where `texts` are the table's labels.
@@ -71,4 +71,14 @@ impl Directory {
             hashed.find(hasher.hash_one(text), |&state| texts.bytes(state as usize) == text);
         found.copied().map(State)
     }
+}
+
+#[inline(always)]
+pub(super) fn counted(states: u32, number: u64) -> Option<State> {
+    (number < states.into()).then_some(State(number as u32))
+}
+
+#[inline(always)]
+pub(super) fn listed(dense: &[u32], number: u64) -> Option<State> {
+    dense.get(usize::try_from(number).ok()?)?.checked_sub(1).map(State)
 }

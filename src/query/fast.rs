@@ -6,24 +6,28 @@ use crate::simd;
 use crate::table::State;
 use crate::table::batch::Pair;
 
-/// Reads clean lines off the front of `bytes` into `pairs`, and says how many there were.
-/// `state` gives the state of a number, and `found` may act on each pair and reorder it.
+/// Moves clean lines from the front of `bytes` to `pairs`, until that holds `limit`. `state` gives
+/// the state of a number, and `reversed` says that targets come first.
 #[inline(always)]
 pub(super) fn clean_lines(
     bytes: &mut &[u8],
-    pairs: &mut [Pair],
+    pairs: &mut Vec<Pair>,
+    limit: usize,
+    reversed: bool,
     state: impl Fn(u64) -> Option<State>,
-    found: impl Fn(State, State) -> Pair,
-) -> usize {
-    let (mut rest, mut count) = (*bytes, 0);
-    for pair in pairs {
-        let Some((first, second, length)) = rest.first_chunk().and_then(clean_line) else { break };
-        let (Some(first), Some(second)) = (state(first), state(second)) else { break };
-        *pair = found(first, second);
-        (rest, count) = (&rest[length..], count + 1);
+) {
+    let (mut rest, start) = (*bytes, pairs.len());
+    while pairs.len() < limit
+        && let Some((first, second, length)) = rest.first_chunk().and_then(clean_line)
+        && let (Some(first), Some(second)) = (state(first), state(second))
+    {
+        pairs.push((first, second));
+        rest = &rest[length..];
+    }
+    if reversed {
+        pairs[start..].iter_mut().for_each(|pair| *pair = (pair.1, pair.0));
     }
     *bytes = rest;
-    count
 }
 
 /// The two numbers of the line that `window` starts with, and its length with its line end.

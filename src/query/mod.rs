@@ -7,6 +7,7 @@ pub(crate) mod pipeline;
 pub(crate) mod preamble;
 pub(crate) mod render;
 pub(crate) mod row;
+mod rowwise;
 pub(crate) mod scan;
 pub(crate) mod source;
 pub(crate) mod spell;

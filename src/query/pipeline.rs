@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use super::careful::{Dialect, Grammar};
@@ -11,11 +11,12 @@ use super::directory::Directory;
 use super::preamble::{self, Count};
 use super::render::Renderer;
 use super::row::Style;
-use super::scan::{Batch, Scanner};
+use super::scan::Scanner;
 use super::source::Source;
 use super::turns::{Output, Turns};
 use crate::error::{Error, Result, shown};
 use crate::message::counted;
+use crate::table::batch::{BATCH_PAIRS, Pair};
 use crate::text::Input;
 use crate::text::chunks::{Chunk, Chunker, FIRST_READ};
 
@@ -23,6 +24,10 @@ use crate::text::chunks::{Chunk, Chunker, FIRST_READ};
 const HELD_OUTPUT: usize = 1 << 20;
 /// More threads would add memory and no speed: reading and writing are serial.
 const MAX_WORKERS: usize = 16;
+
+/// Where large batches are faster, the input that all threads together may hold. Its pairs and
+/// their answers take up to one and a half times as much again.
+const HELD_INPUT: usize = 12 << 20;
 
 struct Pipeline {
     source: Source,
@@ -40,6 +45,8 @@ struct Feed {
     first: Option<Chunk>,
     chunker: Chunker,
     tickets: u64,
+    /// The most pairs to answer together.
+    batch_pairs: usize,
 }
 
 pub(crate) fn run(
@@ -62,7 +69,12 @@ pub(crate) fn run(
         name: body.name,
         dialect: body.dialect,
         count: body.count,
-        feed: Mutex::new(Feed { first, chunker: body.chunker, tickets: 0 }),
+        feed: Mutex::new(Feed {
+            first,
+            chunker: body.chunker,
+            tickets: 0,
+            batch_pairs: BATCH_PAIRS,
+        }),
         turns: Turns::new(output),
     });
     // Threads are worth starting only once input comes in bulk.
@@ -70,7 +82,7 @@ pub(crate) fn run(
     loop {
         if latest_bytes > FIRST_READ / 4
             && std::mem::take(&mut may_spread)
-            && spread(&pipeline, threads)
+            && spread(&pipeline, threads, worker.renderer.large_batch())
         {
             break;
         }
@@ -84,9 +96,17 @@ pub(crate) fn run(
 ///
 /// They are never joined: one may be waiting for input when another meets a bad line, and the
 /// message must not wait with it.
-fn spread(pipeline: &Arc<Pipeline>, threads: Option<usize>) -> bool {
+fn spread(pipeline: &Arc<Pipeline>, threads: Option<usize>, large_batch: Option<usize>) -> bool {
     let threads =
         threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
+    let threads = threads.min(MAX_WORKERS);
+    let share = HELD_INPUT / threads.max(2);
+    // A line of four-digit numbers has ten bytes, and a pair takes eight.
+    if large_batch.is_some_and(|pairs| pairs <= share / 10) {
+        let mut feed = pipeline.feed();
+        feed.chunker.allow_reads_of(share);
+        feed.batch_pairs = share / 8;
+    }
     let start = |_: &usize| {
         let pipeline = Arc::clone(pipeline);
         let work = move || {
@@ -95,7 +115,7 @@ fn spread(pipeline: &Arc<Pipeline>, threads: Option<usize>) -> bool {
         };
         thread::Builder::new().spawn(work).is_ok()
     };
-    threads > 1 && (0..threads.min(MAX_WORKERS)).filter(start).count() > 0
+    threads > 1 && (0..threads).filter(start).count() > 0
 }
 
 struct Worker<'a> {
@@ -103,6 +123,8 @@ struct Worker<'a> {
     renderer: Renderer,
     chunk: Chunk,
     ticket: u64,
+    batch_pairs: usize,
+    pairs: Vec<Pair>,
     answers: Vec<u8>,
     messages: Vec<u8>,
 }
@@ -123,6 +145,8 @@ impl<'a> Worker<'a> {
             renderer,
             chunk: Chunk::default(),
             ticket: 0,
+            batch_pairs: BATCH_PAIRS,
+            pairs: Vec::new(),
             answers: Vec::new(),
             messages: Vec::new(),
         }
@@ -152,8 +176,8 @@ impl<'a> Worker<'a> {
     }
 
     fn read(&mut self, chunk: &mut Chunk) -> Result<()> {
-        let mut feed = self.pipeline.feed.lock().unwrap_or_else(PoisonError::into_inner);
-        self.ticket = feed.tickets;
+        let mut feed = self.pipeline.feed();
+        (self.ticket, self.batch_pairs) = (feed.tickets, feed.batch_pairs);
         feed.tickets += 1;
         match feed.first.take() {
             Some(first) => *chunk = first,
@@ -167,13 +191,16 @@ impl<'a> Worker<'a> {
         let Pipeline { source, directory, dialect, style, name, turns, .. } = self.pipeline;
         let mut scanner = Scanner::new(Grammar::new(source.table(), directory, *dialect), chunk);
         let mut tally = Tally::default();
-        while let Some(Batch { mut pairs, bad_line }) = scanner.next() {
-            tally.queries += pairs.len() as u64;
-            while !pairs.is_empty() {
-                pairs = &pairs[source.answer(&mut self.renderer, pairs, &mut self.answers)?..];
+        while scanner.has_more() {
+            let scanned = scanner.next(&mut self.pairs, self.batch_pairs);
+            let mut done = 0;
+            while done < self.pairs.len() {
+                done +=
+                    source.answer(&mut self.renderer, &self.pairs[done..], &mut self.answers)?;
                 self.write_if_full()?;
             }
-            if let Some(problem) = bad_line {
+            tally.queries += done as u64;
+            if let Err(problem) = scanned {
                 // The line's number is known only once all earlier chunks are counted.
                 let Some(above) = turns.wait(self.ticket).map(|state| state.output.lines) else {
                     break;
@@ -205,6 +232,10 @@ impl<'a> Worker<'a> {
 }
 
 impl Pipeline {
+    fn feed(&self) -> MutexGuard<'_, Feed> {
+        self.feed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// The outcome of a run that reached the end of its input.
     fn conclude(&self, output: &Output) -> Result<()> {
         self.count.check(&self.name, output.queries)?;

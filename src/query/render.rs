@@ -1,9 +1,10 @@
 //! Looks pairs up and writes their answers.
 
 use super::row::{IMPOSSIBLE, Row, Style};
+use super::rowwise::Rowwise;
 use super::{Format, Show};
 use crate::error::Damage;
-use crate::table::batch::{Pair, Walker};
+use crate::table::batch::{BATCH_PAIRS, Pair, Walker};
 use crate::table::index::Texts;
 use crate::table::{Table, walk};
 
@@ -18,24 +19,46 @@ pub(crate) struct Renderer {
     /// The names of the moves, if each is one byte.
     letters: Option<Vec<u8>>,
     walker: Walker,
+    /// The fewest pairs to take row by row, for as long as that works.
+    rowwise_from: Option<usize>,
+    rowwise: Option<Rowwise>,
 }
 
 impl Renderer {
     pub(crate) fn new(table: &Table, style: Style) -> Self {
         let names = table.index().names;
         let letter = |name: &str| name.bytes().next().filter(|_| name.len() == 1);
-        let letters = names.iter().map(letter).collect();
-        Self { style, move_gap: move_gap(names), letters, walker: Walker::default() }
+        let letters: Option<Vec<u8>> = names.iter().map(letter).collect();
+        let in_letters =
+            letters.as_ref().filter(|_| (style.show, style.format) == (Show::Moves, Format::Text));
+        let rowwise_from = in_letters.and_then(|letters| Rowwise::least_pairs(table, letters));
+        Self {
+            style,
+            move_gap: move_gap(names),
+            letters,
+            walker: Walker::default(),
+            rowwise_from,
+            rowwise: None,
+        }
     }
 
-    /// Appends the answers to the first pairs, at least one, and says how many those were. After an
-    /// error, what it has appended is of no use.
+    /// The size from which a batch of pairs is answered faster than the same pairs in small ones.
+    pub(crate) fn large_batch(&self) -> Option<usize> {
+        self.rowwise_from
+    }
+
+    /// Appends the answers to the first pairs, at least one, and says how many those were. The next
+    /// call must bring the rest. After an error, what it has appended is of no use.
     pub(crate) fn render(
         &mut self,
         table: &Table,
         pairs: &[Pair],
         out: &mut Vec<u8>,
     ) -> Result<usize, Damage> {
+        if let Some(done) = self.render_rowwise(table, pairs, out) {
+            return Ok(done);
+        }
+        let pairs = &pairs[..pairs.len().min(BATCH_PAIRS)];
         let (index, style, gap) = (table.index(), self.style, self.move_gap);
         match (style.show, style.format, &self.letters) {
             (Show::Distance, Format::Text, _) => distance_lines(table, pairs, out)?,
@@ -47,21 +70,10 @@ impl Renderer {
             })?,
             (Show::Predecessor, ..) => {
                 let cells = table.cells();
-                for &(source, target) in pairs {
-                    let hop = walk::last_hop(
-                        &cells,
-                        &index,
-                        source,
-                        target,
-                        cells.get(source.0, target.0)?,
-                    )?;
-                    let mut row = Row::start(
-                        out,
-                        style,
-                        &index,
-                        (source, target),
-                        hop.map(|hop| hop.distance),
-                    );
+                for (&pair, &cell) in pairs.iter().zip(cells.gather(pairs, &mut [0; BATCH_PAIRS])?)
+                {
+                    let hop = walk::last_hop(&cells, &index, pair.0, pair.1, cell)?;
+                    let mut row = Row::start(out, style, &index, pair, hop.map(|hop| hop.distance));
                     row.predecessor(&index, hop.map(|hop| hop.predecessor));
                     row.finish();
                 }
@@ -76,6 +88,23 @@ impl Renderer {
             }
         }
         Ok(pairs.len())
+    }
+
+    fn render_rowwise(
+        &mut self,
+        table: &Table,
+        pairs: &[Pair],
+        out: &mut Vec<u8>,
+    ) -> Option<usize> {
+        if !self.rowwise.as_ref().is_some_and(Rowwise::has_answers) {
+            let least = self.rowwise_from.take_if(|least| pairs.len() >= *least)?;
+            if self.rowwise.is_none() {
+                self.rowwise = Rowwise::new(table, self.letters.as_ref()?);
+            }
+            self.rowwise.as_mut()?.solve(table, pairs)?;
+            self.rowwise_from = Some(least);
+        }
+        Some(self.rowwise.as_mut()?.write(pairs, out))
     }
 }
 
@@ -138,7 +167,7 @@ fn letter_lines(
     for place in impossible {
         lines[place..][..IMPOSSIBLE.len()].copy_from_slice(IMPOSSIBLE.as_bytes());
     }
-    walk::finish(&table.cells(), &index, walker.walks(), |place, number| {
+    walker.walks().finish(&table.cells(), &index, |place, number| {
         lines[place] = letters[index.move_names.at(number) as usize];
     })?;
     Ok(done)

@@ -3,12 +3,12 @@
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::render::Renderer;
-use crate::error::{Error, Result};
+use crate::error::{Damage, Error, Result};
 use crate::table::Table;
 use crate::table::batch::Pair;
 
-/// Is told what is wrong with the table, and makes it afresh.
-pub(crate) type Repair = Box<dyn FnOnce(&Error) -> Result<Table> + Send>;
+/// Is told what is wrong with the table, and makes it afresh or gives the error back.
+pub(crate) type Repair = Box<dyn FnOnce(Error) -> Result<Table> + Send>;
 
 pub(crate) struct Source {
     first: Table,
@@ -17,8 +17,8 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub(crate) fn new(table: Table, repair: Option<Repair>) -> Self {
-        Self { first: table, second: OnceLock::new(), repair: Mutex::new(repair) }
+    pub(crate) fn new(table: Table, repair: Repair) -> Self {
+        Self { first: table, second: OnceLock::new(), repair: Mutex::new(Some(repair)) }
     }
 
     pub(crate) fn table(&self) -> &Table {
@@ -43,7 +43,7 @@ impl Source {
                     if pairs.len() > 1 {
                         pairs = &pairs[..1];
                     } else {
-                        self.recover(table, table.blame()(damage))?;
+                        self.recover(table, damage)?;
                     }
                 }
             }
@@ -51,17 +51,16 @@ impl Source {
     }
 
     /// Succeeds if there is now another table than `failed` to try.
-    fn recover(&self, failed: &Table, error: Error) -> Result<()> {
+    fn recover(&self, failed: &Table, damage: Damage) -> Result<()> {
         let mut repair = self.repair.lock().unwrap_or_else(PoisonError::into_inner);
         if !std::ptr::eq(failed, self.table()) {
             return Ok(());
         }
-        let Some(fresh) = repair.take().map(|repair| repair(&error)).transpose()? else {
-            return Err(error);
-        };
+        let error = || failed.blame()(damage);
+        let fresh = repair.take().ok_or_else(error)?(error())?;
         // States that are already looked up must mean the same in the new table.
         if fresh.header() != self.first.header() {
-            return Err(error);
+            return Err(error());
         }
         self.second.get_or_init(|| fresh);
         Ok(())

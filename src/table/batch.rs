@@ -1,8 +1,7 @@
 //! Answers many pairs in one call, with their waits for memory overlapped.
 
-use super::cell::for_width;
 use super::index::Index;
-use super::walk::{self, Walk};
+use super::walk::Walks;
 use super::{State, Table};
 use crate::error::{Damage, Result};
 
@@ -13,8 +12,6 @@ pub(crate) type Pair = (State, State);
 pub(crate) const BATCH_PAIRS: usize = 256;
 /// Moves walked together, which bounds memory where paths are long.
 const BATCH_MOVES: usize = 1 << 16;
-/// How many pairs ahead a look-up prefetches: about as many reads as a core keeps in flight.
-const PREFETCH_AHEAD: usize = 32;
 
 /// The first shortest path of a pair, as [`Table::routes`] yields it.
 #[derive(Clone, Copy)]
@@ -94,19 +91,12 @@ impl Table {
         pairs: &[Pair],
         mut visit: impl FnMut(Pair, Option<u32>),
     ) -> Result<(), Damage> {
-        let cells = self.cells();
-        for &(source, target) in pairs.iter().take(PREFETCH_AHEAD) {
-            cells.prefetch(source.0, target.0);
-        }
-        for_width!(cells.grid.packing, WIDTH => {
-            for (place, &(source, target)) in pairs.iter().enumerate() {
-                if let Some(ahead) = pairs.get(place + PREFETCH_AHEAD) {
-                    cells.prefetch(ahead.0.0, ahead.1.0);
-                }
-                let cell = cells.get_of::<WIDTH>(source.0, target.0)?;
-                visit((source, target), cells.distance(cell, source == target)?);
+        let (cells, mut room) = (self.cells(), [0; BATCH_PAIRS]);
+        for batch in pairs.chunks(BATCH_PAIRS) {
+            for (&pair, &cell) in batch.iter().zip(cells.gather(batch, &mut room)?) {
+                visit(pair, cells.distance(cell, pair.0 == pair.1)?);
             }
-        });
+        }
         Ok(())
     }
 }
@@ -115,7 +105,7 @@ impl Table {
 #[derive(Default)]
 pub(crate) struct Walker {
     distances: Vec<Option<u32>>,
-    walks: Vec<Walk>,
+    walks: Walks,
     moves: Vec<u32>,
 }
 
@@ -135,7 +125,7 @@ impl Walker {
         })?;
         let (index, moves) = (table.index(), &mut self.moves);
         moves.resize(total, 0);
-        walk::finish(&table.cells(), &index, &mut self.walks, |place, number| {
+        self.walks.finish(&table.cells(), &index, |place, number| {
             moves[place] = number as u32;
         })?;
         let mut rest = moves.as_slice();
@@ -168,7 +158,7 @@ impl Walker {
             }
             let first_place = reserve(distance) as u32;
             if let Some(left @ 1..) = distance {
-                self.walks.push(Walk { source: source.0, state: target.0, left, first_place });
+                self.walks.push((source, target), left, first_place);
                 total += left as usize;
             }
         }
@@ -176,7 +166,7 @@ impl Walker {
     }
 
     /// The walks that `start` began.
-    pub(crate) fn walks(&mut self) -> &mut [Walk] {
+    pub(crate) fn walks(&mut self) -> &mut Walks {
         &mut self.walks
     }
 }

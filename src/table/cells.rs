@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use super::batch::{BATCH_PAIRS, Pair};
 use super::cell::{for_width, widen};
 use super::index::Words;
 use super::layout::{BLOCK_BYTES, Grid, Layout};
@@ -10,6 +11,10 @@ use crate::simd;
 
 pub(crate) const IMPOSSIBLE_DISTANCE: Damage =
     Damage::Malformed("a cell has an impossible distance");
+
+const CACHE_LINE: usize = 64;
+/// How many cells ahead to prefetch: about as many reads as a core keeps in flight.
+const PREFETCH_AHEAD: usize = 32;
 
 /// A bit for each block, set once its checksum has matched. The bytes never change, so threads
 /// need no ordering: at worst two of them check the same block.
@@ -67,27 +72,60 @@ impl<'a> Cells<'a> {
         Ok(())
     }
 
+    /// Starts fetching `bytes` of a row, from the cell of `target` on.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, source: u32, target: u32) {
+    pub(crate) fn prefetch_run(&self, source: u32, target: u32, bytes: usize) {
         let (_, offset) = self.place(self.grid.packing.bytes, source, target);
-        simd::prefetch(self.bytes, offset);
+        (0..bytes).step_by(CACHE_LINE).for_each(|step| simd::prefetch(self.bytes, offset + step));
     }
 
     #[inline]
     pub(crate) fn get(&self, source: u32, target: u32) -> Result<u32, Damage> {
-        for_width!(self.grid.packing, WIDTH => self.get_of::<WIDTH>(source, target))
+        for_width!(self.grid.packing, WIDTH => {
+            let (stripe, offset) = self.place(WIDTH, source, target);
+            self.check(stripe, source as usize)?;
+            Ok(self.read::<WIDTH>(offset))
+        })
     }
 
-    /// As `get`, where cells are known to have `WIDTH` bytes.
-    #[inline(always)]
-    pub(crate) fn get_of<const WIDTH: usize>(
+    /// Fetches the cells of up to a batch of pairs into `room`.
+    pub(crate) fn gather<'b>(
         &self,
-        source: u32,
-        target: u32,
-    ) -> Result<u32, Damage> {
-        let (stripe, offset) = self.place(WIDTH, source, target);
-        self.check(stripe, source as usize)?;
-        Ok(widen(&self.bytes[offset..offset + WIDTH].as_chunks::<WIDTH>().0[0]))
+        pairs: &[Pair],
+        room: &'b mut [u32; BATCH_PAIRS],
+    ) -> Result<&'b [u32], Damage> {
+        let cells = &mut room[..pairs.len()];
+        for_width!(self.grid.packing, WIDTH => self.gather_of::<WIDTH>(pairs, cells))?;
+        Ok(cells)
+    }
+
+    /// Each read misses the cache and the TLB. A core overlaps only the misses that lie within a
+    /// few hundred instructions, so the loop that reads does nothing else.
+    #[inline(never)]
+    fn gather_of<const WIDTH: usize>(
+        self,
+        pairs: &[Pair],
+        cells: &mut [u32],
+    ) -> Result<(), Damage> {
+        let mut offsets = [0; BATCH_PAIRS + PREFETCH_AHEAD];
+        for (offset, &(source, target)) in offsets.iter_mut().zip(pairs) {
+            let stripe;
+            (stripe, *offset) = self.place(WIDTH, source.0, target.0);
+            self.check(stripe, source.index())?;
+        }
+        offsets[..PREFETCH_AHEAD].iter().for_each(|&offset| simd::prefetch(self.bytes, offset));
+        for ((cell, &offset), &ahead) in
+            cells.iter_mut().zip(&offsets).zip(&offsets[PREFETCH_AHEAD..])
+        {
+            simd::prefetch(self.bytes, ahead);
+            *cell = self.read::<WIDTH>(offset);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn read<const WIDTH: usize>(&self, offset: usize) -> u32 {
+        widen(&self.bytes.as_chunks::<WIDTH>().0[offset / WIDTH])
     }
 
     /// The distance in the `cell` of a pair, refused if no graph could have it there.

@@ -1,7 +1,7 @@
 //! Follows predecessors back from targets to sources, many walks at a time.
 
 use super::State;
-use super::cell::for_width;
+use super::batch::{BATCH_PAIRS, Pair};
 use super::cells::Cells;
 use super::index::Index;
 use crate::error::Damage;
@@ -33,56 +33,57 @@ pub(crate) fn last_hop(
     Ok(Some(Hop { distance, predecessor }))
 }
 
-/// A walk under way: `left` moves lead from `source` to `state`.
-#[derive(Clone, Copy)]
-pub(crate) struct Walk {
-    pub source: u32,
-    pub state: u32,
-    /// At least 1.
-    pub left: u32,
-    /// The place that the caller has set aside for the path's first move.
-    pub first_place: u32,
+/// Up to a batch of walks under way.
+#[derive(Default)]
+pub(crate) struct Walks {
+    /// Each one's source, and the state that it has come back to.
+    pairs: Vec<Pair>,
+    /// Each one's moves still to find, and the place set aside for its path's first move.
+    progress: Vec<(u32, u32)>,
 }
 
-/// Finishes `walks`, calling `record` with each move's place and number.
-///
-/// Each step of one walk waits for memory, so the walks take a step each in turn, and a step
-/// prefetches the next. The distance must fall by one a step, so a false table cannot loop.
-#[inline(always)]
-pub(crate) fn finish(
-    cells: &Cells,
-    index: &Index,
-    walks: &mut [Walk],
-    record: impl FnMut(usize, usize),
-) -> Result<(), Damage> {
-    for_width!(cells.grid.packing, WIDTH => finish_of::<WIDTH>(*cells, *index, walks, record))
-}
-
-fn finish_of<const WIDTH: usize>(
-    cells: Cells,
-    index: Index,
-    mut walks: &mut [Walk],
-    mut record: impl FnMut(usize, usize),
-) -> Result<(), Damage> {
-    let packing = cells.grid.packing;
-    while !walks.is_empty() {
-        let (mut kept, mut broken) = (0, false);
-        for turn in 0..walks.len() {
-            let walk = walks[turn];
-            let cell = cells.get_of::<WIDTH>(walk.source, walk.state)?;
-            let number = index.move_in(walk.state, packing.slot(cell))?;
-            let (state, left) = (index.origins.at(number), walk.left - 1);
-            broken |=
-                (packing.distance(cell) != walk.left) | ((left == 0) != (state == walk.source));
-            record((walk.first_place + left) as usize, number);
-            cells.prefetch(walk.source, state);
-            walks[kept] = Walk { state, left, ..walk };
-            kept += usize::from(left > 0);
-        }
-        if broken {
-            return Err(BROKEN_PATH);
-        }
-        walks = &mut walks[..kept];
+impl Walks {
+    pub(super) fn clear(&mut self) {
+        self.pairs.clear();
+        self.progress.clear();
     }
-    Ok(())
+
+    /// `distance` is at least 1.
+    #[inline]
+    pub(super) fn push(&mut self, pair: Pair, distance: u32, first_place: u32) {
+        self.pairs.push(pair);
+        self.progress.push((distance, first_place));
+    }
+
+    /// Finishes the walks, calling `record` with each move's place and number.
+    ///
+    /// Each step of one walk waits for memory, so all take a step together. The distance must fall
+    /// by one a step, so a false table cannot loop.
+    #[inline(always)]
+    pub(crate) fn finish(
+        &mut self,
+        cells: &Cells,
+        index: &Index,
+        mut record: impl FnMut(usize, usize),
+    ) -> Result<(), Damage> {
+        let (packing, index, mut room) = (cells.grid.packing, *index, [0; BATCH_PAIRS]);
+        let (mut pairs, progress) = (self.pairs.as_mut_slice(), self.progress.as_mut_slice());
+        while !pairs.is_empty() {
+            let (mut kept, mut broken) = (0, false);
+            for (turn, &cell) in cells.gather(pairs, &mut room)?.iter().enumerate() {
+                let ((source, state), (distance, first_place)) = (pairs[turn], progress[turn]);
+                let number = index.move_in(state.0, packing.slot(cell))?;
+                let (state, left) = (State(index.origins.at(number)), distance - 1);
+                broken |= (packing.distance(cell) != distance) | ((left == 0) != (state == source));
+                record((first_place + left) as usize, number);
+                (pairs[kept], progress[kept]) = ((source, state), (left, first_place));
+                kept += usize::from(left > 0);
+            }
+            if broken {
+                return Err(BROKEN_PATH);
+            }
+            pairs = &mut pairs[..kept];
+        }
+        Ok(())
+    }
 }

@@ -6,9 +6,9 @@ use memchr::{memchr2, memrchr2};
 
 use super::decode::Decoder;
 
-/// Reads start small, so that even a short input is shared among threads, and grow to a size that
-/// makes taking turns cheap and still fits the L2 cache.
+/// Reads start small, so that even a short input is shared among threads.
 pub(crate) const FIRST_READ: usize = 16 << 10;
+/// They grow to a size that makes taking turns cheap and still fits the L2 cache.
 const LARGEST_READ: usize = 256 << 10;
 
 /// Whole lines, each with its line end.
@@ -58,6 +58,7 @@ enum Skip {
 pub(crate) struct Chunker {
     reader: Decoder<Box<dyn Read + Send>>,
     max_line: usize,
+    largest_read: usize,
     /// The start of a line whose end has not been read.
     partial: Vec<u8>,
     skip: Skip,
@@ -68,7 +69,20 @@ pub(crate) struct Chunker {
 impl Chunker {
     pub(crate) fn new(reader: Box<dyn Read + Send>, max_line: usize) -> Self {
         let reader = Decoder::new(reader);
-        Self { reader, max_line, partial: Vec::new(), skip: Skip::Nothing, total: 0, ended: false }
+        Self {
+            reader,
+            max_line,
+            largest_read: LARGEST_READ,
+            partial: Vec::new(),
+            skip: Skip::Nothing,
+            total: 0,
+            ended: false,
+        }
+    }
+
+    /// Lets reads grow to `bytes`, if that is more than usual.
+    pub(crate) fn allow_reads_of(&mut self, bytes: usize) {
+        self.largest_read = bytes.max(LARGEST_READ);
     }
 
     /// Fills `chunk` with the lines that are ready, waiting only if there are none. It is left
@@ -81,7 +95,7 @@ impl Chunker {
         self.partial.clear();
         while !self.ended && chunk.len <= self.max_line {
             let start = chunk.len;
-            chunk.len += self.read(chunk.room((self.total / 8).clamp(FIRST_READ, LARGEST_READ)))?;
+            chunk.len += self.read(chunk.room(self.read_size()))?;
             let new = &chunk.bytes()[start..];
             if let Some(last) = memrchr2(b'\n', b'\r', new) {
                 self.partial.extend_from_slice(&new[last + 1..]);
@@ -97,6 +111,12 @@ impl Chunker {
             chunk.extend(b"\n");
         }
         Ok(())
+    }
+
+    fn read_size(&self) -> usize {
+        let steady =
+            if self.total < LARGEST_READ { FIRST_READ } else { self.total.saturating_mul(8) };
+        steady.min(self.largest_read)
     }
 
     /// Reads once, and says how many bytes of `buffer` are to be kept.

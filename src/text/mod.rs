@@ -6,12 +6,14 @@ pub(crate) mod fields;
 pub(crate) mod header;
 pub(crate) mod lines;
 pub(crate) mod number;
+pub(crate) mod stream;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use stream::Gathering;
 
 /// Something to read, and what messages call it.
 pub(crate) struct Input {
@@ -23,25 +25,13 @@ impl Input {
     /// `-` is standard input.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         if path == "-" {
-            widen_pipe(io::stdin());
-            return Ok(Self::new("standard input", io::stdin()));
+            return Ok(Self::new("standard input", Gathering::new(io::stdin())));
         }
         let file = File::open(path).map_err(Error::io("read", path))?;
-        widen_pipe(&file);
-        Ok(Self::new(path, file))
+        Ok(Self::new(path, Gathering::new(file)))
     }
 
     pub(crate) fn new(name: impl Into<PathBuf>, reader: impl Read + Send + 'static) -> Self {
         Self { name: name.into(), reader: Box::new(reader) }
     }
 }
-
-/// Lets a pipe hold several chunks, so that its two ends seldom wait for each other. On anything
-/// but a pipe, or past the user's allowance, it fails and nothing changes.
-#[cfg(target_os = "linux")]
-pub(crate) fn widen_pipe(pipe: impl std::os::fd::AsFd) {
-    let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
-}
-
-#[cfg(not(target_os = "linux"))]
-pub(crate) fn widen_pipe<T>(_: T) {}
