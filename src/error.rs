@@ -78,7 +78,18 @@ pub enum Error {
         /// How many had been found when the count stopped.
         states: u64,
     },
-    /// An argument, a line of input or a puzzle cannot be used. The text says why.
+    /// A line of a user's file cannot be used.
+    #[error("{file}, line {line}: {problem}")]
+    #[non_exhaustive]
+    Input {
+        /// The file's name.
+        file: String,
+        /// The line's number, counted from 1.
+        line: u64,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// An argument or a puzzle cannot be used. The text says why.
     #[error("{0}")]
     Invalid(String),
 }
@@ -91,7 +102,15 @@ impl Error {
 
     /// A problem at a line of a user's file.
     pub(crate) fn at_line(file: &Path, line: u64, problem: impl std::fmt::Display) -> Self {
-        Self::Invalid(format!("{}, line {line}: {problem}", shown(file)))
+        Self::Input { file: shown(file), line, problem: problem.to_string() }
+    }
+
+    /// Says where in a user's file a complaint arose, unless it is about something else.
+    pub(crate) fn on_line(self, file: &Path, line: u64) -> Self {
+        match self {
+            Self::Invalid(_) | Self::UnknownState { .. } => Self::at_line(file, line, self),
+            other => other,
+        }
     }
 }
 

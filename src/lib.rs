@@ -35,6 +35,8 @@ mod limits;
 mod message;
 mod simd;
 mod table;
+#[cfg(test)]
+mod testing;
 
 pub use error::{Damage, Error};
 pub use label::Label;
@@ -62,8 +64,14 @@ pub use {
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]
+mod export;
+#[cfg(feature = "cli")]
+mod judge;
+#[cfg(feature = "cli")]
 mod query;
 #[cfg(feature = "cli")]
 mod store;
+#[cfg(feature = "cli")]
+mod survey;
 #[cfg(feature = "cli")]
 mod text;

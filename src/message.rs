@@ -6,6 +6,7 @@ use std::fmt::Write;
 const SHOWN_CHARS: usize = 60;
 
 /// Spells out the characters that a terminal would act on or hide.
+#[cold]
 pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
@@ -21,7 +22,11 @@ pub(crate) fn escape(text: &str) -> String {
 
 /// A user's value in backticks, escaped and cut short.
 pub(crate) fn quoted(value: impl AsRef<[u8]>) -> String {
-    let value = value.as_ref();
+    quoted_bytes(value.as_ref())
+}
+
+#[cold]
+fn quoted_bytes(value: &[u8]) -> String {
     let text = String::from_utf8_lossy(&value[..value.len().min(4 * SHOWN_CHARS + 4)]);
     match text.char_indices().nth(SHOWN_CHARS) {
         Some((cut, _)) => format!("`{}...`", escape(&text[..cut])),
@@ -30,6 +35,7 @@ pub(crate) fn quoted(value: impl AsRef<[u8]>) -> String {
 }
 
 /// A count with thousands separators.
+#[cold]
 pub(crate) fn grouped(count: u64) -> String {
     let digits = count.to_string();
     let mut text = String::new();
@@ -43,6 +49,7 @@ pub(crate) fn grouped(count: u64) -> String {
 }
 
 /// A count and its noun, such as "1 pair" or "1,061 pairs".
+#[cold]
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     let mut text = grouped(count);
     let _ = write!(text, " {noun}{}", if count == 1 { "" } else { "s" });
@@ -50,6 +57,7 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 }
 
 /// A size in decimal units, rounded down to a tenth.
+#[cold]
 pub(crate) fn size(bytes: u64) -> String {
     let units = [(12, "TB"), (9, "GB"), (6, "MB"), (3, "kB")];
     for (power, unit) in units {

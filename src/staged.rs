@@ -83,7 +83,9 @@ pub(crate) fn check_distinct(input: &Path, destination: &Path) -> Result<()> {
     let source = if input == "-" { Handle::stdin().ok() } else { open(input) };
     if source.is_some() && source == open(destination) {
         let destination = shown(destination);
-        return Err(Error::Invalid(format!("{destination} is the input; give -o another name")));
+        return Err(Error::Invalid(format!(
+            "{destination} is also an input; write to another file"
+        )));
     }
     Ok(())
 }

@@ -12,6 +12,12 @@ pub(super) fn say(message: impl Display) {
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
+pub(super) fn say_rebuilding(error: &Error) {
+    if let Error::Damaged { table, damage } = error {
+        say(format_args!("{table}: {damage}; rebuilding it"));
+    }
+}
+
 pub(super) fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut out = io::stdout();
     out.write_all(text.as_ref()).and_then(|()| out.flush()).map_err(write_failed)
@@ -37,6 +43,7 @@ pub(super) fn status(outcome: Result<()>) -> ExitCode {
         | Error::ForeignState
         | Error::NoMoveNames
         | Error::TooManyStates { .. }
+        | Error::Input { .. }
         | Error::Invalid(_) => ExitCode::from(2),
     }
 }

@@ -1,25 +1,50 @@
 //! `hoptable generate`
 
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use super::exit::say;
+use super::exit::{say, say_rebuilding};
 use super::options::{Common, one_of};
 use super::progress::with_bar;
 use crate::error::{Error, Result, shown};
 use crate::generator::{Engine, Generator};
 use crate::graph::Graph;
 use crate::message::{counted, size};
-use crate::puzzle::Puzzle;
+use crate::puzzle::edges::{self, Labels};
+use crate::puzzle::{Puzzle, words};
 use crate::staged;
 use crate::store::BuiltIn;
 use crate::store::upkeep::Found;
+use crate::text::Input;
 
 /// Solve a puzzle for every pair of states, and write its table
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  hoptable generate dslr primes-5\n  \
+    hoptable generate --words words.txt --length 4 -o ladder.hop\n  \
+    hoptable generate --edges maze.csv --undirected -o maze.hop")]
 pub(super) struct Args {
     /// primes, dslr, primes-1 to primes-6 or dslr-1 to dslr-5 [default: primes and dslr]
     #[arg(value_name = "PUZZLE")]
     puzzles: Vec<Puzzle>,
+    /// Make a word ladder from this list, a word a line
+    #[arg(long, value_name = "FILE", requires = "output", conflicts_with_all = ["puzzles", "edges"])]
+    words: Option<PathBuf>,
+    /// Take only the words of N letters
+    #[arg(long, value_name = "N", requires = "words", conflicts_with_all = ["puzzles", "edges"])]
+    length: Option<NonZero<usize>>,
+    /// Make a puzzle from this edge list, `source target` a line
+    #[arg(long, value_name = "FILE", requires = "output", conflicts_with = "puzzles")]
+    edges: Option<PathBuf>,
+    /// Let each edge go both ways
+    #[arg(long, requires = "edges", conflicts_with_all = ["puzzles", "words"])]
+    undirected: bool,
+    /// Count every edge as one move, whatever its weight
+    #[arg(long, requires = "edges", conflicts_with_all = ["puzzles", "words"])]
+    ignore_weights: bool,
+    /// What the edge list's labels are [default: numbers if all are plain digits]
+    #[arg(long, value_name = "KIND", requires = "edges", conflicts_with_all = ["puzzles", "words"])]
+    #[arg(value_parser = one_of(&Labels::ALL, Labels::name))]
+    labels: Option<Labels>,
     /// Write the table here, not in the folder of built-in tables
     #[arg(short, long, value_name = "FILE", conflicts_with = "dir")]
     output: Option<PathBuf>,
@@ -42,8 +67,20 @@ pub(super) fn run(args: &Args) -> Result<()> {
 }
 
 fn to_file(args: &Args, output: &Path) -> Result<()> {
-    let graph = match &args.puzzles[..] {
-        [puzzle] => puzzle.graph(),
+    if let Some(input) = args.words.as_ref().or(args.edges.as_ref()) {
+        staged::check_distinct(input, output)?;
+    }
+    staged::check_destination(output, args.force)?;
+    let Args { undirected, ignore_weights, labels, .. } = *args;
+    let graph = match (&args.puzzles[..], &args.words, &args.edges) {
+        ([puzzle], ..) => puzzle.graph(),
+        (_, Some(list), _) => words::read(Input::open(list)?, args.length.map(NonZero::get))?,
+        (.., Some(list)) => {
+            let options = edges::Options { undirected, ignore_weights, labels };
+            edges::read(Input::open(list)?, options, &mut |warning| {
+                say(format_args!("warning: {warning}"))
+            })?
+        }
         _ => {
             return Err(Error::Invalid(
                 "-o takes one table; name one puzzle, --words or --edges".into(),
@@ -64,10 +101,8 @@ fn built_in(args: &Args, puzzle: Puzzle) -> Result<()> {
             say(format_args!("kept {}: it is sound (--force makes it again)", shown(&place.path)));
             return Ok(());
         }
-        Found::Damaged(Error::Damaged { table, damage }) => {
-            say(format_args!("{table}: {damage}; rebuilding it"))
-        }
-        _ => {}
+        Found::Damaged(error) => say_rebuilding(&error),
+        Found::Nothing => {}
     }
     let graph = puzzle.graph();
     let bytes = with_bar(&graph.puzzle, |progress| place.generate(&graph, args.engine, progress))?;

@@ -1,23 +1,45 @@
 //! The two binaries' entry points, and a file for each command. Not part of the library's interface.
 
+mod cases;
+mod check;
 mod exit;
+mod export;
 mod generate;
 mod hopq;
+mod info;
 mod options;
+mod plot;
 mod progress;
 mod request;
 mod solve;
+mod verify;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+
+use crate::message::escape;
 
 /// Solve a shortest-path puzzle for every pair of states once, then answer by look-up
 #[derive(Parser)]
-#[command(name = "hoptable", version, propagate_version = true)]
+#[command(name = "hoptable", version, after_help = "Example:\n  hoptable solve dslr 1 16")]
 enum Command {
     Solve(solve::Args),
     Generate(generate::Args),
+    Info(info::Args),
+    Verify(verify::Args),
+    Export(export::Args),
+    Plot(plot::Args),
+    Check(check::Args),
+    Cases(cases::Args),
+    /// Print a shell's completion script for hoptable or hopq
+    #[command(after_help = "Example:\n  source <(hoptable completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+        /// Complete hopq, not hoptable
+        #[arg(long)]
+        hopq: bool,
+    },
 }
 
 /// Runs `hopq`.
@@ -27,8 +49,40 @@ pub fn hopq() -> ExitCode {
 
 /// Runs `hoptable`.
 pub fn hoptable() -> ExitCode {
-    exit::status(match Command::parse() {
-        Command::Solve(args) => solve::run(args),
-        Command::Generate(args) => generate::run(&args),
+    exit::status(match Command::try_parse() {
+        Ok(Command::Solve(args)) => solve::run(args),
+        Ok(Command::Generate(args)) => generate::run(&args),
+        Ok(Command::Info(args)) => info::run(&args),
+        Ok(Command::Verify(args)) => verify::run(&args),
+        Ok(Command::Export(args)) => export::run(&args),
+        Ok(Command::Plot(args)) => plot::run(&args),
+        Ok(Command::Check(args)) => return check::run(&args),
+        Ok(Command::Cases(args)) => cases::run(&args),
+        Ok(Command::Completions { shell, hopq }) => exit::print(completions(shell, hopq)),
+        Err(error) if error.use_stderr() => return misuse(&error),
+        Err(help) => help.print().map_err(crate::query::turns::write_failed),
     })
+}
+
+fn misuse(error: &clap::Error) -> ExitCode {
+    // clap repeats the user's arguments as they are.
+    error.render().to_string().lines().for_each(|line| exit::say(escape(line)));
+    // To a judge, status 2 would blame the contestant.
+    let is_check = std::env::args_os().skip(1).any(|argument| argument == "check");
+    let is_other = std::env::args_os().nth(1).is_some_and(|first| {
+        first != "check" && Command::command().find_subcommand(first).is_some()
+    });
+    ExitCode::from(if is_check && !is_other { check::FAILURE } else { 2 })
+}
+
+fn completions(shell: clap_complete::Shell, hopq: bool) -> Vec<u8> {
+    let (name, mut command) = if hopq {
+        // `hopq` takes the arguments of `solve`.
+        ("hopq", <solve::Args as clap::Args>::augment_args(clap::Command::new("hopq")))
+    } else {
+        ("hoptable", Command::command())
+    };
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, name, &mut script);
+    script
 }

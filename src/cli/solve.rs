@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::exit::say;
+use super::exit::{say, say_rebuilding};
 use super::options::{Common, TableArgs, one_of};
 use super::progress::with_bar;
 use super::request::Request;
@@ -62,10 +62,8 @@ pub(super) fn run(args: Args) -> Result<()> {
 fn generate(built_in: &BuiltIn, common: &Common, fault: Option<&Error>) -> Result<Table> {
     let graph = built_in.modest_graph()?;
     match fault {
-        Some(Error::Damaged { table, damage }) => {
-            say(format_args!("{table}: {damage}; rebuilding it"))
-        }
-        _ => say(format_args!("generating {}", shown(&built_in.path))),
+        Some(error) => say_rebuilding(error),
+        None => say(format_args!("generating {}", shown(&built_in.path))),
     }
     let title = built_in.puzzle.to_string();
     common.on_pool(|| {

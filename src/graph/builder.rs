@@ -11,7 +11,7 @@ use crate::message::{grouped, quoted};
 
 /// States are counted this far past the limit, so that a refusal can give the table's real size
 /// and still come quickly.
-const COUNTED_STATES: usize = 4 * MAX_STATES;
+pub(crate) const COUNTED_STATES: usize = 4 * MAX_STATES;
 
 /// Numbers distinct texts in the order of their first use.
 #[derive(Default)]
@@ -80,7 +80,7 @@ pub(crate) struct Unlabelled {
 }
 
 impl Unlabelled {
-    /// `labels` is by state number. States that are given equal labels become one.
+    /// `labels` is by state number, and they are distinct.
     pub(crate) fn label<L: Ord>(
         mut self,
         puzzle: &str,
@@ -107,19 +107,15 @@ impl Unlabelled {
     }
 }
 
-/// The distinct items in ascending order, and the place there of each of `items`.
+/// The items in ascending order, and the place there of each.
 fn sort<T: Ord>(items: Vec<T>) -> (Vec<T>, Vec<u32>) {
     let mut places = vec![0; items.len()];
     let mut numbered: Vec<(T, usize)> = items.into_iter().zip(0..).collect();
     numbered.sort_unstable();
-    let mut sorted = Vec::new();
-    for (item, number) in numbered {
-        if sorted.last() != Some(&item) {
-            sorted.push(item);
-        }
-        places[number] = sorted.len() as u32 - 1;
+    for (place, &(_, number)) in (0..).zip(&numbered) {
+        places[number] = place;
     }
-    (sorted, places)
+    (numbered.into_iter().map(|(item, _)| item).collect(), places)
 }
 
 pub(crate) fn check_states(states: usize) -> Result<()> {

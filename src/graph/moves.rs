@@ -1,5 +1,6 @@
 //! The moves of a graph, listed both by the state that they leave and by the one that they reach.
 
+use crate::table::Table;
 use crate::table::cell::Packing;
 
 /// A move between two states' indices. `name` is 0 where moves have no names.
@@ -53,6 +54,23 @@ impl Moves {
         };
         let outgoing = list.iter().enumerate().map(depart).collect();
         Self { first_outgoing, outgoing, first_incoming, incoming }
+    }
+
+    /// The moves that a table's index lists.
+    pub(crate) fn of_table(table: &Table) -> Self {
+        let (index, states) = (table.index(), table.layout().grid.states);
+        let mut ranked = Vec::new();
+        for to in 0..states {
+            ranked.extend(index.incoming(to).map(|number| {
+                let name = if index.names.len() > 0 { index.move_names.at(number) } else { 0 };
+                (
+                    index.ranks.at(number),
+                    Move { from: index.origins.at(number), to: to as u32, name },
+                )
+            }));
+        }
+        ranked.sort_unstable_by_key(|&(rank, step)| (step.from, rank));
+        Self::new(states, &ranked.into_iter().map(|(_, step)| step).collect::<Vec<_>>())
     }
 
     pub(crate) fn states(&self) -> usize {

@@ -1,7 +1,11 @@
 //! Rules in, graphs out: the built-in puzzles, and those in users' files.
 
 mod dslr;
+#[cfg(feature = "cli")]
+pub(crate) mod edges;
 mod primes;
+#[cfg(feature = "cli")]
+pub(crate) mod words;
 
 use std::{fmt, str::FromStr};
 

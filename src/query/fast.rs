@@ -1,12 +1,27 @@
-//! The fast path: lines that are two short numbers and one separator, read 16 bytes at a time.
+//! The fast path: lines that are two short numbers and one separator, read 64 bytes at a time.
 //!
 //! It only ever accepts. At any other line it stops, and the careful path decides.
 
-use crate::simd;
+use crate::simd::digits;
 use crate::table::State;
 use crate::table::batch::Pair;
 
-/// Moves clean lines from the front of `bytes` to `pairs`, until that holds `limit`. `state` gives
+/// 64 bytes to classify, and room to load a number that starts at their end.
+const WINDOW: usize = 80;
+/// Finding a window's marks is slow to finish, and the next window must wait for it, so each serves
+/// as many lines as surely fit: four of two six-digit numbers and a CRLF.
+pub(super) const LINES_PER_WINDOW: usize = 4;
+
+const IS_SEPARATOR: [bool; 256] = {
+    let (mut list, mut byte) = ([false; 256], 0);
+    while byte < 256 {
+        list[byte] = matches!(byte as u8, b' ' | b'\t' | b',' | b';');
+        byte += 1;
+    }
+    list
+};
+
+/// Moves clean lines from the front of `bytes` to `pairs`, while that has room below `limit`. `state` gives
 /// the state of a number, and `reversed` says that targets come first.
 #[inline(always)]
 pub(super) fn clean_lines(
@@ -17,12 +32,26 @@ pub(super) fn clean_lines(
     state: impl Fn(u64) -> Option<State>,
 ) {
     let (mut rest, start) = (*bytes, pairs.len());
-    while pairs.len() < limit
-        && let Some((first, second, length)) = rest.first_chunk().and_then(clean_line)
-        && let (Some(first), Some(second)) = (state(first), state(second))
+    'lines: while pairs.len() + LINES_PER_WINDOW <= limit
+        && let Some(window) = rest.first_chunk::<WINDOW>()
+        && let Some(front) = window.first_chunk()
     {
-        pairs.push((first, second));
-        rest = &rest[length..];
+        let mut cursor = Cursor { window, marks: digits::non_digits(front), at: 0 };
+        let mut found = [(State(0), State(0)); LINES_PER_WINDOW];
+        for count in 0..LINES_PER_WINDOW {
+            let line_start = cursor.at;
+            match cursor.line().and_then(|(first, second)| state(first).zip(state(second))) {
+                Some(pair) => found[count] = pair,
+                None => {
+                    pairs.extend_from_slice(&found[..count]);
+                    rest = &rest[line_start..];
+                    // Long lines fill a window early.
+                    if count == 0 { break 'lines } else { continue 'lines }
+                }
+            }
+        }
+        pairs.extend_from_slice(&found);
+        rest = &rest[cursor.at..];
     }
     if reversed {
         pairs[start..].iter_mut().for_each(|pair| *pair = (pair.1, pair.0));
@@ -30,35 +59,47 @@ pub(super) fn clean_lines(
     *bytes = rest;
 }
 
-/// The two numbers of the line that `window` starts with, and its length with its line end.
-#[inline(always)]
-fn clean_line(window: &[u8; 24]) -> Option<(u64, u64, usize)> {
-    const SEPARATORS: u64 = 1 << b' ' | 1 << b'\t' | 1 << b',' | 1 << b';';
-    let marks = simd::non_digits(window.first_chunk()?);
-    let middle = marks.trailing_zeros() as usize;
-    let end = (marks & marks.wrapping_sub(1)).trailing_zeros() as usize;
-    if !(1..=8).contains(&middle) || end >= 16 || !(1..=8).contains(&(end - middle - 1)) {
-        return None;
-    }
-    if window[middle] >= 64 || SEPARATORS >> window[middle] & 1 == 0 {
-        return None;
-    }
-    let length = match window[end..] {
-        [b'\n', ..] => end + 1,
-        [b'\r', b'\n', ..] => end + 2,
-        [b'\r', ..] => end + 1,
-        _ => return None,
-    };
-    let second = window[middle + 1..].first_chunk()?;
-    Some((value(window.first_chunk()?, middle), value(second, end - middle - 1), length))
+struct Cursor<'a> {
+    window: &'a [u8; WINDOW],
+    /// A bit for each byte from `at` to the 64th that is not a digit.
+    marks: u64,
+    at: usize,
 }
 
-/// The value of the first `count` bytes, which are 1 to 8 digits. Each multiplication joins
-/// neighbouring groups of digits: into twos, fours, and all eight.
-#[inline(always)]
-fn value(bytes: &[u8; 8], count: usize) -> u64 {
-    let ones = (u64::from_le_bytes(*bytes) << (64 - 8 * count)) & 0x0f0f_0f0f_0f0f_0f0f;
-    let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    fours.wrapping_mul(10_000 << 32 | 1) >> 32
+impl Cursor<'_> {
+    /// The two numbers of the next line, if it is clean.
+    #[inline(always)]
+    fn line(&mut self) -> Option<(u64, u64)> {
+        let (start, middle, end) = (self.at, self.next_mark(), self.next_mark());
+        let counts = [middle.wrapping_sub(start), end.wrapping_sub(middle + 1)];
+        if (counts[0].wrapping_sub(1) | counts[1].wrapping_sub(1)) >= 8 || end >= 64 {
+            return None;
+        }
+        if !IS_SEPARATOR[usize::from(self.window[middle])] {
+            return None;
+        }
+        let numbers =
+            [self.window[start..].first_chunk()?, self.window[middle + 1..].first_chunk()?];
+        self.at = end + 1;
+        let end = self.window[end];
+        if end != b'\n' {
+            if end != b'\r' {
+                return None;
+            }
+            if self.window[self.at] == b'\n' {
+                self.next_mark();
+                self.at += 1;
+            }
+        }
+        let [first, second] = digits::values(numbers, counts);
+        Some((first.into(), second.into()))
+    }
+
+    /// Takes the next mark, or 64 if there is none.
+    #[inline(always)]
+    fn next_mark(&mut self) -> usize {
+        let place = self.marks.trailing_zeros() as usize;
+        self.marks &= self.marks.wrapping_sub(1);
+        place
+    }
 }

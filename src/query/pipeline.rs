@@ -97,6 +97,7 @@ pub(crate) fn run(
 /// They are never joined: one may be waiting for input when another meets a bad line, and the
 /// message must not wait with it.
 fn spread(pipeline: &Arc<Pipeline>, threads: Option<usize>, large_batch: Option<usize>) -> bool {
+    pipeline.source.table().expect_bulk();
     let threads =
         threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
     let threads = threads.min(MAX_WORKERS);

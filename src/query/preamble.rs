@@ -66,8 +66,7 @@ pub(crate) fn read(input: Input, table: &Table, directory: &Directory) -> Result
         && held_lines < MAX_TITLE_LINES
         && let Some(line) = lines.next()?
     {
-        let kind =
-            classify(&grammar, line).map_err(|error| Error::at_line(&name, number, error))?;
+        let kind = classify(&grammar, line).map_err(|error| error.on_line(&name, number))?;
         match kind {
             Kind::Header(dialect) => {
                 grammar.dialect = dialect;

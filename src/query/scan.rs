@@ -2,7 +2,7 @@
 
 use super::careful::Grammar;
 use super::directory::{self, Directory};
-use super::fast::clean_lines;
+use super::fast::{LINES_PER_WINDOW, clean_lines};
 use crate::error::Result;
 use crate::table::batch::Pair;
 use crate::table::index::Labels;
@@ -32,7 +32,7 @@ impl<'a> Scanner<'a> {
         pairs.clear();
         loop {
             self.fast(pairs, limit);
-            if pairs.len() == limit || !self.has_more() {
+            if pairs.len() + LINES_PER_WINDOW > limit || !self.has_more() {
                 return Ok(());
             }
             self.lines += 1;

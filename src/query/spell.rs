@@ -44,8 +44,20 @@ pub(crate) fn text(out: &mut Vec<u8>, format: Format, write: impl FnOnce(&mut Ve
     }
 }
 
+/// Writes a label so that it reads back as one field of a query.
+pub(crate) fn field(out: &mut Vec<u8>, labels: Labels, state: State) {
+    let start = out.len();
+    label(out, Format::Text, labels, state);
+    let text = String::from_utf8_lossy(&out[start..]);
+    if text.starts_with(['#', '`', '~', '\u{feff}'])
+        || text.contains(|c: char| c.is_whitespace() || ",;\"".contains(c))
+    {
+        quote(out, start);
+    }
+}
+
 /// Puts `out[start..]` in double quotes, doubling those within.
-pub(crate) fn quote(out: &mut Vec<u8>, start: usize) {
+fn quote(out: &mut Vec<u8>, start: usize) {
     let plain = out.split_off(start);
     out.push(b'"');
     for byte in plain {

@@ -1,6 +1,6 @@
 //! Reads cells. Nothing leaves this module before its block's checksum has matched.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use super::batch::{BATCH_PAIRS, Pair};
 use super::cell::{for_width, widen};
@@ -12,17 +12,32 @@ use crate::simd;
 pub(crate) const IMPOSSIBLE_DISTANCE: Damage =
     Damage::Malformed("a cell has an impossible distance");
 
-const CACHE_LINE: usize = 64;
 /// How many cells ahead to prefetch: about as many reads as a core keeps in flight.
 const PREFETCH_AHEAD: usize = 32;
 
 /// A bit for each block, set once its checksum has matched. The bytes never change, so threads
 /// need no ordering: at worst two of them check the same block.
-pub(super) struct Checked(Box<[AtomicU32]>);
+pub(super) struct Checked {
+    bits: Box<[AtomicU32]>,
+    unset: AtomicUsize,
+}
 
 impl Checked {
     pub(super) fn new(grid: &Grid) -> Self {
-        Self((0..grid.blocks().div_ceil(32)).map(|_| AtomicU32::new(0)).collect())
+        let bits = (0..grid.blocks().div_ceil(32)).map(|_| AtomicU32::new(0)).collect();
+        Self { bits, unset: grid.blocks().into() }
+    }
+
+    #[inline(always)]
+    fn has(&self, block: usize) -> bool {
+        self.bits[block / 32].load(Relaxed) >> (block % 32) & 1 == 1
+    }
+
+    fn add(&self, block: usize) {
+        let bit = 1 << (block % 32);
+        if self.bits[block / 32].fetch_or(bit, Relaxed) & bit == 0 {
+            self.unset.fetch_sub(1, Relaxed);
+        }
     }
 }
 
@@ -31,9 +46,11 @@ impl Checked {
 pub(crate) struct Cells<'a> {
     pub grid: Grid,
     bytes: &'a [u8],
-    start: usize,
+
     checksums: Words<'a>,
-    checked: &'a [AtomicU32],
+    checked: &'a Checked,
+    /// The largest distance that both the cells and the number of states allow.
+    max_distance: u32,
 }
 
 impl<'a> Cells<'a> {
@@ -41,10 +58,11 @@ impl<'a> Cells<'a> {
     pub(super) fn new(file: &'a [u8], layout: &Layout, checked: &'a Checked) -> Self {
         Self {
             grid: layout.grid,
-            bytes: &file[layout.cells_start()..],
-            start: layout.cells_start(),
+            bytes: &file[layout.grid.start..],
+
             checksums: Words::new(&file[layout.checksums.clone()]),
-            checked: &checked.0,
+            checked,
+            max_distance: layout.grid.packing.max_distance().min(layout.grid.states as u32 - 1),
         }
     }
 
@@ -76,7 +94,7 @@ impl<'a> Cells<'a> {
     #[inline(always)]
     pub(crate) fn prefetch_run(&self, source: u32, target: u32, bytes: usize) {
         let (_, offset) = self.place(self.grid.packing.bytes, source, target);
-        (0..bytes).step_by(CACHE_LINE).for_each(|step| simd::prefetch(self.bytes, offset + step));
+        simd::prefetch_all(self.bytes.get(offset..offset + bytes).unwrap_or_default());
     }
 
     #[inline]
@@ -109,9 +127,10 @@ impl<'a> Cells<'a> {
     ) -> Result<(), Damage> {
         let mut offsets = [0; BATCH_PAIRS + PREFETCH_AHEAD];
         for (offset, &(source, target)) in offsets.iter_mut().zip(pairs) {
-            let stripe;
-            (stripe, *offset) = self.place(WIDTH, source.0, target.0);
-            self.check(stripe, source.index())?;
+            *offset = self.place(WIDTH, source.0, target.0).1;
+        }
+        if self.checked.unset.load(Relaxed) > 0 {
+            self.check_all(pairs, WIDTH)?;
         }
         offsets[..PREFETCH_AHEAD].iter().for_each(|&offset| simd::prefetch(self.bytes, offset));
         for ((cell, &offset), &ahead) in
@@ -121,6 +140,21 @@ impl<'a> Cells<'a> {
             *cell = self.read::<WIDTH>(offset);
         }
         Ok(())
+    }
+
+    /// Checks the blocks of `pairs`, fetching each new one while the one before is checked.
+    fn check_all(&self, pairs: &[Pair], width: usize) -> Result<(), Damage> {
+        let mut fetched = None;
+        for &(source, target) in pairs {
+            let (stripe, source) = (self.place(width, source.0, target.0).0, source.index());
+            if !self.checked.has(self.grid.block_number(stripe, source)) {
+                simd::prefetch_all(self.unchecked_block(stripe, source));
+                if let Some((stripe, source)) = fetched.replace((stripe, source)) {
+                    self.check(stripe, source)?;
+                }
+            }
+        }
+        fetched.map_or(Ok(()), |(stripe, source)| self.check(stripe, source))
     }
 
     #[inline(always)]
@@ -133,14 +167,11 @@ impl<'a> Cells<'a> {
     pub(crate) fn distance(&self, cell: u32, same_state: bool) -> Result<Option<u32>, Damage> {
         let packing = self.grid.packing;
         let distance = packing.distance(cell);
-        if (distance == 0) != same_state {
-            Err(IMPOSSIBLE_DISTANCE)
-        } else if distance <= packing.max_distance().min(self.grid.states as u32 - 1) {
-            Ok(Some(distance))
-        } else if cell == packing.unreachable() {
-            Ok(None)
-        } else {
-            Err(IMPOSSIBLE_DISTANCE)
+        match same_state {
+            false if (1..=self.max_distance).contains(&distance) => Ok(Some(distance)),
+            false if cell == packing.unreachable() => Ok(None),
+            true if distance == 0 => Ok(Some(0)),
+            _ => Err(IMPOSSIBLE_DISTANCE),
         }
     }
 
@@ -160,12 +191,10 @@ impl<'a> Cells<'a> {
     #[inline(always)]
     fn check(&self, stripe: usize, source: usize) -> Result<(), Damage> {
         let number = self.grid.block_number(stripe, source);
-        if self.checked[number / 32].load(Relaxed) >> (number % 32) & 1 == 1
-            || self.check_first_time(stripe, source)
-        {
+        if self.checked.has(number) || self.check_first_time(stripe, source) {
             return Ok(());
         }
-        let offset = self.start as u64 + self.grid.block_offset(stripe, source);
+        let offset = self.grid.start as u64 + self.grid.block_offset(stripe, source);
         Err(Damage::Checksum { part: "block of cells", offset })
     }
 
@@ -175,7 +204,7 @@ impl<'a> Cells<'a> {
         let sound =
             crc32fast::hash(self.unchecked_block(stripe, source)) == self.checksums.at(number);
         if sound {
-            self.checked[number / 32].fetch_or(1 << (number % 32), Relaxed);
+            self.checked.add(number);
         }
         sound
     }

@@ -18,6 +18,7 @@ const CHECKSUM_AT: usize = HEADER_BYTES - 4;
 const LFS_POINTER: &[u8] = b"version https://git-lfs";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u32")]
 pub(crate) enum LabelKind {
     Number,
     Text,
@@ -27,9 +28,31 @@ pub(crate) enum LabelKind {
 
 /// What a query shows unless told otherwise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u32")]
 pub(crate) enum DefaultAnswer {
     Distance,
     Moves,
+}
+
+// serde's own error for an unknown variant would link its formatting of floats into `hopq`.
+fn variant<T: Copy>(all: &[T], code: u32) -> Result<T, &'static str> {
+    all.get(code as usize).copied().ok_or("unknown code")
+}
+
+impl TryFrom<u32> for LabelKind {
+    type Error = &'static str;
+
+    fn try_from(code: u32) -> Result<Self, Self::Error> {
+        variant(&[Self::Number, Self::Text, Self::Folded], code)
+    }
+}
+
+impl TryFrom<u32> for DefaultAnswer {
+    type Error = &'static str;
+
+    fn try_from(code: u32) -> Result<Self, Self::Error> {
+        variant(&[Self::Distance, Self::Moves], code)
+    }
 }
 
 /// The order and types of the fields are the format.

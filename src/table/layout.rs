@@ -8,21 +8,32 @@ use super::header::{HEADER_BYTES, Header, LabelKind};
 /// The size of a block in every stripe but the last, and the boundary on which cells start.
 pub(crate) const BLOCK_BYTES: usize = 4096;
 
+/// The size of a huge page on x86-64 and most Arm systems.
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
 /// The arrangement of the cells: stripes of targets, each with a block for every source in turn.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Grid {
     pub states: usize,
     pub packing: Packing,
     pub stripes: usize,
+    /// The first cell's offset in the file.
+    pub start: usize,
     last_block_bytes: usize,
 }
 
 impl Grid {
     /// `states` is at least 1.
-    pub(crate) fn new(states: usize, packing: Packing) -> Self {
+    fn new(states: usize, packing: Packing) -> Self {
         let row_bytes = states * packing.bytes;
         let stripes = row_bytes.div_ceil(BLOCK_BYTES);
-        Self { states, packing, stripes, last_block_bytes: row_bytes - (stripes - 1) * BLOCK_BYTES }
+        Self {
+            states,
+            packing,
+            stripes,
+            start: 0,
+            last_block_bytes: row_bytes - (stripes - 1) * BLOCK_BYTES,
+        }
     }
 
     pub(crate) fn cell_bytes(&self) -> u64 {
@@ -49,6 +60,20 @@ impl Grid {
     pub(crate) fn block_offset(&self, stripe: usize, source: usize) -> u64 {
         (stripe * self.states) as u64 * BLOCK_BYTES as u64
             + (source * self.block_bytes(stripe)) as u64
+    }
+
+    /// The sources of `stripe` in runs whose blocks start at multiples of `bytes` in the file, or
+    /// as soon after as they can.
+    pub(crate) fn aligned_runs(&self, stripe: usize, bytes: usize) -> Vec<Range<usize>> {
+        let (mut runs, mut first) = (Vec::new(), 0);
+        while first < self.states {
+            let past =
+                ((self.start as u64 + self.block_offset(stripe, first)) % bytes as u64) as usize;
+            let end = self.states.min(first + (bytes - past).div_ceil(self.block_bytes(stripe)));
+            runs.push(first..end);
+            first = end;
+        }
+        runs
     }
 
     pub(crate) fn targets(&self, stripe: usize) -> Range<usize> {
@@ -105,8 +130,8 @@ impl Layout {
             label_text,
             name_text,
             padding,
+            grid: Grid { start: checksums.end, ..grid },
             checksums,
-            grid,
         }
     }
 
@@ -115,11 +140,7 @@ impl Layout {
         HEADER_BYTES..self.padding.end
     }
 
-    pub(crate) fn cells_start(&self) -> usize {
-        self.checksums.end
-    }
-
     pub(crate) fn file_bytes(&self) -> u64 {
-        self.cells_start() as u64 + self.grid.cell_bytes()
+        self.grid.start as u64 + self.grid.cell_bytes()
     }
 }

@@ -1,10 +1,38 @@
-//! Maps a table file into memory.
+//! Holds a table's bytes: a mapped file, or the caller's memory.
 
 use std::{fs, io, path::Path};
 
 use memmap2::Mmap;
 
-pub(super) fn map(path: &Path) -> io::Result<Mmap> {
+/// Bulk queries soon touch every huge page of a table this small, so none is read for nothing.
+const READ_WHOLE_BYTES: usize = 256 << 20;
+
+pub(super) enum Bytes {
+    Mapped(Mmap),
+    Given(Box<dyn AsRef<[u8]> + Send + Sync>),
+}
+
+impl Bytes {
+    #[inline]
+    pub(super) fn get(&self) -> &[u8] {
+        match self {
+            Self::Mapped(map) => map,
+            Self::Given(bytes) => (**bytes).as_ref(),
+        }
+    }
+
+    /// Hints that what is not yet cached should be read in huge pages, which load and map faster.
+    pub(super) fn expect_bulk(&self) {
+        if let Self::Mapped(_map) = self
+            && self.get().len() <= READ_WHOLE_BYTES
+        {
+            #[cfg(target_os = "linux")]
+            let _ = _map.advise(memmap2::Advice::HugePage);
+        }
+    }
+}
+
+pub(super) fn map(path: &Path) -> io::Result<Bytes> {
     // Checked first, because opening a named pipe would wait for a writer.
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("a table must be a regular file, not a folder or a pipe"));
@@ -14,5 +42,5 @@ pub(super) fn map(path: &Path) -> io::Result<Mmap> {
     // renaming a new file over it, which leaves this mapping whole. If another program rewrites
     // the file in place, blocks that are already checked are not checked again, and if it
     // truncates the file, a read raises SIGBUS. `Table::open` tells its callers so.
-    unsafe { Mmap::map(&file) }
+    unsafe { Mmap::map(&file) }.map(Bytes::Mapped)
 }

@@ -22,13 +22,14 @@ use header::{Header, VERSION};
 use index::Index;
 use layout::Layout;
 pub use lookup::State;
+use map::Bytes;
 
 /// The distance and predecessor of every pair of states of one puzzle.
 ///
 /// Opening checks the header and the index. Each 4 KiB block of cells is checked the first time
 /// that it is read, so damage gives an error and never a wrong answer. Threads may share a table.
 pub struct Table {
-    bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
+    bytes: Bytes,
     /// What errors call the table.
     origin: String,
     header: Header,
@@ -44,7 +45,7 @@ impl Table {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         match map::map(path) {
-            Ok(bytes) => Self::new(Box::new(bytes), shown(path)),
+            Ok(bytes) => Self::new(bytes, shown(path)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Error::Missing {
                 table: shown(path),
                 advice:
@@ -57,11 +58,11 @@ impl Table {
 
     /// Reads a table from memory, such as a `Vec<u8>` or the result of `include_bytes!`.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
-        Self::new(Box::new(bytes), "table in memory".into())
+        Self::new(Bytes::Given(Box::new(bytes)), "table in memory".into())
     }
 
-    fn new(bytes: Box<dyn AsRef<[u8]> + Send + Sync>, origin: String) -> Result<Self> {
-        let file = (*bytes).as_ref();
+    fn new(bytes: Bytes, origin: String) -> Result<Self> {
+        let file = bytes.get();
         let parts = match Header::version(file) {
             Ok(found) if found > VERSION => {
                 return Err(Error::NewerFormat { table: origin, found, supported: VERSION });
@@ -81,6 +82,11 @@ impl Table {
         &self.header.puzzle
     }
 
+    /// Says that much of the table is about to be read.
+    pub(crate) fn expect_bulk(&self) {
+        self.bytes.expect_bulk();
+    }
+
     pub(crate) fn header(&self) -> &Header {
         &self.header
     }
@@ -91,12 +97,12 @@ impl Table {
 
     #[inline]
     pub(crate) fn index(&self) -> Index<'_> {
-        Index::new((*self.bytes).as_ref(), &self.header, &self.layout)
+        Index::new(self.bytes.get(), &self.header, &self.layout)
     }
 
     #[inline]
     pub(crate) fn cells(&self) -> Cells<'_> {
-        Cells::new((*self.bytes).as_ref(), &self.layout, &self.checked)
+        Cells::new(self.bytes.get(), &self.layout, &self.checked)
     }
 
     /// For `map_err`: says which table has the damage.

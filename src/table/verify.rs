@@ -8,6 +8,7 @@ impl Table {
     ///
     /// With the `generate` feature it runs in parallel, on rayon's current pool.
     pub fn verify(&self) -> Result<()> {
+        self.expect_bulk();
         let cells = self.cells();
         let (states, blocks) = (cells.grid.states, 0..cells.grid.blocks());
         let damage = |number| cells.block(number / states, number % states).err();

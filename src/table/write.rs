@@ -87,8 +87,7 @@ impl<'a, W: Write + Seek> Writer<'a, W> {
         let checksums: Vec<u8> = blocks.flat_map(|b| crc32fast::hash(b).to_le_bytes()).collect();
         let checksums_at =
             self.layout.checksums.start + 4 * grid.block_number(tile.stripe, tile.first_source);
-        let cells_at =
-            self.layout.cells_start() as u64 + grid.block_offset(tile.stripe, tile.first_source);
+        let cells_at = grid.start as u64 + grid.block_offset(tile.stripe, tile.first_source);
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(checksums_at as u64))?;
         file.write_all(&checksums)?;

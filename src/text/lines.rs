@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::limits::MAX_LINE_BYTES;
 use crate::message::quoted;
 
-pub(crate) const TOO_LONG: &str =
+const TOO_LONG: &str =
     "the line is longer than the limit of 64 KiB; check that this is the right file";
 
 /// What a spreadsheet writes in a cell whose formula failed. They are not comments.
@@ -64,10 +64,7 @@ pub(crate) fn each_line(
         && let Some(line) = lines.next()?
     {
         let outcome = content(line).and_then(|line| visit(line, number));
-        outcome.map_err(|error| match error {
-            Error::Invalid(problem) => Error::at_line(&lines.name, number, problem),
-            other => other,
-        })?;
+        outcome.map_err(|error| error.on_line(&lines.name, number))?;
     }
     Ok(())
 }

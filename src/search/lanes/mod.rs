@@ -17,13 +17,12 @@ use crate::error::Result;
 use crate::graph::moves::Moves;
 use crate::simd::Isa;
 use crate::table::cell::for_width;
-use crate::table::layout::{BLOCK_BYTES, Grid};
+use crate::table::layout::{BLOCK_BYTES, Grid, HUGE_PAGE};
 use batch::{Batch, Scratch};
 pub(super) use bits::LANES;
 
-/// Sources in a tile. A larger one makes fewer writes, and a smaller one is still in the L2 cache
-/// when it is checksummed and copied.
-const TILE_ROWS: usize = 64;
+/// Rows that every batch fills in turn: few enough to stay in the L2 cache meanwhile.
+const ROWS_AT_ONCE: usize = 32;
 
 pub(super) fn search(isa: Isa, moves: &Moves, grid: &Grid, sink: &Sink) -> Result<(), Stop> {
     let engine = Engine { isa, moves, grid, spare_scratch: Mutex::default() };
@@ -72,16 +71,22 @@ impl Engine<'_> {
 
     fn write(&self, stripe: usize, batches: &[Batch], sink: &Sink) -> Result<(), Stop> {
         let (grid, block_bytes) = (self.grid, self.grid.block_bytes(stripe));
-        let worker = || vec![0; TILE_ROWS * BLOCK_BYTES];
-        share_out(grid.states.div_ceil(TILE_ROWS), worker, |tile, number| {
-            let first_source = number * TILE_ROWS;
-            let cells = &mut tile[..TILE_ROWS.min(grid.states - first_source) * block_bytes];
-            for (number, batch) in batches.iter().enumerate() {
-                let out = &mut cells[number * LANES * grid.packing.bytes..];
-                for_width!(grid.packing, WIDTH => self.isa.run(
-                    #[inline(always)]
-                    || batch.write_cells::<{ 8 * WIDTH }>(first_source, out.chunks_mut(block_bytes)),
-                ));
+        // Written a whole huge page at a time, the file is cached in huge pages, which a reader
+        // maps several times faster.
+        let runs = grid.aligned_runs(stripe, HUGE_PAGE);
+        let worker = || vec![0; HUGE_PAGE + BLOCK_BYTES];
+        share_out(runs.len(), worker, |tile, number| {
+            let (first_source, cells) =
+                (runs[number].start, &mut tile[..runs[number].len() * block_bytes]);
+            let firsts = (first_source..).step_by(ROWS_AT_ONCE);
+            for (first, rows) in firsts.zip(cells.chunks_mut(ROWS_AT_ONCE * block_bytes)) {
+                for (number, batch) in batches.iter().enumerate() {
+                    let rows = rows[number * LANES * grid.packing.bytes..].chunks_mut(block_bytes);
+                    for_width!(grid.packing, WIDTH => self.isa.run(
+                        #[inline(always)]
+                        || batch.write_cells::<{ 8 * WIDTH }>(first, rows),
+                    ));
+                }
             }
             Ok(sink(&Tile { stripe, first_source, cells })?)
         })

@@ -1,6 +1,9 @@
 //! Everything that depends on the CPU: choosing an instruction set at run time, and the few
 //! intrinsics. Each has a portable twin.
 
+#[cfg(feature = "cli")]
+pub(crate) mod digits;
+
 /// An instruction set that this CPU has. The field is private, so no other can be made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Isa(Level);
@@ -75,47 +78,8 @@ pub(crate) fn prefetch(bytes: &[u8], at: usize) {
     let _ = address;
 }
 
-/// A bit for each of the 16 bytes, set where the byte is not an ASCII digit.
+/// Starts fetching all of `bytes`, a cache line at a time.
 #[inline(always)]
-pub(crate) fn non_digits(bytes: &[u8; 16]) -> u32 {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has SSE2, and the unaligned load reads exactly the 16 bytes.
-    unsafe {
-        use std::arch::x86_64::*;
-        // The addition wraps the digits round to the ten lowest signed bytes.
-        let moved = _mm_add_epi8(_mm_loadu_si128(bytes.as_ptr().cast()), _mm_set1_epi8(0x50));
-        _mm_movemask_epi8(_mm_cmpgt_epi8(moved, _mm_set1_epi8(i8::MIN + 9))) as u32
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    non_digits_portable(bytes)
-}
-
-#[cfg(any(test, not(target_arch = "x86_64")))]
-fn non_digits_portable(bytes: &[u8; 16]) -> u32 {
-    const ONES: u64 = u64::MAX / 255;
-    let half = |word: [u8; 8]| {
-        let word = u64::from_le_bytes(word) ^ (ONES * 0x30);
-        let flags = (((word & (ONES * 0x7f)) + ONES * 0x76) | word) >> 7 & ONES;
-        (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
-    };
-    let (words, _) = bytes.as_chunks();
-    half(words[0]) | half(words[1]) << 8
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn digits_are_told_from_every_other_byte_at_every_place() {
-        for byte in 0..=u8::MAX {
-            for place in 0..16 {
-                let mut bytes = *b"0123456789012345";
-                bytes[place] = byte;
-                let expected = u32::from(!byte.is_ascii_digit()) << place;
-                assert_eq!(non_digits(&bytes), expected);
-                assert_eq!(non_digits_portable(&bytes), expected);
-            }
-        }
-    }
+pub(crate) fn prefetch_all(bytes: &[u8]) {
+    (0..bytes.len()).step_by(64).for_each(|at| prefetch(bytes, at));
 }

@@ -1,0 +1,75 @@
+"""Graphs for the benchmark and the interoperability tests, built without hoptable."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable
+from math import isqrt
+from pathlib import Path
+
+WORD_LIST = Path("/usr/share/dict/american-english")
+
+Edges = list[tuple[str, str]]
+
+
+def dslr() -> Edges:
+    def moves(n: int) -> list[int]:
+        digits = f"{n:04}"
+        return [2 * n % 10_000, (n - 1) % 10_000, int(digits[1:] + digits[0]), int(digits[3] + digits[:3])]
+
+    return [(str(n), str(to)) for n in range(10_000) for to in moves(n)]
+
+
+def ladder(words: Iterable[str]) -> Edges:
+    """Each word has an edge to itself too, so that those with no neighbour are not lost."""
+    groups = defaultdict(list)
+    for word in sorted(set(words)):
+        for place in range(len(word)):
+            groups[word[:place], word[place + 1 :]].append(word)
+    return sorted({(a, b) for group in groups.values() for a in group for b in group})
+
+
+def primes(digits: int) -> Edges:
+    numbers = range(10 ** (digits - 1), 10**digits)
+    return ladder(str(n) for n in numbers if n > 1 and all(n % d for d in range(2, isqrt(n) + 1)))
+
+
+def words(length: int) -> Edges:
+    return ladder(word for word in WORD_LIST.read_text(encoding="utf-8").lower().split() if len(word) == length)
+
+
+def lock() -> Edges:
+    """Four wheels, each turned one notch either way."""
+    codes = [f"{n:04}" for n in range(10_000)]
+    turns = [(wheel, turn) for wheel in range(4) for turn in (1, -1)]
+    return [(code, f"{code[:at]}{(int(code[at]) + turn) % 10}{code[at + 1 :]}") for code in codes for at, turn in turns]
+
+
+def grid() -> Edges:
+    """100 by 100 squares, a fifth of them walls."""
+    dice = random.Random(1)
+    free = {(row, column) for row in range(100) for column in range(100) if dice.random() >= 0.2}
+    steps = [((r, c), (r + dr, c + dc)) for r, c in sorted(free) for dr, dc in ((0, 1), (1, 0), (0, -1), (-1, 0))]
+    return [(str(100 * a[0] + a[1]), str(100 * b[0] + b[1])) for a, b in steps if b in free]
+
+
+def chain() -> Edges:
+    return [(str(a), str(b)) for n in range(4999) for a, b in ((n, n + 1), (n + 1, n))]
+
+
+def register(states: int) -> Edges:
+    """A puzzle like DSLR in any size, with one-byte cells."""
+    return [(str(n), str(to % states)) for n in range(states) for to in (2 * n, n - 1, 7 * n, n + 100)]
+
+
+def edge_file(edges: Edges, path: Path) -> list[str]:
+    """Writes `edges`, and gives the arguments with which `hoptable generate` reads them."""
+    path.write_text("".join(f"{source} {target}\n" for source, target in edges), encoding="utf-8")
+    return ["--edges", str(path)]
+
+
+def users_puzzles(folder: Path) -> dict[str, tuple[Edges, list[str]]]:
+    """Graphs of four shapes, each with its arguments for `hoptable generate`."""
+    puzzles = {"words": (words(5), ["--words", str(WORD_LIST), "--length", "5"])}
+    for name, edges in (("lock", lock()), ("grid", grid()), ("chain", chain())):
+        puzzles[name] = (edges, edge_file(edges, folder / f"{name}.txt"))
+    return puzzles

@@ -1,0 +1,30 @@
+//! `hoptable verify`
+
+use super::exit::print;
+use super::options::TableArgs;
+use super::progress::with_bar;
+use crate::error::{Result, shown};
+use crate::survey::proof::prove;
+
+/// Check every checksum of a table
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hoptable verify dslr --deep")]
+pub(super) struct Args {
+    #[command(flatten)]
+    table: TableArgs,
+    /// Also prove each distance and predecessor from the table's own moves
+    #[arg(long)]
+    deep: bool,
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    let location = args.table.locate()?;
+    let table = location.open()?;
+    args.table.common.on_pool(|| table.verify())?;
+    let mut finding = "every checksum matches";
+    if args.deep {
+        args.table.common.on_pool(|| with_bar("proving", |progress| prove(&table, progress)))?;
+        finding = "every checksum matches, and every distance and predecessor is right";
+    }
+    print(format!("{}: ok: {finding}\n", shown(location.path())))
+}

@@ -1,0 +1,174 @@
+//! Counts the pairs at each distance.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+
+use crate::error::{Damage, Result};
+use crate::simd::Isa;
+use crate::table::batch::Pair;
+use crate::table::cell::{Packing, for_width, widen};
+use crate::table::cells::IMPOSSIBLE_DISTANCE;
+use crate::table::layout::{BLOCK_BYTES, Grid};
+use crate::table::{State, Table};
+
+/// Distances that one pass over a block counts. More would not fit the vector registers.
+const PER_PASS: usize = 8;
+/// Past this many distances, counting cell by cell beats making passes.
+const MOST_PASSES: usize = 4;
+
+pub(crate) struct Summary {
+    /// The pairs at each distance from 0 to the diameter.
+    pub histogram: Vec<u64>,
+    pub unreachable: u64,
+    /// The first pair at the diameter, by source and then by target.
+    pub farthest: Pair,
+}
+
+impl Summary {
+    pub(crate) fn of(table: &Table) -> Result<Self> {
+        table.expect_bulk();
+        let (cells, isa) = (table.cells(), Isa::best());
+        let states = cells.grid.states;
+        let count = |mut tally: Tally, number: usize| {
+            let (stripe, source) = (number / states, number % states);
+            tally
+                .add(isa, &cells.grid, stripe, source, cells.block(stripe, source)?)
+                .map(|()| tally)
+        };
+        let blocks = (0..cells.grid.blocks()).into_par_iter().with_min_len(256);
+        let tallies = blocks.try_fold(Tally::default, count);
+        let tally = tallies.try_reduce(Tally::default, |a, b| Ok(a.merge(b)));
+        tally.and_then(|tally| tally.finish(states)).map_err(table.blame())
+    }
+
+    pub(crate) fn diameter(&self) -> usize {
+        self.histogram.len() - 1
+    }
+
+    /// The mean distance between different states that have a path, if any do.
+    pub(crate) fn mean(&self) -> Option<f64> {
+        let pairs: u64 = self.histogram[1..].iter().sum();
+        let moves: u64 = (0..).zip(&self.histogram).map(|(distance, count)| distance * count).sum();
+        (pairs > 0).then(|| moves as f64 / pairs as f64)
+    }
+}
+
+/// The counts of some of a table's blocks.
+#[derive(Default)]
+pub(crate) struct Tally {
+    histogram: Vec<u64>,
+    /// Ordered so that the greatest is the first pair at the greatest distance.
+    farthest: Option<(u32, Reverse<Pair>)>,
+}
+
+impl Tally {
+    pub(crate) fn add(
+        &mut self,
+        isa: Isa,
+        grid: &Grid,
+        stripe: usize,
+        source: usize,
+        block: &[u8],
+    ) -> Result<(), Damage> {
+        for_width!(grid.packing, WIDTH => isa.run(
+            #[inline(always)]
+            || self.add_cells::<WIDTH>(grid, (source, grid.targets(stripe).start), block.as_chunks().0),
+        ))
+    }
+
+    #[inline(always)]
+    fn add_cells<const WIDTH: usize>(
+        &mut self,
+        grid: &Grid,
+        first: (usize, usize),
+        cells: &[[u8; WIDTH]],
+    ) -> Result<(), Damage> {
+        let packing = grid.packing;
+        let Some(largest) = largest_with_path(cells, packing) else { return Ok(()) };
+        let most = packing.distance(largest);
+        if most > packing.max_distance() || most as usize >= grid.states {
+            return Err(IMPOSSIBLE_DISTANCE);
+        }
+        let used = most as usize + 1;
+        self.histogram.resize(self.histogram.len().max(used), 0);
+        if WIDTH == 1 && used <= PER_PASS * MOST_PASSES {
+            count_in_passes(cells.as_flattened(), packing, &mut self.histogram[..used]);
+        } else {
+            for cell in cells {
+                if let Some(count) =
+                    self.histogram[..used].get_mut(packing.distance(widen(cell)) as usize)
+                {
+                    *count += 1;
+                }
+            }
+        }
+        let pair = |place: usize| {
+            Some((most, Reverse((State(first.0 as u32), State((first.1 + place) as u32)))))
+        };
+        if pair(0) > self.farthest {
+            let place = cells.iter().position(|cell| packing.distance(widen(cell)) == most);
+            self.farthest = self.farthest.max(place.and_then(pair));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn merge(mut self, other: Self) -> Self {
+        self.histogram.resize(self.histogram.len().max(other.histogram.len()), 0);
+        self.histogram.iter_mut().zip(other.histogram).for_each(|(count, more)| *count += more);
+        Self { farthest: self.farthest.max(other.farthest), ..self }
+    }
+
+    /// The summary, once every block is counted.
+    pub(crate) fn finish(self, states: usize) -> Result<Summary, Damage> {
+        let (histogram, states) = (self.histogram, states as u64);
+        let possible = histogram.first() == Some(&states) && !histogram.contains(&0);
+        let (_, Reverse(farthest)) =
+            self.farthest.filter(|_| possible).ok_or(IMPOSSIBLE_DISTANCE)?;
+        Ok(Summary {
+            unreachable: states * states - histogram.iter().sum::<u64>(),
+            histogram,
+            farthest,
+        })
+    }
+}
+
+/// Adding one takes all ones, which is no path, round to zero.
+#[inline(always)]
+fn largest_with_path<const WIDTH: usize>(cells: &[[u8; WIDTH]], packing: Packing) -> Option<u32> {
+    let above = if WIDTH == 1 {
+        cells.iter().fold(0, |most, cell| cell[0].wrapping_add(1).max(most)).into()
+    } else {
+        cells
+            .iter()
+            .fold(0, |most, cell| (widen(cell).wrapping_add(1) & packing.unreachable()).max(most))
+    };
+    above.checked_sub(1)
+}
+
+/// Counts one-byte cells by comparing a vector of them with several distances at once.
+#[inline(always)]
+fn count_in_passes(cells: &[u8], packing: Packing, histogram: &mut [u64]) {
+    const VECTOR: usize = 32;
+    const _: () = assert!(BLOCK_BYTES / VECTOR <= u8::MAX as usize, "a count must fit a byte");
+    let (vectors, rest) = cells.as_chunks::<VECTOR>();
+    let distance_bits = u8::MAX << packing.slot_bits;
+    for (pass, totals) in histogram.chunks_mut(PER_PASS).enumerate() {
+        let first = ((pass * PER_PASS) as u8) << packing.slot_bits;
+        let wanted: [u8; PER_PASS] =
+            std::array::from_fn(|step| first.wrapping_add((step as u8) << packing.slot_bits));
+        let mut counts = [[0u8; VECTOR]; PER_PASS];
+        for vector in vectors {
+            for (counts, wanted) in counts.iter_mut().zip(wanted) {
+                for lane in 0..VECTOR {
+                    counts[lane] =
+                        counts[lane].wrapping_add(u8::from(vector[lane] & distance_bits == wanted));
+                }
+            }
+        }
+        for ((total, counts), wanted) in totals.iter_mut().zip(counts).zip(wanted) {
+            *total += u64::from(counts.iter().map(|&count| u32::from(count)).sum::<u32>());
+            *total += rest.iter().filter(|&&cell| cell & distance_bits == wanted).count() as u64;
+        }
+    }
+}
