@@ -108,7 +108,7 @@ fn fold_letter(letter: char) -> char {
     VARIANTS.chars().zip(USUAL.chars()).find(|pair| pair.0 == small).map_or(small, |pair| pair.1)
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests {
     use proptest::prelude::*;
     use unicode_normalization::UnicodeNormalization;

@@ -35,8 +35,6 @@ mod limits;
 mod message;
 mod simd;
 mod table;
-#[cfg(test)]
-mod testing;
 
 pub use error::{Damage, Error};
 pub use label::Label;
@@ -73,5 +71,8 @@ mod query;
 mod store;
 #[cfg(feature = "cli")]
 mod survey;
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
+#[doc(hidden)]
+pub mod testing;
 #[cfg(feature = "cli")]
 mod text;

@@ -47,7 +47,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         return request.answer(location.open()?, Box::new(Err));
     };
     let table = match built_in.inspect(false)? {
-        Found::Usable(table) => table,
+        Found::Usable(table) => *table,
         Found::Nothing => generate(&built_in, &common, None)?,
         Found::Damaged(error) => generate(&built_in, &common, Some(&error))?,
     };

@@ -21,3 +21,6 @@ impl Fault {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -75,3 +75,6 @@ impl fmt::Display for Puzzle {
         write!(f, "{family}-{}", self.digits)
     }
 }
+
+#[cfg(all(test, feature = "cli"))]
+mod tests;

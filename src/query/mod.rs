@@ -93,3 +93,6 @@ pub(crate) fn answer_pair(
     output.write(&mut answer, &mut Vec::new())?;
     pair.map(drop)
 }
+
+#[cfg(test)]
+mod tests;

@@ -71,3 +71,6 @@ fn share_out<W>(
         Ok(())
     })
 }
+
+#[cfg(all(test, feature = "cli"))]
+mod tests;

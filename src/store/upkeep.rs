@@ -13,7 +13,7 @@ use crate::table::Table;
 
 /// What is in a built-in table's place.
 pub(crate) enum Found {
-    Usable(Table),
+    Usable(Box<Table>),
     Nothing,
     Damaged(Error),
 }
@@ -26,11 +26,11 @@ impl BuiltIn {
             .open()
             .and_then(|table| if verify { table.verify().map(|()| table) } else { Ok(table) })
         {
-            Ok(table) => Ok(Found::Usable(table)),
+            Ok(table) => Ok(Found::Usable(table.into())),
             Err(error @ Error::Damaged { .. }) => Ok(Found::Damaged(error)),
             Err(error @ Error::Missing { .. }) if self.path.exists() => match self.open() {
                 // Another run has just put it there.
-                Ok(table) => Ok(Found::Usable(table)),
+                Ok(table) => Ok(Found::Usable(table.into())),
                 Err(_) => Err(error),
             },
             Err(Error::Missing { .. }) => Ok(Found::Nothing),

@@ -1,0 +1,119 @@
+//! The pipeline gives one result however input is cut, and whichever path and thread takes a line.
+
+use std::sync::{Arc, LazyLock};
+
+use proptest::prelude::*;
+
+use super::render::Renderer;
+use super::row::Style;
+use super::{Format, Show};
+use crate::graph::LabelList;
+use crate::limits::MAX_LINE_BYTES;
+use crate::testing::{bytes_of, exercise_queries, graph, input, run, seeded};
+use crate::{Puzzle, State, Table};
+
+static DSLR_3: LazyLock<Arc<[u8]>> =
+    LazyLock::new(|| bytes_of(&"dslr-3".parse::<Puzzle>().unwrap().graph()));
+
+const MOVES: Style = Style { show: Show::Moves, format: Format::Text, keep_going: false };
+
+/// Mostly clean lines, so that the fast path runs, among near misses of every kind.
+fn lines() -> impl Strategy<Value = Vec<u8>> {
+    let number = "(1|7|13|11|97|0{0,7}13|99999999|[0-9]{1,2})";
+    let line = prop_oneof![
+        30 => proptest::string::string_regex(&format!("{number}[ ,;\t]{number}")).unwrap(),
+        3 => "[0-9]{0,9}[ ,;\t:./]{0,2}[0-9]{0,9}[ ,#]?",
+        2 => "(to,from|id;source;target|sep=;|Title|```|# note|a,b|\"7\" 1.0|#a TO|\"a b\",É|\u{feff}1 7|\u{1b}\0)",
+    ];
+    let text = prop::collection::vec((line, "(\n|\n|\r\n|\r)"), 0..60);
+    (text, 0..8).prop_map(|(lines, encoding)| {
+        let text: String = lines.into_iter().flat_map(<[String; 2]>::from).collect();
+        let marked = format!("\u{feff}{text}");
+        match encoding {
+            0 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            1 => marked.into_bytes(),
+            _ => text.into_bytes(),
+        }
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn both_paths_agree_wherever_chunks_are_cut(options: u8, piece: u8, text in lines()) {
+        exercise_queries(&[&[options, piece], &text[..]].concat());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn line_numbers_are_exact_with_threads(
+        bad in prop::collection::btree_set(1..=60_000usize, 1..5),
+        piece in 5000..100_000usize,
+        threads in 2..6usize,
+        end in "(\n|\r\n|\r)",
+    ) {
+        let table = Table::from_bytes(DSLR_3.clone()).unwrap();
+        let (mut text, mut answers) = (String::new(), Vec::new());
+        for line in 1..=60_000 {
+            let (source, target) = (line as u32 * 7 % 1000, line as u32 % 997);
+            if bad.contains(&line) {
+                text += "1000 1";
+                answers.push("Invalid\n".into());
+            } else if line % 101 != 0 {
+                text += &format!("{source} {target}");
+                answers.push(table.moves(State(source), State(target)).unwrap().unwrap().concat() + "\n");
+            }
+            text += &end;
+        }
+        let stopped = run(&DSLR_3, MOVES, threads, input(text.as_bytes(), piece));
+        let first = format!("in, line {}: `1000`", bad.first().unwrap());
+        prop_assert!(stopped.error.unwrap().starts_with(&first));
+        prop_assert!(stopped.answers == answers.concat().split("Invalid").next().unwrap());
+
+        let went_on = run(&DSLR_3, Style { keep_going: true, ..MOVES }, threads, input(text.as_bytes(), piece));
+        let named = went_on.messages.lines().map(|message| message.split([' ', ':']).nth(4).unwrap().parse::<usize>().unwrap());
+        prop_assert!(named.eq(bad));
+        prop_assert!(went_on.answers == answers.concat());
+    }
+}
+
+#[test]
+fn the_line_limit_is_exact_wherever_chunks_are_cut() {
+    let style = Style { keep_going: true, ..MOVES };
+    for piece in [1000, 4097, MAX_LINE_BYTES + 5, MAX_LINE_BYTES + 6, usize::MAX] {
+        for (length, answer) in [
+            (MAX_LINE_BYTES, "D"),
+            (MAX_LINE_BYTES + 1, "Invalid"),
+            (5 * MAX_LINE_BYTES, "Invalid"),
+        ] {
+            let text = format!("1 0\n1{}2\r\n1 10\n1 x", " ".repeat(length - 2));
+            let outcome = run(&DSLR_3, style, 2, input(text.as_bytes(), piece));
+            assert_eq!(outcome.answers, format!("S\n{answer}\nL\nInvalid\n"));
+            assert!(outcome.messages.contains("line 4: `x`"), "{}", outcome.messages);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    /// Sparse graphs bring unreachable pairs, and paths too long to take row by row.
+    #[test]
+    fn a_large_batch_gets_the_moves_of_single_pairs(moves in prop::collection::vec((0..60u32, 1..60u32, 0..4u32), 30..130), chain in 0..30u32) {
+        let hub = (50..55).map(|from| (from, 0, 1));
+        let moves: Vec<_> = hub.chain((1..chain).map(|to| (to - 1, to, 2))).chain(moves).collect();
+        let labels = LabelList::Numbers((0..60).collect());
+        let table = Table::from_bytes(bytes_of(&graph(labels, &["a", "b", "c", "d"], &moves))).unwrap();
+        let pairs: Vec<_> = (0..10_000).map(|n| (State(n % 59 / 2 * 2), State(n * 7 % 60))).collect();
+        let (mut renderer, mut rest, mut answers) = (Renderer::new(&table, MOVES), &pairs[..], Vec::new());
+        while !rest.is_empty() {
+            rest = &rest[renderer.render(&table, rest, &mut answers).unwrap()..];
+        }
+        let single = |&(source, target): &_| table.moves(source, target).unwrap().map_or("Impossible".into(), |moves| moves.concat()) + "\n";
+        prop_assert!(answers == pairs.iter().map(single).collect::<String>().as_bytes());
+    }
+}

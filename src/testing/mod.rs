@@ -1,0 +1,86 @@
+//! What the unit tests and the fuzz targets share. Not part of the library's interface.
+
+mod queries;
+mod tables;
+
+use std::io::{self, Read, Write};
+use std::sync::{Arc, Mutex};
+
+use crate::graph::moves::Move;
+use crate::graph::{Graph, LabelList};
+use crate::query::pipeline;
+use crate::query::row::Style;
+use crate::query::source::Source;
+use crate::query::turns::Output;
+use crate::text::Input;
+use crate::{Generator, Table};
+pub use queries::exercise_queries;
+pub use tables::exercise_table;
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1033);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+/// A graph with exactly these moves, each a source, a target and a place in `names`.
+pub(crate) fn graph(labels: LabelList, names: &[&str], moves: &[(u32, u32, u32)]) -> Graph {
+    let mut list: Vec<Move> =
+        moves.iter().map(|&(from, to, name)| Move { from, to, name }).collect();
+    list.sort_by_key(|step| step.from);
+    Graph::new("test", labels, names.iter().map(|&name| name.into()).collect(), &list)
+}
+
+pub(crate) fn bytes_of(graph: &Graph) -> Arc<[u8]> {
+    Generator::new().to_bytes(graph).unwrap().into()
+}
+
+/// Input that arrives `piece` bytes at a time.
+pub(crate) fn input(bytes: &[u8], piece: usize) -> Input {
+    struct Pieces(io::Cursor<Vec<u8>>, usize);
+    impl Read for Pieces {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            let most = buffer.len().min(self.1);
+            self.0.read(&mut buffer[..most])
+        }
+    }
+    Input::new("in", Pieces(io::Cursor::new(bytes.into()), piece))
+}
+
+#[derive(Clone, Default)]
+struct Capture(Arc<Mutex<Vec<u8>>>);
+
+impl Write for Capture {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.lock().unwrap().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// All that a run of the pipeline shows.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Run {
+    pub answers: String,
+    pub messages: String,
+    pub error: Option<String>,
+}
+
+pub(crate) fn run(table: &Arc<[u8]>, style: Style, threads: usize, input: Input) -> Run {
+    let source = Source::new(Table::from_bytes(table.clone()).unwrap(), Box::new(Err));
+    let (answers, messages) = (Capture::default(), Capture::default());
+    let output = Output::new(answers.clone(), messages.clone());
+    let error = pipeline::run(source, style, Some(threads), input, output)
+        .err()
+        .map(|error| error.to_string());
+    let text = |capture: Capture| String::from_utf8(capture.0.lock().unwrap().clone()).unwrap();
+    Run { answers: text(answers), messages: text(messages), error }
+}

@@ -1,0 +1,77 @@
+//! The forms that query files come in, and those that are refused.
+
+use crate::support::Scratch;
+
+#[test]
+fn every_form_reads_as_the_clean_file() {
+    let texts = [
+        "2\n1033 0\n9999 1\n",
+        "1033 0\r\n9999 1",
+        "2\r1033 0\r9999 1\r",
+        "\u{feff}# two\n\n```text\n2\n1033\t0\n  \n,,\n9999 \t 1 # last\n```\n",
+        "2,\n1033,0,\n 9999 , 0001 ,\n",
+        "sep=;\n1033.0;0\n\"9,999\";\"1\"\n;\n",
+        "A B\n1033 0\n9999 1\n",
+        "Report 2024\n,,\nExported,2024-05-01\nSource,Target\n1033,0\n9999,1\n",
+        "to,from\n0,1033\n1,9999\n",
+        "2\nend start\n0 1033\n1 9999\n",
+        "id;END;note;Start\n7;0;\"a; b\";1033\n8;1;;9999\n",
+        "\tsource\ttarget\n0\t1033\t0\n\t9999\t1\n",
+        "dst,src\n0,1.033E+03\n1,9999\n",
+    ];
+    let scratch = Scratch::with_tables();
+    let expected = scratch.ok("hopq dslr 1033 0; hopq dslr 9999 1");
+    for text in texts {
+        let marked = format!("\u{feff}{}", text.trim_start_matches('\u{feff}'));
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
+        for file in [text.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+            scratch.write("in", file);
+            assert_eq!(scratch.ok("hopq dslr in"), expected, "{text:?}");
+        }
+    }
+    assert_eq!(scratch.ok("hopq dslr; echo 0 | hopq dslr -; echo from,to | hopq dslr"), "");
+}
+
+#[test]
+fn nothing_is_guessed() {
+    let cases: [(&[u8], &str, &str); 16] = [
+        (b"1.033 8179\n", "", "line 1: `1.033` could stand for"),
+        (b"1 2\n1.000 2\n", "D\n", "line 2: `1.000` could stand for"),
+        (b"1;1,000\n", "", "line 1: `1,000` could stand for"),
+        (b"1 2 3\n", "", "line 1: `1 2 3` has 3 fields"),
+        (b"from,to\n1,033,2\n", "", "line 2: `1,033,2` has 3 fields"),
+        (b"1O33 8179\n1 2\n", "", "line 1: `1O33` is not a state"),
+        (b"1O33 8179\nfrom to\n1 2\n", "", "line 1: `1O33` is not a state"),
+        (b"My long title\na b\n1 2\n", "", "line 1: `My long title`"),
+        (b"abc def\n", "", "line 1: `abc` is not a state"),
+        (b"to,other\n1,2\n", "", "line 1: `to` is not a state"),
+        (b"from,to,start,end\n1,2,3,4\n", "", "line 1: the header names more than one"),
+        (b"1 2\n#N/A,2\n", "D\n", "line 2: `#N/A` is not a state"),
+        (b"1 2\n3\n", "D\n", "line 2: `3` lacks a source or a target"),
+        (b"# n\n3\n1 2\n1 0\n", "D\nS\n", "line 2: the count is 3, but the input has 2 pairs"),
+        (b"1\x00 \x002\x00\n\x00", "", "is not UTF-8 text"),
+        (b"1 \x1b[2J\n", "", "line 1: `\\u{1b}[2J`"),
+    ];
+    let scratch = Scratch::with_tables();
+    for (text, before, message) in cases {
+        scratch.write("in", text);
+        assert_eq!(scratch.ends("hopq dslr in", 2, message), before);
+    }
+    scratch.ends(
+        "hopq dslr < /dev/zero",
+        2,
+        "standard input, line 1: the line is longer than the limit of 64 KiB",
+    );
+    scratch.ends("yes title | hopq dslr", 2, "line 1: `title`");
+}
+
+#[test]
+fn two_states_are_a_query_even_if_they_look_like_something_else() {
+    let scratch = Scratch::empty();
+    scratch.write("edges", "source,target\nfrom,to\n\"#tag\",New York\nto,\"#tag\"\n");
+    scratch.ok("hoptable generate --edges edges -o t");
+    scratch.write("in", "from to\n#tag,New York\n# a comment\nfrom \"New York\"\n");
+    assert_eq!(scratch.ok("hopq t in"), "1\n1\n3\n");
+    scratch.write("in", "frum to\nsource target\nfrom to\n");
+    scratch.ends("hopq t in", 2, "line 1: `frum`");
+}

@@ -1,0 +1,16 @@
+//! The two binaries and the library, used as their users use them.
+
+#![cfg(all(feature = "cli", unix))]
+
+mod answers;
+mod damage;
+mod export;
+mod faults;
+mod formats;
+mod forms;
+mod judging;
+mod oracle;
+mod pipes;
+mod puzzles;
+mod support;
+mod surveys;

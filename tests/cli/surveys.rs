@@ -1,0 +1,95 @@
+//! `info` and `plot`.
+
+use serde_json::{Value, json};
+
+use crate::support::Scratch;
+
+fn info(scratch: &Scratch, table: &str) -> Value {
+    serde_json::from_str(&scratch.ok(&format!("hoptable info {table} --json"))).unwrap()
+}
+
+#[test]
+fn histograms_are_the_known_ones() {
+    let known: [(&str, &[u64]); 4] = [
+        ("primes-3", &[143, 1034, 3706, 7834, 6842, 888, 2]),
+        ("primes-4", &[1061, 8214, 39664, 147672, 366778, 443334, 117206, 1784, 8]),
+        (
+            "dslr-3",
+            &[1000, 3977, 11349, 33349, 85145, 183210, 291373, 268966, 106092, 14526, 966, 47],
+        ),
+        (
+            "dslr-4",
+            &[
+                10000, 39886, 124422, 379453, 1090456, 2927746, 7219841, 15608961, 26457661,
+                28629137, 14689798, 2663536, 154583, 4423, 97,
+            ],
+        ),
+    ];
+    let scratch = Scratch::empty();
+    for (puzzle, histogram) in known {
+        scratch.ok(&format!("hoptable generate {puzzle}"));
+        let (facts, diameter) = (info(&scratch, puzzle), histogram.len() - 1);
+        let found = ["states", "diameter", "unreachable", "histogram"].map(|name| &facts[name]);
+        assert_eq!(json!(found), json!([histogram[0], diameter, 0, histogram]));
+        let pair = &facts["farthest_pair"];
+        assert_eq!(
+            scratch.ok(&format!("hopq {puzzle} {} {} --show distance", pair[0], pair[1])),
+            format!("{diameter}\n")
+        );
+    }
+}
+
+#[test]
+fn info_describes_a_one_way_chain_in_either_width() {
+    let scratch = Scratch::empty();
+    for (states, cell_bytes) in [(20, 1), (200, 1), (400, 2)] {
+        scratch.ok(&format!(
+            "paste <(seq {}) <(seq 2 {states}) | hoptable generate --edges - -o t --force",
+            states - 1
+        ));
+        let facts = info(&scratch, "t");
+        let found =
+            ["cell_bytes", "unreachable", "farthest_pair", "histogram"].map(|name| &facts[name]);
+        assert_eq!(
+            json!(found),
+            json!([
+                cell_bytes,
+                states * (states - 1) / 2,
+                [1, states],
+                (1..=states).rev().collect::<Vec<_>>()
+            ])
+        );
+        assert!(
+            (facts["mean_distance"].as_f64().unwrap() - f64::from(states + 1) / 3.0).abs() < 1e-9
+        );
+    }
+    let text = scratch.ok("hoptable info t");
+    assert!(
+        text.contains("79,800 pairs") && text.contains("390-399") && text.contains('█'),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_plot_gives_each_kind_of_pair_its_colour_and_place() {
+    let scratch = Scratch::empty();
+    scratch.ok("echo 日 本 | hoptable generate --edges - -o t && hoptable plot t -o t.png");
+    let mut reader =
+        png::Decoder::new(std::io::Cursor::new(scratch.read("t.png"))).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let width = reader.next_frame(&mut pixels).unwrap().width as usize;
+    let colour = |(x, y): (usize, usize)| pixels.as_chunks::<3>().0[y * width + x];
+    let [near, far] = [0.0, 1.0].map(|place| colorous::VIRIDIS.eval_continuous(place).as_array());
+    assert_eq!(
+        [(250, 250), (650, 250), (250, 650), (650, 650)].map(colour),
+        [near, far, [205; 3], near]
+    );
+}
+
+#[test]
+fn a_table_of_one_state_works_everywhere() {
+    let scratch = Scratch::empty();
+    scratch.ok("echo a | hoptable generate --words - -o t && hoptable plot t -o t.png && hoptable verify t --deep");
+    assert_eq!(info(&scratch, "t")["mean_distance"], Value::Null);
+    assert_eq!(scratch.ok("hoptable cases t -n 1 --hardest | hopq t"), "0\n");
+}
