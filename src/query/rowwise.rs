@@ -7,6 +7,7 @@
 //! damage included, it gives up and leaves the pairs to the ordinary walk.
 
 use super::row::IMPOSSIBLE;
+use crate::simd;
 use crate::table::Table;
 use crate::table::batch::Pair;
 use crate::table::cells::Cells;
@@ -27,6 +28,8 @@ const NO_PATH: u32 = 0;
 const GROUP: usize = 96;
 /// Sorting pays from about one pair for this many cells.
 const CELLS_PER_PAIR: u64 = 1024;
+/// How many pairs ahead their places among the sorted are fetched.
+const PREFETCH_AHEAD: usize = 24;
 /// Answers written in one call, so that the caller can bound its output.
 const ANSWERS_PER_CALL: usize = 1 << 13;
 
@@ -63,13 +66,14 @@ impl Rowwise {
                     (index.move_names.at(number) << STATE_BITS | index.origins.at(number)) as u16;
             }
         }
-        let letter =
-            |names: usize, place: usize| letters[(names >> (2 * place) & 3) % letters.len()];
-        let letters =
-            Box::new(std::array::from_fn(|names| std::array::from_fn(|at| letter(names, at))));
+        let mut spelled = Box::new([[0; 4]; 256]);
+        for (at, letter) in spelled.as_flattened_mut().iter_mut().enumerate() {
+            let name = (at / 4) >> (NAME_BITS as usize * (at % 4)) & 3;
+            *letter = letters.get(name).copied().unwrap_or(0);
+        }
         Some(Self {
             steps: steps.try_into().ok()?,
-            letters,
+            letters: spelled,
             places: Vec::new(),
             sorted: Vec::new(),
             unwritten: 0,
@@ -116,7 +120,8 @@ impl Rowwise {
         for source in 0..states {
             places[source + 1] += places[source];
         }
-        for (source, target) in pairs.iter().rev() {
+        for (number, (source, target)) in pairs.iter().enumerate().rev() {
+            prefetch_place(sorted, places, pairs.get(number.wrapping_sub(PREFETCH_AHEAD)));
             let place = &mut places[source.index()];
             *place -= 1;
             sorted[*place as usize] = target.0;
@@ -127,24 +132,22 @@ impl Rowwise {
     /// and says how many that was.
     pub(super) fn write(&mut self, pairs: &[Pair], out: &mut Vec<u8>) -> usize {
         const ROOM: usize = MAX_MOVES + 1;
-        let pairs = &pairs[..pairs.len().min(ANSWERS_PER_CALL)];
+        let count = pairs.len().min(ANSWERS_PER_CALL);
         let (places, sorted) = (self.places.as_mut_slice(), self.sorted.as_slice());
         let mut end = out.len();
-        out.resize(end + ROOM * pairs.len(), 0);
-        // Fetched apart from being written, so that many cache misses overlap.
-        let fetch = |(source, _): &Pair| {
-            let place = &mut places[source.index()];
-            *place += 1;
-            sorted[*place as usize - 1]
-        };
-        for answer in pairs.iter().map(fetch).collect::<Vec<_>>() {
-            let line = &mut out[end..end + ROOM];
+        out.resize(end + ROOM * count, 0);
+        let (lines, letters) = (out.as_mut_slice(), &*self.letters);
+        for (number, (source, _)) in pairs[..count].iter().enumerate() {
+            prefetch_place(sorted, places, pairs.get(number + PREFETCH_AHEAD));
+            let answer = sorted[places[source.index()] as usize];
+            places[source.index()] += 1;
+            let line = &mut lines[end..end + ROOM];
             let length = if answer == NO_PATH {
                 line[..IMPOSSIBLE.len()].copy_from_slice(IMPOSSIBLE.as_bytes());
                 IMPOSSIBLE.len()
             } else {
                 for (four, names) in line.as_chunks_mut().0.iter_mut().zip(answer.to_le_bytes()) {
-                    *four = self.letters[usize::from(names)];
+                    *four = letters[usize::from(names)];
                 }
                 (answer.ilog2() / NAME_BITS) as usize
             };
@@ -152,8 +155,15 @@ impl Rowwise {
             end += length + 1;
         }
         out.truncate(end);
-        self.unwritten -= pairs.len();
-        pairs.len()
+        self.unwritten -= count;
+        count
+    }
+}
+
+#[inline(always)]
+fn prefetch_place(sorted: &[u32], places: &[u32], pair: Option<&Pair>) {
+    if let Some((source, _)) = pair {
+        simd::prefetch(sorted, places[source.index()] as usize);
     }
 }
 

@@ -5,10 +5,17 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::error::{Error, Result};
 
+/// Writes all and flushes. A boxed `Write` would link all its other methods into `hopq`.
+type Sender = Box<dyn FnMut(&[u8]) -> io::Result<()> + Send>;
+
+fn sender(mut out: impl Write + Send + 'static) -> Sender {
+    Box::new(move |bytes| out.write_all(bytes).and_then(|()| out.flush()))
+}
+
 /// Where answers and complaints go, and how far the input has been answered.
 pub(crate) struct Output {
-    answers: Box<dyn Write + Send>,
-    messages: Box<dyn Write + Send>,
+    answers: Sender,
+    messages: Sender,
     /// The lines above the chunk whose turn it is.
     pub lines: u64,
     pub queries: u64,
@@ -21,8 +28,8 @@ impl Output {
         messages: impl Write + Send + 'static,
     ) -> Self {
         Self {
-            answers: Box::new(answers),
-            messages: Box::new(messages),
+            answers: sender(answers),
+            messages: sender(messages),
             lines: 0,
             queries: 0,
             bad_lines: 0,
@@ -31,10 +38,9 @@ impl Output {
 
     /// Sends `answers` and then `messages` on their way, and empties both.
     pub(super) fn write(&mut self, answers: &mut Vec<u8>, messages: &mut Vec<u8>) -> Result<()> {
-        let written = self.answers.write_all(answers).and_then(|()| self.answers.flush());
-        written.map_err(write_failed)?;
+        (self.answers)(answers).map_err(write_failed)?;
         // If even messages cannot be written, the exit status still tells.
-        let _ = self.messages.write_all(messages);
+        let _ = (self.messages)(messages);
         answers.clear();
         messages.clear();
         Ok(())

@@ -2,6 +2,8 @@
 //! intrinsics. Each has a portable twin.
 
 #[cfg(feature = "cli")]
+pub(crate) mod count;
+#[cfg(feature = "cli")]
 pub(crate) mod digits;
 
 /// An instruction set that this CPU has. The field is private, so no other can be made.
@@ -20,14 +22,16 @@ enum Level {
 impl Isa {
     /// What this CPU has, slowest first.
     pub(crate) fn available() -> impl Iterator<Item = Self> {
+        #[cfg(target_arch = "x86_64")]
+        let avx2 = is_x86_feature_detected!("avx2");
         let levels = [
             (Level::Portable, true),
             #[cfg(target_arch = "x86_64")]
-            (Level::Avx2, is_x86_feature_detected!("avx2")),
+            (Level::Avx2, avx2),
             #[cfg(target_arch = "x86_64")]
             (
                 Level::Avx512,
-                is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw"),
+                avx2 && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw"),
             ),
         ];
         levels.into_iter().filter_map(|(level, present)| present.then_some(Self(level)))
@@ -64,22 +68,28 @@ fn with_avx512<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()
 }
 
-/// Starts fetching `bytes[at]` into the cache. `at` may be out of range.
+/// Starts fetching `items[at]` into the cache. `at` may be out of range.
 #[inline(always)]
-pub(crate) fn prefetch(bytes: &[u8], at: usize) {
-    let address = bytes.as_ptr().wrapping_add(at);
+pub(crate) fn prefetch<T>(items: &[T], at: usize) {
+    fetch::<false>(items.as_ptr().wrapping_add(at).cast());
+}
+
+/// Starts fetching all of `bytes`, which will be read once and should push little else out.
+#[inline(always)]
+pub(crate) fn prefetch_all(bytes: &[u8]) {
+    (0..bytes.len()).step_by(64).for_each(|at| fetch::<true>(bytes.as_ptr().wrapping_add(at)));
+}
+
+#[inline(always)]
+fn fetch<const ONCE: bool>(_address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 CPU has SSE, and a prefetch of any address neither faults nor reads.
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+        use std::arch::x86_64::{_MM_HINT_NTA, _MM_HINT_T0, _mm_prefetch};
+        if ONCE {
+            _mm_prefetch::<_MM_HINT_NTA>(_address.cast())
+        } else {
+            _mm_prefetch::<_MM_HINT_T0>(_address.cast())
+        }
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}
-
-/// Starts fetching all of `bytes`, a cache line at a time.
-#[inline(always)]
-pub(crate) fn prefetch_all(bytes: &[u8]) {
-    (0..bytes.len()).step_by(64).for_each(|at| prefetch(bytes, at));
 }

@@ -65,6 +65,9 @@ impl Canvas {
         let mut encoder =
             png::Encoder::new(out, self.width as u32, (self.pixels.len() / self.width) as u32);
         encoder.set_color(png::ColorType::Rgb);
+        // A heat map repeats a few colours, which filters would only scramble.
+        encoder.set_compression(png::Compression::High);
+        encoder.set_filter(png::Filter::NoFilter);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(self.pixels.as_flattened())?;
         Ok(writer.finish()?)

@@ -19,6 +19,8 @@ const MARGIN: usize = 16;
 const TICK: usize = 5;
 const LEGEND_WIDTH: usize = 20;
 const LONGEST_LABEL: usize = 20;
+/// About as many steps as the eye tells apart. More only make the file larger.
+const SHADES: f64 = 96.0;
 /// Viridis has no grey, so this cannot be taken for a distance.
 const NO_PATH: Colour = [205, 205, 205];
 
@@ -78,7 +80,8 @@ impl Matrix {
 }
 
 fn colour(distance: f64, (least, most): (usize, usize)) -> Colour {
-    colorous::VIRIDIS.eval_continuous((distance - least as f64) / (most - least) as f64).as_array()
+    let place = (distance - least as f64) / (most - least) as f64;
+    colorous::VIRIDIS.eval_continuous((place * SHADES).round() / SHADES).as_array()
 }
 
 /// The least of 1, 2, 5, 10, 20 and so on that cuts `span` into at most `parts`.

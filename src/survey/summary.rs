@@ -5,17 +5,15 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 
 use crate::error::{Damage, Result};
-use crate::simd::Isa;
+use crate::simd::{Isa, count};
 use crate::table::batch::Pair;
 use crate::table::cell::{Packing, for_width, widen};
 use crate::table::cells::IMPOSSIBLE_DISTANCE;
-use crate::table::layout::{BLOCK_BYTES, Grid};
+use crate::table::layout::Grid;
 use crate::table::{State, Table};
 
-/// Distances that one pass over a block counts. More would not fit the vector registers.
-const PER_PASS: usize = 8;
-/// Past this many distances, counting cell by cell beats making passes.
-const MOST_PASSES: usize = 4;
+/// Past this many distances, counting cell by cell beats a pass for each few.
+const MOST_IN_PASSES: usize = 3 * count::VALUES;
 
 pub(crate) struct Summary {
     /// The pairs at each distance from 0 to the diameter.
@@ -32,9 +30,10 @@ impl Summary {
         let states = cells.grid.states;
         let count = |mut tally: Tally, number: usize| {
             let (stripe, source) = (number / states, number % states);
-            tally
-                .add(isa, &cells.grid, stripe, source, cells.block(stripe, source)?)
-                .map(|()| tally)
+            let block = cells.block(stripe, source)?;
+            // The start of the next block arrives while this one is counted.
+            cells.prefetch_run(source as u32 + 1, cells.grid.targets(stripe).start as u32, 1024);
+            tally.add(isa, &cells.grid, stripe, source, block).map(|()| tally)
         };
         let blocks = (0..cells.grid.blocks()).into_par_iter().with_min_len(256);
         let tallies = blocks.try_fold(Tally::default, count);
@@ -73,13 +72,14 @@ impl Tally {
     ) -> Result<(), Damage> {
         for_width!(grid.packing, WIDTH => isa.run(
             #[inline(always)]
-            || self.add_cells::<WIDTH>(grid, (source, grid.targets(stripe).start), block.as_chunks().0),
+            || self.add_cells::<WIDTH>(isa, grid, (source, grid.targets(stripe).start), block.as_chunks().0),
         ))
     }
 
     #[inline(always)]
     fn add_cells<const WIDTH: usize>(
         &mut self,
+        isa: Isa,
         grid: &Grid,
         first: (usize, usize),
         cells: &[[u8; WIDTH]],
@@ -92,8 +92,8 @@ impl Tally {
         }
         let used = most as usize + 1;
         self.histogram.resize(self.histogram.len().max(used), 0);
-        if WIDTH == 1 && used <= PER_PASS * MOST_PASSES {
-            count_in_passes(cells.as_flattened(), packing, &mut self.histogram[..used]);
+        if WIDTH == 1 && used <= MOST_IN_PASSES {
+            count_in_passes(isa, cells.as_flattened(), packing, &mut self.histogram[..used]);
         } else {
             for cell in cells {
                 if let Some(count) =
@@ -147,28 +147,10 @@ fn largest_with_path<const WIDTH: usize>(cells: &[[u8; WIDTH]], packing: Packing
 }
 
 /// Counts one-byte cells by comparing a vector of them with several distances at once.
-#[inline(always)]
-fn count_in_passes(cells: &[u8], packing: Packing, histogram: &mut [u64]) {
-    const VECTOR: usize = 32;
-    const _: () = assert!(BLOCK_BYTES / VECTOR <= u8::MAX as usize, "a count must fit a byte");
-    let (vectors, rest) = cells.as_chunks::<VECTOR>();
-    let distance_bits = u8::MAX << packing.slot_bits;
-    for (pass, totals) in histogram.chunks_mut(PER_PASS).enumerate() {
-        let first = ((pass * PER_PASS) as u8) << packing.slot_bits;
-        let wanted: [u8; PER_PASS] =
-            std::array::from_fn(|step| first.wrapping_add((step as u8) << packing.slot_bits));
-        let mut counts = [[0u8; VECTOR]; PER_PASS];
-        for vector in vectors {
-            for (counts, wanted) in counts.iter_mut().zip(wanted) {
-                for lane in 0..VECTOR {
-                    counts[lane] =
-                        counts[lane].wrapping_add(u8::from(vector[lane] & distance_bits == wanted));
-                }
-            }
-        }
-        for ((total, counts), wanted) in totals.iter_mut().zip(counts).zip(wanted) {
-            *total += u64::from(counts.iter().map(|&count| u32::from(count)).sum::<u32>());
-            *total += rest.iter().filter(|&&cell| cell & distance_bits == wanted).count() as u64;
-        }
+fn count_in_passes(isa: Isa, cells: &[u8], packing: Packing, histogram: &mut [u64]) {
+    for (pass, totals) in histogram.chunks_mut(count::VALUES).enumerate() {
+        let mut counts = [0; count::VALUES];
+        isa.count(cells, packing.slot_bits, (pass * count::VALUES) as u8, &mut counts);
+        totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
     }
 }

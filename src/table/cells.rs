@@ -19,13 +19,15 @@ const PREFETCH_AHEAD: usize = 32;
 /// need no ordering: at worst two of them check the same block.
 pub(super) struct Checked {
     bits: Box<[AtomicU32]>,
-    unset: AtomicUsize,
+    /// The words of `bits` that still have a bit to set.
+    unfinished: AtomicUsize,
 }
 
 impl Checked {
     pub(super) fn new(grid: &Grid) -> Self {
-        let bits = (0..grid.blocks().div_ceil(32)).map(|_| AtomicU32::new(0)).collect();
-        Self { bits, unset: grid.blocks().into() }
+        let words = grid.blocks().div_ceil(32);
+        let spare = |word: usize| u32::MAX.unbounded_shl((grid.blocks() - 32 * word) as u32);
+        Self { bits: (0..words).map(|word| spare(word).into()).collect(), unfinished: words.into() }
     }
 
     #[inline(always)]
@@ -35,8 +37,8 @@ impl Checked {
 
     fn add(&self, block: usize) {
         let bit = 1 << (block % 32);
-        if self.bits[block / 32].fetch_or(bit, Relaxed) & bit == 0 {
-            self.unset.fetch_sub(1, Relaxed);
+        if self.bits[block / 32].fetch_or(bit, Relaxed) == !bit {
+            self.unfinished.fetch_sub(1, Relaxed);
         }
     }
 }
@@ -129,7 +131,7 @@ impl<'a> Cells<'a> {
         for (offset, &(source, target)) in offsets.iter_mut().zip(pairs) {
             *offset = self.place(WIDTH, source.0, target.0).1;
         }
-        if self.checked.unset.load(Relaxed) > 0 {
+        if self.checked.unfinished.load(Relaxed) > 0 {
             self.check_all(pairs, WIDTH)?;
         }
         offsets[..PREFETCH_AHEAD].iter().for_each(|&offset| simd::prefetch(self.bytes, offset));

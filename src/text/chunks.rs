@@ -1,9 +1,10 @@
 //! Cuts a stream into chunks of whole lines, in bounded memory.
 
-use std::io::{self, Read};
+use std::io;
 
 use memchr::{memchr2, memrchr2};
 
+use super::Reader;
 use super::decode::Decoder;
 
 /// Reads start small, so that even a short input is shared among threads.
@@ -56,7 +57,7 @@ enum Skip {
 }
 
 pub(crate) struct Chunker {
-    reader: Decoder<Box<dyn Read + Send>>,
+    reader: Decoder,
     max_line: usize,
     largest_read: usize,
     /// The start of a line whose end has not been read.
@@ -67,7 +68,7 @@ pub(crate) struct Chunker {
 }
 
 impl Chunker {
-    pub(crate) fn new(reader: Box<dyn Read + Send>, max_line: usize) -> Self {
+    pub(super) fn new(reader: Reader, max_line: usize) -> Self {
         let reader = Decoder::new(reader);
         Self {
             reader,

@@ -5,6 +5,8 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
+use super::Reader;
+
 const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
 const LITTLE_MARK: &[u8] = b"\xff\xfe";
 const BIG_MARK: &[u8] = b"\xfe\xff";
@@ -17,15 +19,15 @@ enum Encoding {
     Utf16(fn([u8; 2]) -> u16),
 }
 
-pub(super) struct Decoder<R> {
-    reader: R,
+pub(super) struct Decoder {
+    reader: Reader,
     encoding: Option<Encoding>,
     undecoded: Vec<u8>,
     decoded: VecDeque<u8>,
 }
 
-impl<R: Read> Decoder<R> {
-    pub(super) fn new(reader: R) -> Self {
+impl Decoder {
+    pub(super) fn new(reader: Reader) -> Self {
         Self { reader, encoding: None, undecoded: Vec::new(), decoded: VecDeque::new() }
     }
 
@@ -67,13 +69,11 @@ impl<R: Read> Decoder<R> {
             self.decoded.push_back(BROKEN);
         }
     }
-}
 
-impl<R: Read> Read for Decoder<R> {
     /// Returns as soon as it has anything, so that a line typed is a line answered.
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+    pub(super) fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.decoded.is_empty() {
-            let count = self.reader.read(buffer)?;
+            let count = (self.reader)(buffer)?;
             if matches!(self.encoding, Some(Encoding::Utf8)) {
                 return Ok(count);
             }

@@ -15,10 +15,13 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use stream::Gathering;
 
+/// `Read::read` alone. A boxed `Read` would link all its other methods into `hopq`.
+type Reader = Box<dyn FnMut(&mut [u8]) -> io::Result<usize> + Send>;
+
 /// Something to read, and what messages call it.
 pub(crate) struct Input {
     pub name: PathBuf,
-    pub reader: Box<dyn Read + Send>,
+    reader: Reader,
 }
 
 impl Input {
@@ -31,7 +34,7 @@ impl Input {
         Ok(Self::new(path, Gathering::new(file)))
     }
 
-    pub(crate) fn new(name: impl Into<PathBuf>, reader: impl Read + Send + 'static) -> Self {
-        Self { name: name.into(), reader: Box::new(reader) }
+    pub(crate) fn new(name: impl Into<PathBuf>, mut reader: impl Read + Send + 'static) -> Self {
+        Self { name: name.into(), reader: Box::new(move |buffer| reader.read(buffer)) }
     }
 }
