@@ -68,6 +68,9 @@ impl Staged {
 /// Fails if `destination` may not be written over.
 pub(crate) fn check_destination(destination: &Path, replace: bool) -> Result<()> {
     let problem = match fs::metadata(destination) {
+        _ if destination == "-" => {
+            "stands for standard output, which cannot take this; give a file's name"
+        }
         Ok(found) if !found.is_file() => "is not a regular file; give a file's name",
         Ok(_) if !replace => "already exists; pass --force to replace it, or give another name",
         _ => return Ok(()),

@@ -46,7 +46,7 @@ pub(super) struct Args {
     #[arg(value_parser = one_of(&Labels::ALL, Labels::name))]
     labels: Option<Labels>,
     /// Write the table here, not in the folder of built-in tables
-    #[arg(short, long, value_name = "FILE", conflicts_with = "dir")]
+    #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Replace a file that is already there
     #[arg(long)]

@@ -142,6 +142,8 @@ fn edge_lists_of_other_tools_are_read() {
         ("\tfrom\tto\n0\tNew York\tParis, TX\n", "New York>Paris, TX", ""),
         ("sep=|\nfrom|to\na,1|b\n", "a,1>b", ""),
         ("My graph\nsource target\n1 2 # first\n", "1>2", ""),
+        ("Roads from A to B\nto,from\nx,y\n", "y>x", ""),
+        ("Oslo,Rome\nOSLO.,Rome\n", "OSLO.>Rome Oslo>Rome", "line 2: `OSLO.` and `Oslo` are two"),
         ("u,v,weight\nx,y,1\n", "x>y", ""),
         ("0202 0201\n", "0202>0201", ""),
         ("start a\na end\nstart end\n", "a>end start>a start>end", ""),
@@ -167,6 +169,7 @@ fn doubtful_edge_lists_are_refused_at_their_line() {
         ("1 2\n2 3 5\n", "line 2: `5` is a weight other than 1"),
         ("a b {'weight': 0.5}\n", "line 1: `0.5` is a weight other than 1"),
         ("to,from,cost\na,b,2\n", "line 2: `2` is a weight"),
+        ("a;b;1,000\n", "line 1: `1,000` is a weight other than 1"),
         ("a b up\n", "header `move`"),
         ("01 2\n001 3\n", "line 2: `001` and `01` are the same number"),
         ("1 2\n2.0 3\n", "line 2: `2.0` and `2` are the same number"),
@@ -184,6 +187,12 @@ fn doubtful_edge_lists_are_refused_at_their_line() {
         let message = read_edges(text.as_bytes(), Options::default()).unwrap_err().to_string();
         assert!(message.contains(expected), "{text:?}: {message}");
     }
+}
+
+#[test]
+fn a_spreadsheets_declaration_is_not_a_word() {
+    let graph = words::read(input(b"sep=;\ncold;\n\"cord\"\n", 7), None).unwrap();
+    assert_eq!(graph.labels.texts(), ["cold", "cord"]);
 }
 
 #[test]

@@ -49,7 +49,7 @@ pub(crate) fn read(input: Input, length: Option<usize>) -> Result<Graph> {
 
 /// The word on `line`, folded.
 fn word_on(line: &[u8]) -> Result<Option<String>> {
-    if lines::is_skipped(line) {
+    if lines::is_skipped(line) || Separator::declared(line).is_some() {
         return Ok(None);
     }
     let line = fields::before_comment(line).unwrap_or(line);

@@ -46,7 +46,8 @@ impl Count {
 enum Kind {
     Skipped,
     Declaration(Separator),
-    Header(Dialect),
+    /// A header, and whether another below may show it to be a title.
+    Header(Dialect, bool),
     Number(u64),
     /// A title if a header follows, and otherwise a bad line.
     Title,
@@ -68,11 +69,11 @@ pub(crate) fn read(input: Input, table: &Table, directory: &Directory) -> Result
     {
         let kind = classify(&grammar, line).map_err(|error| error.on_line(&name, number))?;
         match kind {
-            Kind::Header(dialect) => {
+            Kind::Header(dialect, may_be_title) => {
                 grammar.dialect = dialect;
                 count = count.filter(|_| titles == 0);
-                (held, held_lines) = (Chunk::default(), 0);
-                break;
+                (held, held_lines, titles) = (Chunk::default(), 0, 0);
+                if may_be_title { continue } else { break }
             }
             Kind::Skipped if titles == 0 => continue,
             Kind::Declaration(separator) if titles == 0 => {
@@ -122,10 +123,16 @@ fn classify(grammar: &Grammar, line: &[u8]) -> Result<Kind> {
     }
     let line = fields::before_comment(line).unwrap_or(line);
     let separator = Separator::choose(grammar.dialect.separator, line);
-    if fields::split(line, separator.for_columns(), &mut fields).is_ok()
-        && let Some(columns) = Columns::named(&fields)?
-    {
-        return Ok(Kind::Header(Dialect { separator: Some(separator.for_columns()), columns }));
+    if fields::split(line, separator.for_columns(), &mut fields).is_ok() {
+        let may_be_title = header::may_be_sentence(separator, fields.len());
+        match Columns::named(&fields) {
+            Ok(Some(columns)) => {
+                let dialect = Dialect { separator: Some(separator.for_columns()), columns };
+                return Ok(Kind::Header(dialect, may_be_title));
+            }
+            Err(error) if !may_be_title => return Err(error),
+            _ => {}
+        }
     }
     if fields::split(line, separator, &mut fields).is_err() {
         return Ok(Kind::Title);
@@ -149,7 +156,8 @@ fn classify(grammar: &Grammar, line: &[u8]) -> Result<Kind> {
 fn is_other_header(grammar: &Grammar, mut lines: &[u8]) -> bool {
     let (line, mut fields) = (take_line(&mut lines), Vec::<Field>::new());
     let separator = Separator::choose(grammar.dialect.separator, line);
-    fields::split(line, separator, &mut fields).is_ok()
+    grammar.dialect.columns == Columns::PAIR
+        && fields::split(line, separator, &mut fields).is_ok()
         && match grammar.labels {
             Labels::Numbers(_) => header::are_other_names(&fields),
             Labels::Texts(_) => header::are_numbered_names(&fields),

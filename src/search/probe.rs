@@ -1,7 +1,5 @@
 //! A few trial searches, which tell how wide cells must be at least and which engine suits.
 
-use std::collections::HashSet;
-
 use super::lanes::LANES;
 use super::plain::{Searcher, UNREACHED};
 use crate::graph::moves::Moves;
@@ -25,17 +23,21 @@ pub(crate) fn probe(moves: &Moves) -> Option<Probe> {
     let mut searcher = Searcher::new(moves);
     let (mut plain_visits, mut lane_visits) = (0, 0);
     let mut farthest = (0, 0);
+    // By distance: the last batch, counted from 1, that had it.
+    let (mut last_batch, mut batches) = (vec![0; moves.states()], 0);
     for probe in 0..PROBES {
         let row = searcher.row(probe * (moves.states() - 1) / (PROBES - 1), widest)?;
         farthest = farthest.max(farthest_in(row));
         // The plain engine visits each target once. The lane engine visits the source once for
         // each different distance to a batch's targets.
         for batch in row.chunks(LANES) {
-            let distances = batch.iter().filter(|&&cell| cell != UNREACHED);
-            let levels: HashSet<u32> =
-                distances.clone().map(|&cell| widest.distance(cell)).collect();
-            plain_visits += distances.count();
-            lane_visits += levels.len();
+            batches += 1;
+            for &cell in batch.iter().filter(|&&cell| cell != UNREACHED) {
+                let last =
+                    std::mem::replace(&mut last_batch[widest.distance(cell) as usize], batches);
+                plain_visits += 1;
+                lane_visits += usize::from(last != batches);
+            }
         }
     }
     // The far end of a long path is often the start of a longer one.

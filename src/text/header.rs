@@ -1,6 +1,6 @@
 //! Recognises a header row, and picks the source and the target out of the rows below it.
 
-use super::fields::Field;
+use super::fields::{Field, Separator};
 use super::number;
 use crate::error::{Error, Result};
 use crate::message::{counted, quoted};
@@ -71,6 +71,11 @@ impl Columns {
         };
         Err(Error::Invalid(format!("{} {problem}", quoted(line))))
     }
+}
+
+/// Whether a line that names both columns may yet be a title, such as `Moves from start to end`.
+pub(crate) fn may_be_sentence(separator: Separator, fields: usize) -> bool {
+    separator == Separator::Blanks && fields > 2
 }
 
 /// A column's name in lower case, without spaces and punctuation.

@@ -13,6 +13,8 @@ fn every_form_reads_as_the_clean_file() {
         "sep=;\n1033.0;0\n\"9,999\";\"1\"\n;\n",
         "A B\n1033 0\n9999 1\n",
         "Report 2024\n,,\nExported,2024-05-01\nSource,Target\n1033,0\n9999,1\n",
+        "Moves from start to end\nDistances from A to B,,\nBy hand\nto,from\n0,1033\n1,9999\n",
+        "id to from\n1 0 1033\n2 1 9999\n",
         "to,from\n0,1033\n1,9999\n",
         "2\nend start\n0 1033\n1 9999\n",
         "id;END;note;Start\n7;0;\"a; b\";1033\n8;1;;9999\n",

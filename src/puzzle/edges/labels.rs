@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Warn;
 use crate::error::{Error, Result};
 use crate::graph::builder::Unlabelled;
@@ -71,6 +73,7 @@ impl Census {
         }
         if asked.is_none() {
             self.check_text(file, &labels, warn)?;
+            self.warn_of_twins(file, &labels, warn);
         }
         if let Some((label, &line)) =
             labels.iter().find_map(|label| Some((label, self.tags.get(label.as_bytes())?)))
@@ -82,6 +85,23 @@ impl Census {
             warn(Error::at_line(file, line, doubt));
         }
         Ok(graph.label("edges", labels, LabelList::Texts))
+    }
+
+    /// Looks for two labels that differ only as a slip of the hand would make them.
+    fn warn_of_twins(&self, file: &Path, labels: &[String], warn: &mut Warn) {
+        let mut spellings = HashMap::new();
+        for (label, &line) in labels.iter().zip(&self.first_lines) {
+            let plain: String = label.trim_end_matches('.').nfkc().collect();
+            if let Some(other) = spellings.insert(plain.to_lowercase(), label) {
+                let (label, other) = (quoted(label), quoted(other));
+                let advice = "spell them alike if they are one, or pass --labels text";
+                return warn(Error::at_line(
+                    file,
+                    line,
+                    format!("{label} and {other} are two states; {advice}"),
+                ));
+            }
+        }
     }
 
     /// Looks for signs that `labels` were meant as numbers.

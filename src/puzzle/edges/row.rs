@@ -120,7 +120,9 @@ fn label(field: &Field, options: Options) -> Result<String> {
 }
 
 fn check_weight(weight: &[u8]) -> Result<()> {
-    let text = String::from_utf8_lossy(weight).replace(',', ".");
+    // `1,0` has a decimal comma, but `1,000` may be a thousand.
+    let text = String::from_utf8_lossy(weight)
+        .replace(',', if weight.ends_with(b",000") { "" } else { "." });
     let problem = match text.parse::<f64>() {
         _ if text.is_empty() => return Ok(()),
         Ok(1.0) => return Ok(()),

@@ -86,6 +86,12 @@ pub(super) fn settle(
             .any(|field| field.bytes == rows[place].fields[column].bytes)
     };
     for (place, row) in rows.iter().enumerate() {
+        let is_header = |row: &Row| matches!(Columns::named(&row.fields), Ok(Some(_)));
+        if header::may_be_sentence(row.separator, row.fields.len())
+            && rows[place + 1..].iter().any(is_header)
+        {
+            continue;
+        }
         let named = Columns::named(&row.fields).map_err(|error| error.on_line(file, row.line))?;
         let Some(columns) = named else { continue };
         let numbers_follow = rows.get(place + 1).is_some_and(Row::starts_with_numbers);

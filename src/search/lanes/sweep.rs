@@ -118,7 +118,8 @@ impl Sweep<'_> {
                 for departure in moves.outgoing(state) {
                     let to = departure.to as usize;
                     let taken = frontier[to] & open;
-                    if taken.is_empty() {
+                    // With the slots in registers, a wrongly guessed branch costs more than it saves.
+                    if HELD == 0 && taken.is_empty() {
                         continue;
                     }
                     open = open ^ taken;
