@@ -14,7 +14,12 @@ Edges = list[tuple[str, str]]
 def dslr() -> Edges:
     def moves(n: int) -> list[int]:
         digits = f"{n:04}"
-        return [2 * n % 10_000, (n - 1) % 10_000, int(digits[1:] + digits[0]), int(digits[3] + digits[:3])]
+        return [
+            2 * n % 10_000,
+            (n - 1) % 10_000,
+            int(digits[1:] + digits[0]),
+            int(digits[3] + digits[:3]),
+        ]
 
     return [(str(n), str(to)) for n in range(10_000) for to in moves(n)]
 
@@ -34,21 +39,33 @@ def primes(digits: int) -> Edges:
 
 
 def words(length: int) -> Edges:
-    return ladder(word for word in WORD_LIST.read_text(encoding="utf-8").lower().split() if len(word) == length)
+    return ladder(
+        word
+        for word in WORD_LIST.read_text(encoding="utf-8").lower().split()
+        if len(word) == length
+    )
 
 
 def lock() -> Edges:
     """Four wheels, each turned one notch either way."""
     codes = [f"{n:04}" for n in range(10_000)]
     turns = [(wheel, turn) for wheel in range(4) for turn in (1, -1)]
-    return [(code, f"{code[:at]}{(int(code[at]) + turn) % 10}{code[at + 1 :]}") for code in codes for at, turn in turns]
+    return [
+        (code, f"{code[:at]}{(int(code[at]) + turn) % 10}{code[at + 1 :]}")
+        for code in codes
+        for at, turn in turns
+    ]
 
 
 def grid() -> Edges:
     """100 by 100 squares, a fifth of them walls."""
     dice = random.Random(1)
     free = {(row, column) for row in range(100) for column in range(100) if dice.random() >= 0.2}
-    steps = [((r, c), (r + dr, c + dc)) for r, c in sorted(free) for dr, dc in ((0, 1), (1, 0), (0, -1), (-1, 0))]
+    steps = [
+        ((r, c), (r + dr, c + dc))
+        for r, c in sorted(free)
+        for dr, dc in ((0, 1), (1, 0), (0, -1), (-1, 0))
+    ]
     return [(str(100 * a[0] + a[1]), str(100 * b[0] + b[1])) for a, b in steps if b in free]
 
 
@@ -58,7 +75,9 @@ def chain() -> Edges:
 
 def register(states: int) -> Edges:
     """A puzzle like DSLR in any size, with one-byte cells."""
-    return [(str(n), str(to % states)) for n in range(states) for to in (2 * n, n - 1, 7 * n, n + 100)]
+    return [
+        (str(n), str(to % states)) for n in range(states) for to in (2 * n, n - 1, 7 * n, n + 100)
+    ]
 
 
 def edge_file(edges: Edges, path: Path) -> list[str]:

@@ -18,7 +18,9 @@ def cases(folder: Path, puzzle: str, count: int) -> Path:
 
 def rate(name: str, ours: float, theirs: float, least: float | None = None) -> None:
     """Reports two times a query as a ratio of queries a second."""
-    report(name, theirs / ours, f"{theirs * 1e9:,.0f} ns / {ours * 1e9:,.1f} ns a query", least=least)
+    report(
+        name, theirs / ours, f"{theirs * 1e9:,.0f} ns / {ours * 1e9:,.1f} ns a query", least=least
+    )
 
 
 def check_peer(folder: Path, puzzle: str, method: str, show: str) -> None:
@@ -53,9 +55,14 @@ def bulk(disk: Path, _ram: Path) -> None:
             rate(f"{puzzle}, 10^7 × {show}, named file", named / BULK, both_ends / SOME, target)
             rate("the same, redirected", redirected / BULK, both_ends / SOME, target)
             rate("the same, against the textbook search", named / BULK, textbook / JUDGE)
-        jobs = [Command([HOPQ, puzzle, few, "--show", long_answer]), Command([SEARCH, puzzle, "bidirectional", long_answer], stdin=few)]
+        jobs = [
+            Command([HOPQ, puzzle, few, "--show", long_answer]),
+            Command([SEARCH, puzzle, "bidirectional", long_answer], stdin=few),
+        ]
         ours, theirs = race(jobs, 51)
-        report_times(f"{puzzle}, 10^4 × {long_answer}", theirs, ours, least=2 if puzzle == "dslr" else None)
+        report_times(
+            f"{puzzle}, 10^4 × {long_answer}", theirs, ours, least=2 if puzzle == "dslr" else None
+        )
 
 
 def forms(disk: Path, ram: Path) -> None:
@@ -78,7 +85,9 @@ def forms(disk: Path, ram: Path) -> None:
             if name != "clean" and not filecmp.cmp(answers[0], answers[1], shallow=False):
                 raise SystemExit(f"{name} gave other answers")
         jobs["answers to a RAM disk"] = Command([*hopq, clean], stdout=answers[0])
-        first, *others = race(list(jobs.values()), 7, lambda: (ram / "clean.out").unlink(missing_ok=True))
+        first, *others = race(
+            list(jobs.values()), 7, lambda: (ram / "clean.out").unlink(missing_ok=True)
+        )
         for name, other in zip(list(jobs)[1:], others, strict=True):
             report_times(f"{show}, {name}", first, other, least=None if "RAM" in name else 0.5)
 
@@ -88,11 +97,22 @@ def stream(disk: Path, _ram: Path) -> None:
     pairs = disk / "uncounted.in"
     pairs.write_bytes(cases(disk, "dslr", SOME).read_bytes().partition(b"\n")[2])
     for show in ("distance", "moves"):
-        jobs = [Command([HOPQ, "dslr", "--show", show], feed=["cat", *[pairs] * copies]) for copies in (1, 10, 100)]
-        each = [seconds / count * 1e9 for seconds, count in zip(race(jobs, 3), (10**6, 10**7, 10**8), strict=True)]
+        jobs = [
+            Command([HOPQ, "dslr", "--show", show], feed=["cat", *[pairs] * copies])
+            for copies in (1, 10, 100)
+        ]
+        each = [
+            seconds / count * 1e9
+            for seconds, count in zip(race(jobs, 3), (10**6, 10**7, 10**8), strict=True)
+        ]
         detail = ", ".join(f"{time:.1f} ns" for time in each) + " at 10^6, 10^7, 10^8"
         report(f"{show}: time a query, 10^8 piped / 10^6", each[2] / each[0], detail, most=1.1)
-        report(f"{show}: memory beyond the table, 10^8 piped", jobs[2].peak_mb("RssAnon"), most=64, unit=" MB")
+        report(
+            f"{show}: memory beyond the table, 10^8 piped",
+            jobs[2].peak_mb("RssAnon"),
+            most=64,
+            unit=" MB",
+        )
 
     def evict() -> None:
         with (Path(os.environ["HOPTABLE_DIR"]) / "dslr-4.hop").open("rb") as table:
@@ -108,4 +128,8 @@ def stream(disk: Path, _ram: Path) -> None:
         evict,
     )
     ratio = (theirs / SOME) / (many / BULK)
-    report("10^7 × moves, table not cached, against the search", ratio, f"{ms(many)}; one query takes {ms(one)}")
+    report(
+        "10^7 × moves, table not cached, against the search",
+        ratio,
+        f"{ms(many)}; one query takes {ms(one)}",
+    )

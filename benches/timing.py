@@ -27,9 +27,13 @@ class Command:
 
     def __call__(self, watch: Callable[[int], None] | None = None) -> None:
         with self.stdin.open("rb") as stdin, self.stdout.open("wb") as stdout:
-            feeder = subprocess.Popen(map_str(self.feed), stdout=subprocess.PIPE) if self.feed else None
+            feeder = (
+                subprocess.Popen(map_str(self.feed), stdout=subprocess.PIPE) if self.feed else None
+            )
             source = feeder.stdout if feeder and feeder.stdout else stdin
-            process = subprocess.Popen(map_str(self.words), stdin=source, stdout=stdout, stderr=subprocess.PIPE)
+            process = subprocess.Popen(
+                map_str(self.words), stdin=source, stdout=stdout, stderr=subprocess.PIPE
+            )
             source.close()
             while watch and process.poll() is None:
                 watch(process.pid)
@@ -41,7 +45,7 @@ class Command:
 
     def peak_mb(self, field: str) -> float:
         """The most that a field of /proc/PID/status reaches: VmHWM is all memory, RssAnon all but mapped files."""
-        sizes = []
+        sizes: list[int] = []
 
         def watch(pid: int) -> None:
             with suppress(OSError):
@@ -72,7 +76,9 @@ def race(jobs: Sequence[Job], rounds: int, before: Job = lambda: None) -> list[f
 def plain_write(path: Path, size: int) -> Command:
     """Writes `size` bytes in blocks of a million and syncs them, as a whole process."""
     blocks = round(size / 1e6)
-    return Command(["dd", "if=/dev/zero", f"of={path}", "bs=1000000", f"count={blocks}", "conv=fsync"])
+    return Command(
+        ["dd", "if=/dev/zero", f"of={path}", "bs=1000000", f"count={blocks}", "conv=fsync"]
+    )
 
 
 def ms(seconds: float) -> str:
@@ -83,7 +89,15 @@ def heading(title: str) -> None:
     print(f"\n### {title}\n\n| measure | result | target | detail |\n| --- | ---: | --- | --- |")
 
 
-def report(name: str, value: float, detail: str = "", *, most: float | None = None, least: float | None = None, unit: str = "×") -> None:
+def report(
+    name: str,
+    value: float,
+    detail: str = "",
+    *,
+    most: float | None = None,
+    least: float | None = None,
+    unit: str = "×",
+) -> None:
     target = ""
     if most is not None:
         target = f"≤ {most:g}{unit}, {'met' if value <= most else '**missed**'}"
@@ -93,5 +107,7 @@ def report(name: str, value: float, detail: str = "", *, most: float | None = No
     print(f"| {name} | {shown}{unit} | {target} | {detail} |", flush=True)
 
 
-def report_times(name: str, over: float, under: float, *, most: float | None = None, least: float | None = None) -> None:
+def report_times(
+    name: str, over: float, under: float, *, most: float | None = None, least: float | None = None
+) -> None:
     report(name, over / under, f"{ms(over)} / {ms(under)}", most=most, least=least)

@@ -12,7 +12,14 @@ from timing import HOPQ, HOPTABLE, Command, heading, plain_write, race, report, 
 def tools(disk: Path, ram: Path) -> None:
     heading("The other commands, on DSLR")
     table = Path(os.environ["HOPTABLE_DIR"]) / "dslr-4.hop"
-    verify, info, cksum = race([Command([HOPTABLE, "verify", "dslr"]), Command([HOPTABLE, "info", "dslr"]), Command(["cksum", table])], 51)
+    verify, info, cksum = race(
+        [
+            Command([HOPTABLE, "verify", "dslr"]),
+            Command([HOPTABLE, "info", "dslr"]),
+            Command(["cksum", table]),
+        ],
+        51,
+    )
     report_times("`verify` / `cksum`", verify, cksum, most=2)
     report_times("`info` / `verify`", info, verify, most=2)
 

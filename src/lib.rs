@@ -76,3 +76,8 @@ mod survey;
 pub mod testing;
 #[cfg(feature = "cli")]
 mod text;
+
+/// Runs the README's Rust example.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -77,9 +77,8 @@ impl Export<'_> {
             Format::Parquet => self.one_file(path, parquet::write),
             #[cfg(not(feature = "parquet"))]
             Format::Parquet => Err(Error::Invalid(
-                "this hoptable was built without Parquet; install one that has it with \
-                 `cargo install hoptable --features parquet`, adding `--path .` in place of the \
-                 name in a checkout"
+                "this hoptable was built without Parquet; to add it, run \
+                 `cargo install --path . --features parquet` in its source folder"
                     .into(),
             )),
         }

@@ -23,6 +23,13 @@ fn repair(file: &mut Vec<u8>) -> Option<()> {
     let mut header = Header::decode(file).ok()?;
     let layout = Some(Layout::new(&header)).filter(|layout| layout.file_bytes() <= LARGEST)?;
     let grid = layout.grid;
+    // A short file is taken to leave out its padding and checksums, on which mutations are wasted.
+    if (layout.padding.start..grid.start).contains(&file.len()) {
+        file.splice(
+            layout.padding.start..layout.padding.start,
+            vec![0; grid.start - layout.padding.start],
+        );
+    }
     file.resize(layout.file_bytes() as usize, 0);
     for source in 0..grid.states {
         let block =

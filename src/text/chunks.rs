@@ -28,7 +28,10 @@ impl Chunk {
     /// The next `count` bytes after the end.
     fn room(&mut self, count: usize) -> &mut [u8] {
         if self.buffer.len() < self.len + count {
-            self.buffer.resize(self.len + count, 0);
+            // Unlike resizing, a fresh allocation leaves its pages untouched until they are used.
+            let mut larger = vec![0; (self.len + count).next_power_of_two()];
+            larger[..self.len].copy_from_slice(self.bytes());
+            self.buffer = larger;
         }
         &mut self.buffer[self.len..][..count]
     }
@@ -114,6 +117,7 @@ impl Chunker {
         Ok(())
     }
 
+    /// Small at first. An input that outlasts that is likely to be much longer, so reads grow fast.
     fn read_size(&self) -> usize {
         let steady =
             if self.total < LARGEST_READ { FIRST_READ } else { self.total.saturating_mul(8) };

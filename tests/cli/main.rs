@@ -12,5 +12,6 @@ mod judging;
 mod oracle;
 mod pipes;
 mod puzzles;
+mod readme;
 mod support;
 mod surveys;
