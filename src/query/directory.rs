@@ -51,7 +51,7 @@ impl Directory {
     #[inline(always)]
     pub(crate) fn number(&self, numbers: &[[u8; 8]], number: u64) -> Option<State> {
         match self {
-            Self::Counting(states) => counted(*states, number),
+            Self::Counting(states) => (number < (*states).into()).then_some(State(number as u32)),
             Self::Dense(dense) => listed(dense, number),
             Self::Hashed(hashed, hasher) => {
                 let bytes = number.to_le_bytes();
@@ -60,6 +60,19 @@ impl Directory {
                     .copied()
                     .map(State)
             }
+        }
+    }
+
+    /// Replaces each of `numbers` with the index of its state, or with one past them all.
+    pub(crate) fn renumber(&self, labels: &[[u8; 8]], numbers: &mut [u32]) {
+        let index = |state: Option<State>| state.map_or(u32::MAX, |state| state.0);
+        // The first two arms are the last with the directory's kind settled outside the loop.
+        match self {
+            Self::Counting(_) => {}
+            Self::Dense(dense) => {
+                numbers.iter_mut().for_each(|n| *n = index(listed(dense, (*n).into())))
+            }
+            _ => numbers.iter_mut().for_each(|n| *n = index(self.number(labels, (*n).into()))),
         }
     }
 
@@ -74,11 +87,6 @@ impl Directory {
 }
 
 #[inline(always)]
-pub(super) fn counted(states: u32, number: u64) -> Option<State> {
-    (number < states.into()).then_some(State(number as u32))
-}
-
-#[inline(always)]
-pub(super) fn listed(dense: &[u32], number: u64) -> Option<State> {
+fn listed(dense: &[u32], number: u64) -> Option<State> {
     dense.get(usize::try_from(number).ok()?)?.checked_sub(1).map(State)
 }

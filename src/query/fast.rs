@@ -1,105 +1,164 @@
-//! The fast path: lines that are two short numbers and one separator, read 64 bytes at a time.
+//! The fast path: lines that are two short numbers and one separator, judged 64 bytes at a time.
 //!
 //! It only ever accepts. At any other line it stops, and the careful path decides.
 
-use crate::simd::digits;
-use crate::table::State;
-use crate::table::batch::Pair;
+use crate::simd::Isa;
+use crate::simd::digits::{Classes, Digits};
+use crate::table::batch::BATCH_PAIRS;
 
 /// 64 bytes to classify, and room to load a number that starts at their end.
-const WINDOW: usize = 80;
-/// Finding a window's marks is slow to finish, and the next window must wait for it, so each serves
-/// as many lines as surely fit: four of two six-digit numbers and a CRLF.
-pub(super) const LINES_PER_WINDOW: usize = 4;
+const WINDOW: usize = 64 + 8;
+/// The most lines that end within a window, each as short as `1 2`.
+pub(super) const MOST_LINES: usize = 16;
+/// Numbers taken from a window with no branch on how many it has: six lines of four-digit ones.
+const USUAL_NUMBERS: usize = 12;
 
-const IS_SEPARATOR: [bool; 256] = {
-    let (mut list, mut byte) = ([false; 256], 0);
-    while byte < 256 {
-        list[byte] = matches!(byte as u8, b' ' | b'\t' | b',' | b';');
-        byte += 1;
+pub(super) struct Fast {
+    isa: Isa,
+    /// The first eight bytes from each number's start.
+    words: [[u8; 8]; 2 * BATCH_PAIRS],
+    numbers: [u32; 2 * BATCH_PAIRS],
+}
+
+impl Fast {
+    pub(super) fn new(isa: Isa) -> Self {
+        Self { isa, words: [[0; 8]; _], numbers: [0; _] }
     }
-    list
-};
 
-/// Moves clean lines from the front of `bytes` to `pairs`, while that has room below `limit`. `state` gives
-/// the state of a number, and `reversed` says that targets come first.
+    /// Takes clean lines from the front of `bytes`, up to `limit` or a batch, and gives their numbers.
+    pub(super) fn lines(&mut self, bytes: &mut &[u8], limit: usize) -> &mut [u32] {
+        let Self { isa, words, numbers } = self;
+        let count = isa.with_digits(
+            #[inline(always)]
+            |digits| {
+                let count = take_words(digits, bytes, &mut words[..2 * limit.min(BATCH_PAIRS)]);
+                let groups = words.as_chunks().0.iter().take(count.div_ceil(8));
+                for (numbers, words) in numbers.as_chunks_mut().0.iter_mut().zip(groups) {
+                    *numbers = digits.values(words);
+                }
+                count
+            },
+        );
+        &mut numbers[..count]
+    }
+}
+
+/// Moves the numbers of clean lines from `bytes` to `words`, and says how many there were.
 #[inline(always)]
-pub(super) fn clean_lines(
-    bytes: &mut &[u8],
-    pairs: &mut Vec<Pair>,
-    limit: usize,
-    reversed: bool,
-    state: impl Fn(u64) -> Option<State>,
-) {
-    let (mut rest, start) = (*bytes, pairs.len());
-    'lines: while pairs.len() + LINES_PER_WINDOW <= limit
+fn take_words(digits: Digits, bytes: &mut &[u8], words: &mut [[u8; 8]]) -> usize {
+    let (mut rest, mut count) = (*bytes, 0);
+    while let Some(room) = words[count..].first_chunk_mut::<{ 2 * MOST_LINES }>()
         && let Some(window) = rest.first_chunk::<WINDOW>()
         && let Some(front) = window.first_chunk()
     {
-        let mut cursor = Cursor { window, marks: digits::non_digits(front), at: 0 };
-        let mut found = [(State(0), State(0)); LINES_PER_WINDOW];
-        for count in 0..LINES_PER_WINDOW {
-            let line_start = cursor.at;
-            match cursor.line().and_then(|(first, second)| state(first).zip(state(second))) {
-                Some(pair) => found[count] = pair,
-                None => {
-                    pairs.extend_from_slice(&found[..count]);
-                    rest = &rest[line_start..];
-                    // Long lines fill a window early.
-                    if count == 0 { break 'lines } else { continue 'lines }
-                }
-            }
+        let Marks { mut lines, numbers, faults } = Marks::of(digits.classify(front));
+        if faults != 0 {
+            // As a branch, this keeps the next window from waiting for the search for faults.
+            std::hint::cold_path();
+            lines &= faults ^ (faults - 1);
         }
-        pairs.extend_from_slice(&found);
-        rest = &rest[cursor.at..];
-    }
-    if reversed {
-        pairs[start..].iter_mut().for_each(|pair| *pair = (pair.1, pair.0));
+        let taken = (lines | 1).ilog2() as usize;
+        if taken == 0 {
+            break;
+        }
+        let mut numbers = numbers & !(u64::MAX << taken);
+        count += numbers.count_ones() as usize;
+        let (usual, more) = room.split_at_mut(USUAL_NUMBERS);
+        for word in usual {
+            take_word(window, &mut numbers, word);
+        }
+        for word in more {
+            if numbers == 0 {
+                break;
+            }
+            take_word(window, &mut numbers, word);
+        }
+        rest = &rest[taken..];
     }
     *bytes = rest;
+    count
 }
 
-struct Cursor<'a> {
-    window: &'a [u8; WINDOW],
-    /// A bit for each byte from `at` to the 64th that is not a digit.
-    marks: u64,
-    at: usize,
+/// With no number left, it copies bytes that nobody reads.
+#[inline(always)]
+fn take_word(window: &[u8; WINDOW], numbers: &mut u64, word: &mut [u8; 8]) {
+    word.copy_from_slice(&window[numbers.trailing_zeros() as usize..][..8]);
+    *numbers &= numbers.wrapping_sub(1);
 }
 
-impl Cursor<'_> {
-    /// The two numbers of the next line, if it is clean.
+/// Places in a window that starts with a line, a bit for each byte. Up to the first fault, they
+/// are exact.
+struct Marks {
+    /// Where lines start.
+    lines: u64,
+    /// Where numbers start.
+    numbers: u64,
+    /// Where a line stops being clean.
+    faults: u64,
+}
+
+impl Marks {
     #[inline(always)]
-    fn line(&mut self) -> Option<(u64, u64)> {
-        let (start, middle, end) = (self.at, self.next_mark(), self.next_mark());
-        let counts = [middle.wrapping_sub(start), end.wrapping_sub(middle + 1)];
-        if (counts[0].wrapping_sub(1) | counts[1].wrapping_sub(1)) >= 8 || end >= 64 {
-            return None;
-        }
-        if !IS_SEPARATOR[usize::from(self.window[middle])] {
-            return None;
-        }
-        let numbers =
-            [self.window[start..].first_chunk()?, self.window[middle + 1..].first_chunk()?];
-        self.at = end + 1;
-        let end = self.window[end];
-        if end != b'\n' {
-            if end != b'\r' {
-                return None;
+    fn of(Classes { digits, separators, returns, feeds }: Classes) -> Self {
+        // Adding a number's first bit to the digits carries to the byte after its last.
+        let after = |starts: u64| digits.wrapping_add(starts) & !digits;
+        let line_ends = returns | feeds;
+        let lines = (line_ends << 1 | 1) & !(returns << 1 & feeds);
+        let middles = after(lines);
+        let seconds = middles << 1;
+        let numbers = lines | seconds;
+        let starts_eight = [1, 2, 4].iter().fold(digits, |run, width| run & run >> width);
+        let faults = numbers & !digits
+            | middles & !separators
+            | after(seconds) & !line_ends
+            | starts_eight & digits >> 8;
+        Self { lines, numbers, faults }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    /// Each is one step from clean.
+    const UNCLEAN: &str =
+        "(1|1 | 1 2|1  2|1 2 |1 2 3|1:2|1 2x|123456789 1|1 123456789|1\\x002|é 1| 2)\n";
+
+    proptest! {
+        #![proptest_config(seeded(1000))]
+
+        #[test]
+        fn it_takes_exactly_the_lines_above_the_first_unclean_one(
+            lines in prop::collection::vec(
+                ("[0-9]|[0-9]{1,8}", "[ ,;\t]", "[0-9]|[0-9]{1,8}", "\n|\r\n|\r"),
+                0..40,
+            ),
+            unclean in UNCLEAN,
+        ) {
+            let below = unclean + &"1 2\n".repeat(WINDOW);
+            let clean: String = lines.iter().map(|(a, gap, b, end)| format!("{a}{gap}{b}{end}")).collect();
+            let expected: Vec<u32> = lines.iter().flat_map(|(a, _, b, _)| [a, b]).map(|n| n.parse().unwrap()).collect();
+            let text = clean + &below;
+            for isa in Isa::available() {
+                let (mut fast, mut rest) = (Fast::new(isa), text.as_bytes());
+                prop_assert_eq!(&*fast.lines(&mut rest, usize::MAX), &expected[..]);
+                prop_assert_eq!(rest, below.as_bytes());
             }
-            if self.window[self.at] == b'\n' {
-                self.next_mark();
-                self.at += 1;
-            }
         }
-        let [first, second] = digits::values(numbers, counts);
-        Some((first.into(), second.into()))
     }
 
-    /// Takes the next mark, or 64 if there is none.
-    #[inline(always)]
-    fn next_mark(&mut self) -> usize {
-        let place = self.marks.trailing_zeros() as usize;
-        self.marks &= self.marks.wrapping_sub(1);
-        place
+    #[test]
+    fn the_shortest_lines_stay_within_every_limit() {
+        let text = "1 2\n".repeat(2 * BATCH_PAIRS);
+        for limit in MOST_LINES..BATCH_PAIRS + 2 {
+            let mut rest = text.as_bytes();
+            let numbers = Fast::new(Isa::best()).lines(&mut rest, limit).to_vec();
+            let lines = (text.len() - rest.len()) / 4;
+            assert!((1..=limit).contains(&lines));
+            assert_eq!(numbers, [1, 2].repeat(lines));
+        }
     }
 }

@@ -5,6 +5,7 @@ use super::rowwise::Rowwise;
 use super::{Format, Show};
 use crate::error::Damage;
 use crate::table::batch::{BATCH_PAIRS, Pair, Walker};
+use crate::table::cells::NO_PATH;
 use crate::table::index::Texts;
 use crate::table::{Table, walk};
 
@@ -120,28 +121,26 @@ fn distance_lines(table: &Table, pairs: &[Pair], out: &mut Vec<u8>) -> Result<()
         }
         lines
     };
-    let mut end = out.len();
-    out.resize(end + pairs.len() * (IMPOSSIBLE.len() + 1), 0);
-    let room = out.as_mut_slice();
-    table.each_distance(pairs, |_, distance| {
-        if let Some(line) = distance.and_then(|distance| LINES.get(distance as usize)) {
-            room[end..end + 4].copy_from_slice(line);
+    let (mut distances, mut lines, mut end) = ([0; BATCH_PAIRS], [0; 4 * BATCH_PAIRS], 0);
+    for &distance in table.cells().distances(pairs, &mut distances)? {
+        if let Some(line) = LINES.get(distance as usize) {
+            lines[end..end + 4].copy_from_slice(line);
             end += usize::from(line[3]);
         } else {
-            end += long_line(&mut room[end..], distance);
+            out.extend_from_slice(&lines[..std::mem::take(&mut end)]);
+            long_line(out, distance);
         }
-    })?;
-    out.truncate(end);
+    }
+    out.extend_from_slice(&lines[..end]);
     Ok(())
 }
 
 #[inline(never)]
-fn long_line(room: &mut [u8], distance: Option<u32>) -> usize {
+fn long_line(out: &mut Vec<u8>, distance: u32) {
     let mut digits = itoa::Buffer::new();
-    let text = distance.map_or(IMPOSSIBLE, |distance| digits.format(distance));
-    room[..text.len()].copy_from_slice(text.as_bytes());
-    room[text.len()] = b'\n';
-    text.len() + 1
+    let text = if distance == NO_PATH { IMPOSSIBLE } else { digits.format(distance) };
+    out.extend_from_slice(text.as_bytes());
+    out.push(b'\n');
 }
 
 /// Moves of one byte each, as text. The distance gives a line's length, so each step of a walk

@@ -1,9 +1,11 @@
 //! Turns a chunk of lines into batches of pairs, by the fast path wherever it applies.
 
 use super::careful::Grammar;
-use super::directory::{self, Directory};
-use super::fast::{LINES_PER_WINDOW, clean_lines};
+
+use super::fast::{Fast, MOST_LINES};
 use crate::error::Result;
+use crate::simd::Isa;
+use crate::table::State;
 use crate::table::batch::Pair;
 use crate::table::index::Labels;
 use crate::text::chunks::take_line;
@@ -15,11 +17,25 @@ pub(crate) struct Scanner<'a> {
     /// The lines read so far.
     pub lines: u64,
     fields: Vec<Field<'a>>,
+    fast: Fast,
+    /// The last lines that it read had a number that is no state, so reading far ahead may be wasted.
+    wary: bool,
 }
 
 impl<'a> Scanner<'a> {
     pub(crate) fn new(grammar: Grammar<'a>, chunk: &'a [u8]) -> Self {
-        Self { grammar, rest: chunk, lines: 0, fields: Vec::new() }
+        Self::on(Isa::best(), grammar, chunk)
+    }
+
+    pub(crate) fn on(isa: Isa, grammar: Grammar<'a>, chunk: &'a [u8]) -> Self {
+        Self {
+            grammar,
+            rest: chunk,
+            lines: 0,
+            fields: Vec::new(),
+            fast: Fast::new(isa),
+            wary: false,
+        }
     }
 
     pub(crate) fn has_more(&self) -> bool {
@@ -30,39 +46,44 @@ impl<'a> Scanner<'a> {
     /// says what is wrong with it; `pairs` has the queries above that line.
     pub(crate) fn next(&mut self, pairs: &mut Vec<Pair>, limit: usize) -> Result<()> {
         pairs.clear();
-        loop {
-            self.fast(pairs, limit);
-            if pairs.len() + LINES_PER_WINDOW > limit || !self.has_more() {
-                return Ok(());
+        while pairs.len() + MOST_LINES <= limit && self.has_more() {
+            if !self.take_clean(pairs, limit - pairs.len()) {
+                self.lines += 1;
+                pairs.extend(self.grammar.parse(take_line(&mut self.rest), &mut self.fields)?);
             }
-            self.lines += 1;
-            pairs.extend(self.grammar.parse(take_line(&mut self.rest), &mut self.fields)?);
         }
+        Ok(())
     }
 
+    /// Appends up to `limit` queries by the fast path, and says whether there were any.
     #[inline(never)]
-    fn fast(&mut self, pairs: &mut Vec<Pair>, limit: usize) {
+    fn take_clean(&mut self, pairs: &mut Vec<Pair>, limit: usize) -> bool {
         let Grammar { labels, directory, dialect, .. } = self.grammar;
-        let (Labels::Numbers(numbers), Some(reversed)) = (labels, dialect.is_reversed()) else {
-            return;
+        let (Labels::Numbers(labels), Some(reversed)) = (labels, dialect.is_reversed()) else {
+            return false;
         };
-        let (rest, before) = (&mut self.rest, pairs.len());
-        // The first two arms are the last with the directory's kind settled outside the loop.
-        match *directory {
-            Directory::Counting(states) => {
-                clean_lines(rest, pairs, limit, reversed, |number| {
-                    directory::counted(states, number)
-                });
+        let mut rest = self.rest;
+        let numbers = self.fast.lines(&mut rest, if self.wary { MOST_LINES } else { limit });
+        directory.renumber(labels, numbers);
+        let is_state = |&index: &u32| index < labels.len() as u32;
+        let mut lines = numbers.len() / 2;
+        // Unlike `any`, a fold is vectorised.
+        self.wary = numbers.iter().fold(false, |any, index| any | !is_state(index));
+        if self.wary {
+            // The line with a number that is no state is left to the careful path.
+            lines = numbers.iter().take_while(|index| is_state(index)).count() / 2;
+            for _ in 0..lines {
+                take_line(&mut self.rest);
             }
-            Directory::Dense(ref dense) => {
-                clean_lines(rest, pairs, limit, reversed, |number| {
-                    directory::listed(dense, number)
-                });
-            }
-            _ => clean_lines(rest, pairs, limit, reversed, |number| {
-                directory.number(numbers, number)
-            }),
+        } else {
+            self.rest = rest;
         }
-        self.lines += (pairs.len() - before) as u64;
+        let found = &mut numbers.as_chunks_mut().0[..lines];
+        if reversed {
+            found.iter_mut().for_each(|pair| pair.reverse());
+        }
+        pairs.extend(found.iter().map(|&[source, target]| (State(source), State(target))));
+        self.lines += lines as u64;
+        lines > 0
     }
 }

@@ -13,6 +13,7 @@ pub(crate) struct Isa(Level);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Level {
     Portable,
+    /// With the bit instructions of the same generation.
     #[cfg(target_arch = "x86_64")]
     Avx2,
     #[cfg(target_arch = "x86_64")]
@@ -23,7 +24,11 @@ impl Isa {
     /// What this CPU has, slowest first.
     pub(crate) fn available() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
-        let avx2 = is_x86_feature_detected!("avx2");
+        let avx2 = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
         let levels = [
             (Level::Portable, true),
             #[cfg(target_arch = "x86_64")]
@@ -43,10 +48,11 @@ impl Isa {
 
     /// Runs `kernel` compiled for this instruction set. The compiler vectorises one safe source
     /// for each, provided that the closure and all that it calls are `#[inline(always)]`.
+    #[inline(always)]
     pub(crate) fn run<T>(self, kernel: impl FnOnce() -> T) -> T {
         match self.0 {
             Level::Portable => kernel(),
-            // SAFETY: `available` makes this level only on a CPU that has AVX2.
+            // SAFETY: `available` makes this level only on a CPU that has all those features.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 => unsafe { with_avx2(kernel) },
             // SAFETY: `available` makes this level only on a CPU that has both features.
@@ -57,7 +63,7 @@ impl Isa {
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 fn with_avx2<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()
 }

@@ -1,5 +1,6 @@
 //! Answers many pairs in one call, with their waits for memory overlapped.
 
+use super::cells::NO_PATH;
 use super::index::Index;
 use super::walk::Walks;
 use super::{State, Table};
@@ -9,7 +10,9 @@ use crate::error::{Damage, Result};
 pub(crate) type Pair = (State, State);
 
 /// Pairs looked up together. More hide more waiting, until their cache lines outgrow the L1 cache.
-pub(crate) const BATCH_PAIRS: usize = 256;
+pub(crate) const BATCH_PAIRS: usize = 512;
+/// This many random pairs touch most huge pages of a table.
+const BULK_PAIRS: usize = 256;
 /// Moves walked together, which bounds memory where paths are long.
 const BATCH_MOVES: usize = 1 << 16;
 
@@ -60,7 +63,7 @@ impl Table {
     ///
     /// It runs on the calling thread. To use more, give each a part of `pairs`.
     pub fn distances(&self, pairs: &[(State, State)]) -> Result<Vec<Option<u32>>> {
-        self.own(pairs)?;
+        self.expect_batch(pairs)?;
         let mut distances = Vec::with_capacity(pairs.len());
         self.each_distance(pairs, |_, distance| distances.push(distance)).map_err(self.blame())?;
         Ok(distances)
@@ -76,12 +79,19 @@ impl Table {
         mut visit: impl FnMut(Option<Route<'table, '_>>),
     ) -> Result<()> {
         let (mut rest, mut walker) = (pairs, Walker::default());
-        self.own(pairs)?;
+        self.expect_batch(pairs)?;
         while !rest.is_empty() {
             let done = walker.routes(self, rest, |_, route| visit(route)).map_err(self.blame())?;
             rest = &rest[done..];
         }
         Ok(())
+    }
+
+    fn expect_batch(&self, pairs: &[Pair]) -> Result<()> {
+        if pairs.len() >= BULK_PAIRS {
+            self.expect_bulk();
+        }
+        self.own(pairs)
     }
 
     /// Calls `visit` with each pair and its distance.
@@ -93,8 +103,8 @@ impl Table {
     ) -> Result<(), Damage> {
         let (cells, mut room) = (self.cells(), [0; BATCH_PAIRS]);
         for batch in pairs.chunks(BATCH_PAIRS) {
-            for (&pair, &cell) in batch.iter().zip(cells.gather(batch, &mut room)?) {
-                visit(pair, cells.distance(cell, pair.0 == pair.1)?);
+            for (&pair, &distance) in batch.iter().zip(cells.distances(batch, &mut room)?) {
+                visit(pair, (distance != NO_PATH).then_some(distance));
             }
         }
         Ok(())

@@ -12,6 +12,9 @@ use crate::simd;
 pub(crate) const IMPOSSIBLE_DISTANCE: Damage =
     Damage::Malformed("a cell has an impossible distance");
 
+/// What [`Cells::distances`] gives for a pair with no path.
+pub(crate) const NO_PATH: u32 = u32::MAX;
+
 /// How many cells ahead to prefetch: about as many reads as a core keeps in flight.
 const PREFETCH_AHEAD: usize = 32;
 
@@ -48,7 +51,6 @@ impl Checked {
 pub(crate) struct Cells<'a> {
     pub grid: Grid,
     bytes: &'a [u8],
-
     checksums: Words<'a>,
     checked: &'a Checked,
     /// The largest distance that both the cells and the number of states allow.
@@ -61,7 +63,6 @@ impl<'a> Cells<'a> {
         Self {
             grid: layout.grid,
             bytes: &file[layout.grid.start..],
-
             checksums: Words::new(&file[layout.checksums.clone()]),
             checked,
             max_distance: layout.grid.packing.max_distance().min(layout.grid.states as u32 - 1),
@@ -164,17 +165,38 @@ impl<'a> Cells<'a> {
         widen(&self.bytes.as_chunks::<WIDTH>().0[offset / WIDTH])
     }
 
+    /// The distance of each of up to a batch of pairs, or `NO_PATH`, in `room`.
+    #[inline(never)]
+    pub(crate) fn distances<'b>(
+        &self,
+        pairs: &[Pair],
+        room: &'b mut [u32; BATCH_PAIRS],
+    ) -> Result<&'b [u32], Damage> {
+        self.gather(pairs, room)?;
+        let (cells, packing, mut possible) = (&mut room[..pairs.len()], self.grid.packing, true);
+        for (cell, (source, target)) in cells.iter_mut().zip(pairs) {
+            possible &= self.is_possible(*cell, source == target);
+            *cell = if *cell == packing.unreachable() { NO_PATH } else { packing.distance(*cell) };
+        }
+        if possible { Ok(cells) } else { Err(IMPOSSIBLE_DISTANCE) }
+    }
+
     /// The distance in the `cell` of a pair, refused if no graph could have it there.
     #[inline(always)]
     pub(crate) fn distance(&self, cell: u32, same_state: bool) -> Result<Option<u32>, Damage> {
         let packing = self.grid.packing;
-        let distance = packing.distance(cell);
-        match same_state {
-            false if (1..=self.max_distance).contains(&distance) => Ok(Some(distance)),
-            false if cell == packing.unreachable() => Ok(None),
-            true if distance == 0 => Ok(Some(0)),
-            _ => Err(IMPOSSIBLE_DISTANCE),
+        if !self.is_possible(cell, same_state) {
+            return Err(IMPOSSIBLE_DISTANCE);
         }
+        Ok((cell != packing.unreachable()).then_some(packing.distance(cell)))
+    }
+
+    /// It has no branch, so that a loop over cells is vectorised.
+    #[inline(always)]
+    fn is_possible(&self, cell: u32, same_state: bool) -> bool {
+        let (packing, distance) = (self.grid.packing, self.grid.packing.distance(cell));
+        ((distance == 0) == same_state)
+            & ((distance <= self.max_distance) | (cell == packing.unreachable()))
     }
 
     /// A pair's stripe, and its cell's offset.

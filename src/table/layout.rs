@@ -52,14 +52,15 @@ impl Grid {
 
     #[inline(always)]
     pub(crate) fn block_bytes(&self, stripe: usize) -> usize {
-        if stripe + 1 == self.stripes { self.last_block_bytes } else { BLOCK_BYTES }
+        if stripe as u32 + 1 == self.stripes as u32 { self.last_block_bytes } else { BLOCK_BYTES }
     }
 
     /// A block's offset from the first cell.
     #[inline(always)]
     pub(crate) fn block_offset(&self, stripe: usize, source: usize) -> u64 {
-        (stripe * self.states) as u64 * BLOCK_BYTES as u64
-            + (source * self.block_bytes(stripe)) as u64
+        // Products of 32-bit numbers, so that a loop over pairs is vectorised.
+        let product = |a: usize, b: usize| u64::from(a as u32) * u64::from(b as u32);
+        product(stripe, self.states * BLOCK_BYTES) + product(source, self.block_bytes(stripe))
     }
 
     /// The sources of `stripe` in runs whose blocks start at multiples of `bytes` in the file, or

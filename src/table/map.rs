@@ -1,6 +1,6 @@
 //! Holds a table's bytes: a mapped file, or the caller's memory.
 
-use std::{fs, io, path::Path};
+use std::{fs, io, path::Path, sync::Once};
 
 use memmap2::Mmap;
 
@@ -8,7 +8,8 @@ use memmap2::Mmap;
 const READ_WHOLE_BYTES: usize = 256 << 20;
 
 pub(super) enum Bytes {
-    Mapped(Mmap),
+    /// With whether it has had the hint of `expect_bulk`.
+    Mapped(Mmap, Once),
     Given(Box<dyn AsRef<[u8]> + Send + Sync>),
 }
 
@@ -16,18 +17,20 @@ impl Bytes {
     #[inline]
     pub(super) fn get(&self) -> &[u8] {
         match self {
-            Self::Mapped(map) => map,
+            Self::Mapped(map, _) => map,
             Self::Given(bytes) => (**bytes).as_ref(),
         }
     }
 
     /// Hints that what is not yet cached should be read in huge pages, which load and map faster.
     pub(super) fn expect_bulk(&self) {
-        if let Self::Mapped(_map) = self
-            && self.get().len() <= READ_WHOLE_BYTES
+        if let Self::Mapped(map, hinted) = self
+            && map.len() <= READ_WHOLE_BYTES
         {
-            #[cfg(target_os = "linux")]
-            let _ = _map.advise(memmap2::Advice::HugePage);
+            hinted.call_once(|| {
+                #[cfg(target_os = "linux")]
+                let _ = map.advise(memmap2::Advice::HugePage);
+            });
         }
     }
 }
@@ -42,5 +45,5 @@ pub(super) fn map(path: &Path) -> io::Result<Bytes> {
     // renaming a new file over it, which leaves this mapping whole. If another program rewrites
     // the file in place, blocks that are already checked are not checked again, and if it
     // truncates the file, a read raises SIGBUS. `Table::open` tells its callers so.
-    unsafe { Mmap::map(&file) }.map(Bytes::Mapped)
+    unsafe { Mmap::map(&file) }.map(|map| Bytes::Mapped(map, Once::new()))
 }

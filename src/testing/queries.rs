@@ -9,6 +9,7 @@ use crate::query::directory::Directory;
 use crate::query::row::Style;
 use crate::query::scan::Scanner;
 use crate::query::{Format, Show};
+use crate::simd::Isa;
 use crate::table::batch::BATCH_PAIRS;
 use crate::text::chunks::take_line;
 use crate::text::header::Columns;
@@ -61,12 +62,15 @@ fn both_paths_agree(grammar: Grammar, text: &[u8]) {
             grammar.parse(take_line(&mut rest), &mut Vec::new()).map_err(|_| lines).transpose(),
         );
     }
-    let (mut scanner, mut scanned, mut pairs) =
-        (Scanner::new(grammar, text), Vec::new(), Vec::new());
-    while scanner.has_more() {
-        let outcome = scanner.next(&mut pairs, BATCH_PAIRS);
-        scanned
-            .extend(pairs.iter().copied().map(Ok).chain(outcome.err().map(|_| Err(scanner.lines))));
+    for isa in Isa::available() {
+        let (mut scanner, mut scanned, mut pairs) =
+            (Scanner::on(isa, grammar, text), Vec::new(), Vec::new());
+        while scanner.has_more() {
+            let outcome = scanner.next(&mut pairs, BATCH_PAIRS);
+            scanned.extend(
+                pairs.iter().copied().map(Ok).chain(outcome.err().map(|_| Err(scanner.lines))),
+            );
+        }
+        assert_eq!((&scanned, scanner.lines), (&careful, lines), "{isa:?}");
     }
-    assert_eq!((scanned, scanner.lines), (careful, lines));
 }

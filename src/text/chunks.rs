@@ -12,28 +12,32 @@ pub(crate) const FIRST_READ: usize = 16 << 10;
 /// They grow to a size that makes taking turns cheap and still fits the L2 cache.
 const LARGEST_READ: usize = 256 << 10;
 
+/// Bytes left unused at the front of a chunk's buffer. AMD's Zen 3 copies four times slower to an
+/// address 1 to 31 bytes past its source's place in a page, and large allocations start just there.
+const LEAD: usize = 1024;
+
 /// Whole lines, each with its line end.
 #[derive(Default)]
 pub(crate) struct Chunk {
-    /// Longer than `len`, so that reading need not clear it first.
+    /// Longer than the lead and `len`, so that reading need not clear it first.
     buffer: Vec<u8>,
     len: usize,
 }
 
 impl Chunk {
     pub(crate) fn bytes(&self) -> &[u8] {
-        &self.buffer[..self.len]
+        self.buffer.get(LEAD..LEAD + self.len).unwrap_or_default()
     }
 
     /// The next `count` bytes after the end.
     fn room(&mut self, count: usize) -> &mut [u8] {
-        if self.buffer.len() < self.len + count {
+        if self.buffer.len() < LEAD + self.len + count {
             // Unlike resizing, a fresh allocation leaves its pages untouched until they are used.
-            let mut larger = vec![0; (self.len + count).next_power_of_two()];
-            larger[..self.len].copy_from_slice(self.bytes());
+            let mut larger = vec![0; LEAD + (self.len + count).next_power_of_two()];
+            larger[LEAD..][..self.len].copy_from_slice(self.bytes());
             self.buffer = larger;
         }
-        &mut self.buffer[self.len..][..count]
+        &mut self.buffer[LEAD + self.len..][..count]
     }
 
     pub(crate) fn extend(&mut self, bytes: &[u8]) {
