@@ -8,14 +8,16 @@ pub(crate) const VALUES: usize = 16;
 impl Isa {
     /// Adds one to `totals[v - first]` for each byte whose bits above `shift` have the value `v`,
     /// where there is such a total.
-    pub(crate) fn count(self, mut bytes: &[u8], shift: u32, first: u8, totals: &mut [u64; VALUES]) {
+    pub(crate) fn count(self, bytes: &[u8], shift: u32, first: u8, totals: &mut [u64; VALUES]) {
         #[cfg(target_arch = "x86_64")]
-        if self.0 != super::Level::Portable {
-            let vectors;
-            (vectors, bytes) = bytes.as_chunks();
+        let bytes = if self.0 == super::Level::Portable {
+            bytes
+        } else {
+            let (vectors, rest) = bytes.as_chunks();
             // SAFETY: `Isa::available` makes a level above portable only on a CPU with AVX2.
             unsafe { count_vectors(vectors, shift, first, totals) };
-        }
+            rest
+        };
         for byte in bytes {
             if let Some(total) = totals.get_mut(usize::from((byte >> shift).wrapping_sub(first))) {
                 *total += 1;
