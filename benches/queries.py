@@ -50,7 +50,7 @@ def bulk(disk: Path, _ram: Path) -> None:
                 Command([SEARCH, puzzle, "bidirectional", show], stdin=some),
                 Command([SEARCH, puzzle, "textbook", show], stdin=few),
             ]
-            named, redirected, both_ends, textbook = race(jobs, 7)
+            named, redirected, both_ends, textbook = race(jobs, 11)
             target = least if puzzle == "dslr" else None
             rate(f"{puzzle}, 10^7 × {show}, named file", named / BULK, both_ends / SOME, target)
             rate("the same, redirected", redirected / BULK, both_ends / SOME, target)

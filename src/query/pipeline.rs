@@ -27,7 +27,7 @@ const MAX_WORKERS: usize = 16;
 
 /// Where large batches are faster, the input that all threads together may hold. Its pairs and
 /// their answers take up to one and a half times as much again.
-const HELD_INPUT: usize = 12 << 20;
+const HELD_INPUT: usize = 16 << 20;
 
 struct Pipeline {
     source: Source,
