@@ -21,9 +21,10 @@ const NOWHERE: usize = ROW_ROOM - 1;
 /// The only width of slot taken, so that steps stay in the L2 cache and paths are short.
 const SLOT_BITS: u32 = 3;
 const SLOTS: usize = 1 << SLOT_BITS;
-/// An answer is 32 bits: the names of its moves, the first lowest, below a closing 1.
-const MAX_MOVES: usize = 15;
-const NO_PATH: u32 = 0;
+/// An answer is 32 bits: the names of its moves, the first lowest, below their number.
+const MAX_MOVES: usize = 14;
+const NAMES_BITS: u32 = MAX_MOVES as u32 * NAME_BITS;
+const NO_PATH: u32 = u32::MAX;
 /// Walks that advance together. Their trails and a row fit the L1 cache.
 const GROUP: usize = 96;
 /// Sorting pays from about one pair for this many cells.
@@ -34,7 +35,7 @@ const PREFETCH_AHEAD: usize = 24;
 const ANSWERS_PER_CALL: usize = 1 << 13;
 
 pub(super) struct Rowwise {
-    /// By state and slot.
+    /// By slot and then state, so that slots that few states have take no room in the cache.
     steps: Box<[u16; ROW_ROOM * SLOTS]>,
     /// The letters of four moves, by their names.
     letters: Box<[[u8; 4]; 256]>,
@@ -60,8 +61,10 @@ impl Rowwise {
     pub(super) fn new(table: &Table, letters: &[u8]) -> Option<Self> {
         let (index, states) = (table.index(), table.layout().grid.states);
         let mut steps = vec![NOWHERE as u16; ROW_ROOM * SLOTS];
-        for (state, steps) in steps.chunks_mut(SLOTS).enumerate().take(states) {
-            for (step, number) in steps.iter_mut().zip(index.incoming(state)) {
+        for state in 0..states {
+            for (step, number) in
+                steps[state..].iter_mut().step_by(ROW_ROOM).zip(index.incoming(state))
+            {
                 *step =
                     (index.move_names.at(number) << STATE_BITS | index.origins.at(number)) as u16;
             }
@@ -120,8 +123,7 @@ impl Rowwise {
         for source in 0..states {
             places[source + 1] += places[source];
         }
-        for (number, (source, target)) in pairs.iter().enumerate().rev() {
-            prefetch_place(sorted, places, pairs.get(number.wrapping_sub(PREFETCH_AHEAD)));
+        for (source, target) in pairs.iter().rev() {
             let place = &mut places[source.index()];
             *place -= 1;
             sorted[*place as usize] = target.0;
@@ -131,14 +133,17 @@ impl Rowwise {
     /// Appends the answers to the first of `pairs`, which are those solved and not yet written,
     /// and says how many that was.
     pub(super) fn write(&mut self, pairs: &[Pair], out: &mut Vec<u8>) -> usize {
-        const ROOM: usize = MAX_MOVES + 1;
+        // Each byte of an answer is spelled as four letters.
+        const ROOM: usize = 16;
         let count = pairs.len().min(ANSWERS_PER_CALL);
         let (places, sorted) = (self.places.as_mut_slice(), self.sorted.as_slice());
         let mut end = out.len();
         out.resize(end + ROOM * count, 0);
         let (lines, letters) = (out.as_mut_slice(), &*self.letters);
         for (number, (source, _)) in pairs[..count].iter().enumerate() {
-            prefetch_place(sorted, places, pairs.get(number + PREFETCH_AHEAD));
+            if let Some((ahead, _)) = pairs.get(number + PREFETCH_AHEAD) {
+                simd::prefetch(sorted, places[ahead.index()] as usize);
+            }
             let answer = sorted[places[source.index()] as usize];
             places[source.index()] += 1;
             let line = &mut lines[end..end + ROOM];
@@ -149,7 +154,7 @@ impl Rowwise {
                 for (four, names) in line.as_chunks_mut().0.iter_mut().zip(answer.to_le_bytes()) {
                     *four = letters[usize::from(names)];
                 }
-                (answer.ilog2() / NAME_BITS) as usize
+                (answer >> NAMES_BITS) as usize
             };
             line[length] = b'\n';
             end += length + 1;
@@ -157,13 +162,6 @@ impl Rowwise {
         out.truncate(end);
         self.unwritten -= count;
         count
-    }
-}
-
-#[inline(always)]
-fn prefetch_place(sorted: &[u32], places: &[u32], pair: Option<&Pair>) {
-    if let Some((source, _)) = pair {
-        simd::prefetch(sorted, places[source.index()] as usize);
     }
 }
 
@@ -183,18 +181,18 @@ fn walk(
     let cell_of = |target: u32| row[target as usize % ROW_ROOM];
     let mut farthest = 0;
     for (trail, &target) in trails[0].iter_mut().zip(&*targets) {
-        *trail = 1 << STATE_BITS | u64::from(target);
+        *trail = u64::from(target);
         // No path is all ones, which this takes round to nothing.
-        farthest = farthest.max(cell_of(target).wrapping_add(1).saturating_sub(1));
+        farthest = farthest.max(u32::from(cell_of(target).wrapping_add(1)));
     }
-    for round in 0..usize::from(farthest >> SLOT_BITS) {
+    for round in 0..(farthest.saturating_sub(1) >> SLOT_BITS) as usize {
         let [before, after] = trails.get_disjoint_mut([round, round + 1]).ok()?;
         ahead.fetch_some();
         for (after, &before) in after.iter_mut().zip(&before[..targets.len()]) {
             let state = before % ROW_ROOM as u64;
             let slot = usize::from(row[state as usize]) % SLOTS;
-            *after =
-                ((before - state) << NAME_BITS) + u64::from(steps[state as usize * SLOTS + slot]);
+            *after = ((before - state) << NAME_BITS)
+                + u64::from(steps[slot * ROW_ROOM + state as usize]);
         }
     }
     for (place, target) in targets.iter_mut().enumerate() {
@@ -205,8 +203,10 @@ fn walk(
         *target = if cell == u8::MAX {
             NO_PATH
         } else {
-            let end = trails[usize::from(cell >> SLOT_BITS)][place];
-            (end as usize % ROW_ROOM == source).then_some((end >> STATE_BITS) as u32)?
+            let distance = u32::from(cell >> SLOT_BITS);
+            let end = trails[distance as usize][place];
+            (end as usize % ROW_ROOM == source)
+                .then_some(distance << NAMES_BITS | (end >> STATE_BITS) as u32)?
         };
     }
     Some(())

@@ -109,11 +109,29 @@ proptest! {
         let labels = LabelList::Numbers((0..60).collect());
         let table = Table::from_bytes(bytes_of(&graph(labels, &["a", "b", "c", "d"], &moves))).unwrap();
         let pairs: Vec<_> = (0..10_000).map(|n| (State(n % 59 / 2 * 2), State(n * 7 % 60))).collect();
-        let (mut renderer, mut rest, mut answers) = (Renderer::new(&table, MOVES), &pairs[..], Vec::new());
-        while !rest.is_empty() {
-            rest = &rest[renderer.render(&table, rest, &mut answers).unwrap()..];
-        }
         let single = |&(source, target): &_| table.moves(source, target).unwrap().map_or("Impossible".into(), |moves| moves.concat()) + "\n";
-        prop_assert!(answers == pairs.iter().map(single).collect::<String>().as_bytes());
+        prop_assert!(moves_of_batch(&table, &pairs) == pairs.iter().map(single).collect::<String>());
     }
+}
+
+#[test]
+fn a_large_batch_is_right_on_either_side_of_the_longest_path_taken_row_by_row() {
+    for length in 13..=16 {
+        let hub = (50..55).map(|from| (from, 59, 1));
+        let moves: Vec<_> = hub.chain((0..length).map(|from| (from, from + 1, 3))).collect();
+        let labels = LabelList::Numbers((0..60).collect());
+        let table =
+            Table::from_bytes(bytes_of(&graph(labels, &["a", "b", "c", "d"], &moves))).unwrap();
+        let pairs = [(State(0), State(length)), (State(length), State(0))].repeat(500);
+        let expected = format!("{}\nImpossible\n", "d".repeat(length as usize)).repeat(500);
+        assert_eq!(moves_of_batch(&table, &pairs), expected);
+    }
+}
+
+fn moves_of_batch(table: &Table, mut pairs: &[(State, State)]) -> String {
+    let (mut renderer, mut answers) = (Renderer::new(table, MOVES), Vec::new());
+    while !pairs.is_empty() {
+        pairs = &pairs[renderer.render(table, pairs, &mut answers).unwrap()..];
+    }
+    String::from_utf8(answers).unwrap()
 }
