@@ -63,7 +63,7 @@ impl Directory {
         }
     }
 
-    /// Replaces each of `numbers` with the index of its state, or with one past them all.
+    /// Replaces each of `numbers` with the index of its state, or with an index that no state has.
     pub(crate) fn renumber(&self, labels: &[[u8; 8]], numbers: &mut [u32]) {
         let index = |state: Option<State>| state.map_or(u32::MAX, |state| state.0);
         // The first two arms are the last with the directory's kind settled outside the loop.

@@ -1,7 +1,6 @@
 //! Turns a chunk of lines into batches of pairs, by the fast path wherever it applies.
 
 use super::careful::Grammar;
-
 use super::fast::{Fast, MOST_LINES};
 use crate::error::Result;
 use crate::simd::Isa;

@@ -52,6 +52,7 @@ impl Grid {
 
     #[inline(always)]
     pub(crate) fn block_bytes(&self, stripe: usize) -> usize {
+        // In 32 bits, as in `block_offset`.
         if stripe as u32 + 1 == self.stripes as u32 { self.last_block_bytes } else { BLOCK_BYTES }
     }
 
