@@ -20,11 +20,13 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let location = args.table.locate()?;
     let table = location.open()?;
-    args.table.common.on_pool(|| table.verify())?;
-    let mut finding = "every checksum matches";
-    if args.deep {
-        args.table.common.on_pool(|| with_bar("proving", |progress| prove(&table, progress)))?;
-        finding = "every checksum matches, and every distance and predecessor is right";
-    }
+    let finding = args.table.common.on_pool(|| {
+        table.verify()?;
+        if !args.deep {
+            return Ok("every checksum matches");
+        }
+        with_bar("proving", |progress| prove(&table, progress))?;
+        Ok("every checksum matches, and every distance and predecessor is right")
+    })?;
     print(format!("{}: ok: {finding}\n", shown(location.path())))
 }

@@ -56,14 +56,11 @@ fn word_on(line: &[u8]) -> Result<Option<String>> {
     lines::utf8(line)?;
     let mut found = Vec::new();
     fields::split(line, Separator::detect(line), &mut found)?;
-    let word = match &found[..] {
-        [] => return Ok(None),
-        [only] => label::fold(lines::utf8(&only.bytes)?),
-        _ => String::from(" "),
-    };
-    let problem = if word.contains(char::is_whitespace) {
+    let [first, others @ ..] = &found[..] else { return Ok(None) };
+    let word = label::fold(lines::utf8(&first.bytes)?);
+    let problem = if !others.is_empty() || word.contains(char::is_whitespace) {
         "is more than one word; put one on each line, and nothing else"
-    } else if word.contains(char::is_control) || lines::is_spreadsheet_error(&found[0].bytes) {
+    } else if word.contains(char::is_control) || lines::is_spreadsheet_error(&first.bytes) {
         "is not a word; remove it"
     } else {
         return Ok(Some(word));
