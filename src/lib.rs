@@ -20,62 +20,76 @@
 //!
 //! # Features
 //!
-//! With `default-features = false` the crate is the reader alone.
+//! With `default-features = false` the crate is the reader alone. The binaries use nothing that is
+//! not documented here.
 //!
-//! - `generate`: `Generator` makes the table of a built-in `Puzzle`, or of your own `Graph`.
-//! - `cli` (default): `generate`, and the `hoptable` and `hopq` binaries.
-//! - `parquet`: `hoptable export --format parquet`.
+//! | feature | adds |
+//! | --- | --- |
+//! | `generate` | `Graph`, `Puzzle`, and the modules `graph`, `search`, `generate` and `store` |
+//! | `import` | `import`: word lists and edge lists, from any reader |
+//! | `query` | `query`: a stream of queries in, answers out |
+//! | `export` | `export`: NumPy and CSV |
+//! | `survey` | `survey`: statistics and the deep check |
+//! | `plot` | the heat map in `survey` |
+//! | `judge` | `judge`: checking answers, validating inputs and making cases |
+//! | `cli` (default) | all of those, and the `hoptable` and `hopq` binaries |
+//! | `parquet` | `cli`, and exports to Parquet |
 
 // Smaller builds leave some internals unused. The full build is the one that finds dead code.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod error;
+pub mod error;
+mod format;
 mod label;
-mod limits;
-mod message;
+pub mod limits;
+mod memory;
+pub mod message;
+mod progress;
+mod route;
+#[allow(unsafe_code)]
 mod simd;
 mod table;
 
 pub use error::{Damage, Error};
-pub use label::Label;
-pub use table::{Route, State, Table};
+pub use format::Coverage;
+pub use label::{Label, State};
+pub use progress::Progress;
+pub use route::{Count, NO_PATH, Route};
+pub use table::{Bytes, Step, Table, TableRef};
 
+#[cfg(feature = "export")]
+pub mod export;
 #[cfg(feature = "generate")]
-mod generator;
+pub mod generate;
 #[cfg(feature = "generate")]
-mod graph;
+pub mod graph;
+#[cfg(feature = "import")]
+pub mod import;
+#[cfg(feature = "judge")]
+pub mod judge;
 #[cfg(feature = "generate")]
 mod puzzle;
+#[cfg(feature = "query")]
+pub mod query;
 #[cfg(feature = "generate")]
-mod search;
+pub mod search;
 #[cfg(feature = "generate")]
-mod staged;
+pub mod store;
+#[cfg(feature = "survey")]
+pub mod survey;
+#[cfg(feature = "text")]
+pub mod text;
 
 #[cfg(feature = "generate")]
 pub use {
-    generator::{Engine, Generator},
+    generate::{Engine, Generator},
     graph::Graph,
     puzzle::Puzzle,
 };
 
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-#[cfg(feature = "cli")]
-mod export;
-#[cfg(feature = "cli")]
-mod judge;
-#[cfg(feature = "cli")]
-mod query;
-#[cfg(feature = "cli")]
-mod store;
-#[cfg(feature = "cli")]
-mod survey;
 #[cfg(all(feature = "cli", any(test, fuzzing)))]
 #[doc(hidden)]
 pub mod testing;
-#[cfg(feature = "cli")]
-mod text;
 
 /// Runs the README's Rust example.
 #[cfg(doctest)]

@@ -1,17 +1,31 @@
 //! Puts users' text and sizes into messages.
 
 use std::fmt::Write;
+use std::path::Path;
 
 /// Enough to recognise a value, and too little to flood a terminal.
 const SHOWN_CHARS: usize = 60;
 
+/// Whether a terminal would act on `letter`, hide it, or reorder the text around it.
+pub(crate) fn misleads(letter: char) -> bool {
+    let reorders = matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{206f}');
+    let hides = matches!(
+        letter,
+        '\u{200b}' | '\u{2028}' | '\u{2029}' | '\u{2060}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}'
+    );
+    letter.is_control() || reorders || hides
+}
+
 /// Spells out the characters that a terminal would act on or hide.
+///
+/// ```
+/// assert_eq!(hoptable::message::escape("a\u{202e}b"), r"a\u{202e}b");
+/// ```
 #[cold]
-pub(crate) fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
-        let hidden = matches!(c, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}');
-        if c.is_control() || hidden {
+        if misleads(c) {
             escaped.extend(c.escape_default());
         } else {
             escaped.push(c);
@@ -20,8 +34,13 @@ pub(crate) fn escape(text: &str) -> String {
     escaped
 }
 
+/// A path, escaped.
+pub fn shown(path: &Path) -> String {
+    escape(&path.to_string_lossy())
+}
+
 /// A user's value in backticks, escaped and cut short.
-pub(crate) fn quoted(value: impl AsRef<[u8]>) -> String {
+pub fn quoted(value: impl AsRef<[u8]>) -> String {
     quoted_bytes(value.as_ref())
 }
 
@@ -36,7 +55,7 @@ fn quoted_bytes(value: &[u8]) -> String {
 
 /// A count with thousands separators.
 #[cold]
-pub(crate) fn grouped(count: u64) -> String {
+pub fn grouped(count: u64) -> String {
     let digits = count.to_string();
     let mut text = String::new();
     for (place, digit) in digits.chars().enumerate() {
@@ -50,7 +69,7 @@ pub(crate) fn grouped(count: u64) -> String {
 
 /// A count and its noun, such as "1 pair" or "1,061 pairs".
 #[cold]
-pub(crate) fn counted(count: u64, noun: &str) -> String {
+pub fn counted(count: u64, noun: &str) -> String {
     let mut text = grouped(count);
     let _ = write!(text, " {noun}{}", if count == 1 { "" } else { "s" });
     text
@@ -58,7 +77,7 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 
 /// A size in decimal units, rounded down to a tenth.
 #[cold]
-pub(crate) fn size(bytes: u64) -> String {
+pub fn size(bytes: u64) -> String {
     let units = [(12, "TB"), (9, "GB"), (6, "MB"), (3, "kB")];
     for (power, unit) in units {
         let tenths = bytes / 10u64.pow(power - 1);

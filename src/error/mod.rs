@@ -1,9 +1,21 @@
-//! What can go wrong, with the way out of each.
+//! What can go wrong. Each variant is one cause, with its data.
+
+mod damage;
+mod graph;
+mod import;
+mod judge;
+mod output;
+mod text;
 
 use std::{io, path::Path};
 
-use crate::limits::MAX_STATES;
-use crate::message::{escape, grouped, quoted, size};
+use crate::message::{grouped, quoted, shown, size};
+pub use damage::Damage;
+pub use graph::GraphError;
+pub use import::ImportError;
+pub use judge::JudgeError;
+pub use output::OutputError;
+pub use text::TextError;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -11,7 +23,7 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// Reading or writing failed.
+    /// Reading or writing failed, or memory was refused.
     #[error("cannot {action}: {source}")]
     #[non_exhaustive]
     Io {
@@ -41,7 +53,7 @@ pub enum Error {
     /// The table was written in a later format than this version reads.
     #[error(
         "{table}: the table has format version {found}, newer than this hoptable reads \
-         ({supported}); upgrade hoptable, or generate the table again with --force"
+         ({supported}); upgrade hoptable, or generate the table again"
     )]
     #[non_exhaustive]
     NewerFormat {
@@ -65,18 +77,39 @@ pub enum Error {
     #[error("the state belongs to another table; look its label up in this one")]
     ForeignState,
     /// Moves were asked of a table whose moves have no names.
-    #[error("the moves of this table have no names; ask for the path instead (--show path)")]
+    #[error("the moves of this table have no names; ask for the path instead")]
     NoMoveNames,
-    /// The puzzle has more states than a table holds.
+    /// A partial table has no row for this pair, so it cannot tell whether there is a path.
+    #[error("the table does not hold the pair {} {}: it has only {held}", quoted(from), quoted(to))]
+    #[non_exhaustive]
+    NotHeld {
+        /// The source's label.
+        from: String,
+        /// The target's label.
+        to: String,
+        /// The table's roots, in words.
+        held: String,
+    },
+    /// The caller's buffer does not have one place for each result.
+    #[error("the buffer has {found} places, and needs {expected}")]
+    #[non_exhaustive]
+    BufferLength {
+        /// The length that it needs.
+        expected: u64,
+        /// The length that it has.
+        found: u64,
+    },
+    /// The puzzle has more states than a whole table holds, or than any graph does.
     #[error(
-        "the puzzle has at least {} states, and the limit is {}; its table would take at least {}, \
-         so use a smaller puzzle",
-        grouped(*states), grouped(MAX_STATES as u64), size(states.saturating_mul(*states))
+        "the puzzle has at least {} states, and the limit is {}; its whole table would take at least {}",
+        grouped(*states), grouped(*limit), size(states.saturating_mul(*states))
     )]
     #[non_exhaustive]
     TooManyStates {
         /// How many had been found when the count stopped.
         states: u64,
+        /// The limit that they are past.
+        limit: u64,
     },
     /// A line of a user's file cannot be used.
     #[error("{file}, line {line}: {problem}")]
@@ -86,100 +119,89 @@ pub enum Error {
         file: String,
         /// The line's number, counted from 1.
         line: u64,
-        /// What is wrong with it.
+        /// What is wrong with it, in words.
         problem: String,
+        /// The same, as data.
+        cause: Box<Error>,
     },
+    /// Text cannot be read as lines, fields or queries.
+    #[error(transparent)]
+    Text(#[from] TextError),
+    /// A file cannot be read as a graph.
+    #[error(transparent)]
+    Import(#[from] ImportError),
+    /// A graph cannot be built, or its table cannot.
+    #[error(transparent)]
+    Graph(#[from] GraphError),
+    /// An output may not be written there, or not in that form.
+    #[error(transparent)]
+    Output(#[from] OutputError),
+    /// Cases cannot be made or judged as asked.
+    #[error(transparent)]
+    Judge(#[from] JudgeError),
+    /// The caller's [`Progress`](crate::Progress) stopped the work.
+    #[error("the work was cancelled")]
+    Cancelled,
     /// An argument or a puzzle cannot be used. The text says why.
+    ///
+    /// Only `Graph::explore`, `Generator::to_file`, `Generator::to_bytes` and the parsing of a
+    /// `Puzzle` give this. All else gives its cause as data.
     #[error("{0}")]
     Invalid(String),
 }
 
 impl Error {
+    /// What went wrong, without the line at which it did.
+    pub fn cause(&self) -> &Self {
+        match self {
+            Self::Input { cause, .. } => cause.cause(),
+            other => other,
+        }
+    }
+
+    /// The system's reason, if reading, writing or getting memory failed.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        match self {
+            Self::Io { source, .. } => Some(source.kind()),
+            _ => None,
+        }
+    }
+
+    /// Whether the fault lies in what was asked, and not in a table or the system.
+    pub fn is_bad_input(&self) -> bool {
+        use Error::{Cancelled, Damaged, Io, Missing, NewerFormat};
+        !matches!(
+            self,
+            Io { .. } | Missing { .. } | Damaged { .. } | NewerFormat { .. } | Cancelled
+        )
+    }
+
     /// For `map_err`: says that `verb` failed on `path`.
     pub(crate) fn io(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io { action: format!("{verb} {}", shown(path)), source }
     }
 
-    /// A problem at a line of a user's file.
-    pub(crate) fn at_line(file: &Path, line: u64, problem: impl std::fmt::Display) -> Self {
-        Self::Input { file: shown(file), line, problem: problem.to_string() }
+    /// Says at which line of a user's file bad input is. Any other error stays as it is.
+    pub(crate) fn on_line(self, file: &Path, line: u64) -> Self {
+        if !self.is_bad_input() || matches!(self, Self::Input { .. } | Self::TooManyStates { .. }) {
+            return self;
+        }
+        Self::Input { file: shown(file), line, problem: self.to_string(), cause: self.into() }
     }
 
-    /// Says where in a user's file a complaint arose, unless it is about something else.
-    pub(crate) fn on_line(self, file: &Path, line: u64) -> Self {
+    pub(crate) fn at_line(file: &Path, line: u64, problem: impl std::fmt::Display) -> Self {
+        Self::Invalid(problem.to_string()).on_line(file, line)
+    }
+
+    /// The error as the calls that promise `Invalid` give it.
+    pub(crate) fn into_invalid(self) -> Self {
         match self {
-            Self::Invalid(_) | Self::UnknownState { .. } => Self::at_line(file, line, self),
+            Self::Graph(_) | Self::Output(_) => Self::Invalid(self.to_string()),
             other => other,
         }
     }
 }
 
-/// A path as messages show it.
-pub(crate) fn shown(path: &Path) -> String {
-    escape(&path.to_string_lossy())
-}
-
-/// How a file falls short of being a table.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Damage {
-    /// It does not start as a table does.
-    #[error("this is not a hoptable table, or its first bytes are damaged")]
-    NotATable,
-    /// It is the stand-in that Git LFS leaves for a file that was not fetched.
-    #[error("this is a Git LFS pointer, not the table itself")]
-    LfsPointer,
-    /// It is shorter than it should be.
-    #[error("the table is truncated: it has {found} bytes and needs {expected}")]
-    #[non_exhaustive]
-    Truncated {
-        /// The length that it needs.
-        expected: u64,
-        /// The length that it has.
-        found: u64,
-    },
-    /// It is longer than it should be.
-    #[error("the table has extra bytes at its end: it has {found} and should have {expected}")]
-    #[non_exhaustive]
-    Extended {
-        /// The length that it should have.
-        expected: u64,
-        /// The length that it has.
-        found: u64,
-    },
-    /// A checksum does not match.
-    #[error("the table is damaged: the checksum of its {part} at byte {offset} does not match")]
-    #[non_exhaustive]
-    Checksum {
-        /// The header, the index or a block of cells.
-        part: &'static str,
-        /// Where that part starts.
-        offset: u64,
-    },
-    /// Its checksums match, but it breaks a rule of the format.
-    #[error("the table is malformed: {0}")]
-    Malformed(&'static str),
-    /// A cell is not what a search of the table's own moves finds.
-    #[error(
-        "the table is false: the {field} in row {row}, column {column} does not follow from its moves"
-    )]
-    #[non_exhaustive]
-    FalseCell {
-        /// The distance or the predecessor.
-        field: &'static str,
-        /// The source's index.
-        row: u32,
-        /// The target's index.
-        column: u32,
-    },
-}
-
-impl Damage {
-    fn way_out(&self) -> &'static str {
-        match self {
-            Self::NotATable => "name a .hop file, or make one with `hoptable generate`",
-            Self::LfsPointer => "fetch it with `git lfs pull`",
-            _ => "copy it again, or rebuild it with `hoptable generate --force`",
-        }
-    }
+pub(crate) fn write_failed(source: io::Error) -> Error {
+    Error::Io { action: "write the output".into(), source }
 }

@@ -2,11 +2,11 @@
 
 use super::{Export, Sink};
 use crate::error::Result;
+use crate::label::State;
 use crate::query::{Format, spell};
-use crate::table::State;
 
 pub(super) fn write(export: &Export, Sink { out, failed }: Sink) -> Result<()> {
-    let labels = export.table.index().labels;
+    let labels = export.table.unchecked_index().labels;
     let spell = |state| {
         let mut cell = Vec::new();
         spell::label(&mut cell, Format::Csv, labels, state);
@@ -25,7 +25,7 @@ pub(super) fn write(export: &Export, Sink { out, failed }: Sink) -> Result<()> {
                     spell::number(text, hop.distance.into());
                 }
                 text.push(b',');
-                if let Some(state) = hop.and_then(|hop| hop.predecessor) {
+                if let Some(state) = hop.and_then(|hop| hop.nearer) {
                     text.extend_from_slice(&cells[state.index()]);
                 }
                 text.push(b'\n');

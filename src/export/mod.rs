@@ -10,13 +10,14 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use crate::Progress;
+use crate::error::write_failed;
 use crate::error::{Damage, Error, Result};
-use crate::generator::Progress;
+use crate::generate::staged::{self, Staged};
+use crate::label::State;
 use crate::query::careful::state_of;
-use crate::query::turns::write_failed;
-use crate::staged::{self, Staged};
-use crate::table::walk::{Hop, last_hop};
-use crate::table::{State, Table};
+use crate::table::TableRef;
+use crate::table::walk::Hop;
 use crate::text::fields::{self, Separator};
 
 /// Pairs that a thread encodes in one go: enough to make writes large, and few enough for the
@@ -26,16 +27,16 @@ const PIECE_PAIRS: usize = 1 << 17;
 const PIECES_AT_ONCE: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
+pub enum Format {
     Npy,
     Csv,
     Parquet,
 }
 
 impl Format {
-    pub(crate) const ALL: [Self; 3] = [Self::Npy, Self::Csv, Self::Parquet];
+    pub const ALL: [Self; 3] = [Self::Npy, Self::Csv, Self::Parquet];
 
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Npy => "npy",
             Self::Csv => "csv",
@@ -44,18 +45,18 @@ impl Format {
     }
 }
 
-pub(crate) struct Export<'a> {
-    pub table: &'a Table,
+pub struct Export<'a> {
+    pub table: &'a TableRef<'a>,
     /// The table's file, which is never written over.
     pub table_path: &'a Path,
     /// The rows to write, in this order, if not all.
     pub sources: Option<Vec<State>>,
     pub replace: bool,
-    pub progress: &'a Progress<'a>,
+    pub progress: &'a Progress,
 }
 
 /// The states in a list such as `1033,8179`.
-pub(crate) fn parse_sources(table: &Table, list: &str) -> Result<Vec<State>> {
+pub fn parse_sources(table: &TableRef, list: &str) -> Result<Vec<State>> {
     let mut labels = Vec::new();
     fields::split(list.as_bytes(), Separator::Byte(b','), &mut labels)?;
     if labels.is_empty() {
@@ -68,7 +69,7 @@ pub(crate) fn parse_sources(table: &Table, list: &str) -> Result<Vec<State>> {
 
 impl Export<'_> {
     /// `-` is standard output, for a format that is one file.
-    pub(crate) fn write(&self, format: Format, path: &Path) -> Result<()> {
+    pub fn write(&self, format: Format, path: &Path) -> Result<()> {
         self.table.expect_bulk();
         match format {
             Format::Npy => npy::write(self, path),
@@ -109,9 +110,17 @@ impl Export<'_> {
     /// Calls `visit` with each target of `source` and what its cell says.
     #[inline(always)]
     fn scan(&self, source: State, mut visit: impl FnMut(usize, Option<Hop>)) -> Result<(), Damage> {
-        let (cells, index) = (self.table.cells(), self.table.index());
+        let (cells, index) = (self.table.cells(), self.table.guarded());
         cells.scan_row(source.index(), |target, cell| {
-            visit(target, last_hop(&cells, &index, source, State(target as u32), cell)?);
+            visit(
+                target,
+                Hop::of(
+                    &cells,
+                    &index,
+                    crate::table::cells::Spot { row: source.0, column: target as u32 },
+                    cell,
+                )?,
+            );
             Ok(())
         })
     }
@@ -125,9 +134,10 @@ impl Export<'_> {
         mut write: impl FnMut(&P) -> Result<()> + Send,
     ) -> Result<()> {
         let rows = self.rows();
+        let meter = self.progress.start(rows.len() as u64);
         let per_piece = (PIECE_PAIRS / weight / self.table.states().len()).max(1);
         let (mut ready, mut next) = (Vec::<P>::new(), Vec::new());
-        for (round, batch) in rows.chunks(per_piece * PIECES_AT_ONCE).chain([&[][..]]).enumerate() {
+        for batch in rows.chunks(per_piece * PIECES_AT_ONCE).chain([&[][..]]) {
             next.resize_with(batch.len().div_ceil(per_piece), P::default);
             let (pieces, write) = (&mut ready, &mut write);
             let (written, encoded) = rayon::join(
@@ -140,10 +150,7 @@ impl Export<'_> {
                 },
             );
             written.and(encoded.map_err(self.table.blame()))?;
-            (self.progress)(
-                (round * per_piece * PIECES_AT_ONCE).min(rows.len()) as u64,
-                rows.len() as u64,
-            );
+            meter.add(batch.len() as u64)?;
             std::mem::swap(&mut ready, &mut next);
         }
         Ok(())

@@ -8,10 +8,11 @@ use std::io::Write;
 use std::path::Path;
 
 use super::Export;
-use crate::error::{Error, Result, shown};
-use crate::staged::{Staged, check_destination, check_distinct};
-use crate::table::State;
-use crate::table::index::Labels;
+use crate::error::{Error, Result};
+use crate::generate::staged::{Staged, check_destination, check_distinct};
+use crate::label::Labels;
+use crate::label::State;
+use crate::message::shown;
 
 const NO_PATH: i32 = -1;
 const NO_PREDECESSOR: i32 = -9999;
@@ -44,10 +45,10 @@ fn write_files(export: &Export, folder: &Path) -> Result<()> {
     let mut files = vec![stage("distance.npy")?, stage("predecessor.npy")?, stage("states.npy")?];
     let rows = export.rows().len();
     files[0].require_room(8 * rows as u64 * states.len() as u64)?;
-    put(&files[2], &label_array(table.index().labels, &states))?;
+    put(&files[2], &label_array(table.unchecked_index().labels, &states))?;
     if let Some(sources) = &export.sources {
         files.push(stage("sources.npy")?);
-        put(&files[3], &label_array(table.index().labels, sources))?;
+        put(&files[3], &label_array(table.unchecked_index().labels, sources))?;
     }
     let (distances, predecessors) = (&files[0], &files[1]);
     for matrix in [distances, predecessors] {
@@ -62,7 +63,7 @@ fn write_files(export: &Export, folder: &Path) -> Result<()> {
                 export.scan(source, |target, hop| {
                     distances[target] =
                         hop.map_or(NO_PATH, |hop| hop.distance as i32).to_le_bytes();
-                    let predecessor = hop.and_then(|hop| hop.predecessor);
+                    let predecessor = hop.and_then(|hop| hop.nearer);
                     predecessors[target] =
                         predecessor.map_or(NO_PREDECESSOR, |state| state.0 as i32).to_le_bytes();
                 })

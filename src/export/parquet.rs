@@ -12,8 +12,8 @@ use parquet::schema::parser::parse_message_type;
 
 use super::{Export, Sink};
 use crate::error::Result;
-use crate::table::State;
-use crate::table::index::Labels;
+use crate::label::Labels;
+use crate::label::State;
 
 /// Pairs in a row group, which is held in memory until it is whole.
 const GROUP_PAIRS: usize = 1 << 20;
@@ -24,7 +24,7 @@ const VALUES_AT_ONCE: usize = 1 << 12;
 type Rows = Vec<[Option<u32>; 4]>;
 
 pub(super) fn write(export: &Export, sink: Sink) -> Result<()> {
-    match export.table.index().labels {
+    match export.table.unchecked_index().labels {
         Labels::Numbers(numbers) => {
             let labels: Vec<i64> = numbers.iter().map(|bytes| i64::from_le_bytes(*bytes)).collect();
             write_with::<Int64Type>(export, sink, ("int64", "INTEGER(64, false)"), &labels)
@@ -58,7 +58,7 @@ fn write_with<L: DataType<T: Sync>>(
         rows.clear();
         sources.iter().try_for_each(|&source| {
             export.scan(source, |target, hop| {
-                let predecessor = hop.and_then(|hop| hop.predecessor).map(|state| state.0);
+                let predecessor = hop.and_then(|hop| hop.nearer).map(|state| state.0);
                 rows.push([
                     Some(source.0),
                     Some(target as u32),

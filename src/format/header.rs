@@ -4,55 +4,30 @@
 //! `docs/format.md` spells out the bytes, so another codec can take its place here.
 
 use bincode::config::Config;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::Coverage;
 use super::cell::Packing;
-use crate::error::{Damage, Error, Result};
-use crate::limits::{MAX_LABEL_BYTES, MAX_MOVES, MAX_NAMES, MAX_STATES};
+use crate::error::{Damage, GraphError, Result};
+use crate::label::LabelKind;
+use crate::limits::{MAX_LABEL_BYTES, MAX_NAMES, MAX_TEXT_BYTES};
+use crate::limits::{MAX_MOVES, MAX_STATES, MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
 
-pub(crate) const VERSION: u32 = 1;
+/// Whole tables have version 1, and partial ones version 2.
+pub(crate) const LATEST_VERSION: u32 = 2;
 pub(crate) const HEADER_BYTES: usize = 256;
 const MAGIC: &[u8; 8] = b"\x89HOP\r\n\x1a\n";
 const FIELDS_AT: usize = 12;
+const PARTIAL_AT: usize = 240;
 const CHECKSUM_AT: usize = HEADER_BYTES - 4;
 const LFS_POINTER: &[u8] = b"version https://git-lfs";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "u32")]
-pub(crate) enum LabelKind {
-    Number,
-    Text,
-    /// Text whose case is folded, in queries too.
-    Folded,
-}
-
 /// What a query shows unless told otherwise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "u32")]
 pub(crate) enum DefaultAnswer {
     Distance,
     Moves,
-}
-
-// serde's own error for an unknown variant would link its formatting of floats into `hopq`.
-fn variant<T: Copy>(all: &[T], code: u32) -> Result<T, &'static str> {
-    all.get(code as usize).copied().ok_or("unknown code")
-}
-
-impl TryFrom<u32> for LabelKind {
-    type Error = &'static str;
-
-    fn try_from(code: u32) -> Result<Self, Self::Error> {
-        variant(&[Self::Number, Self::Text, Self::Folded], code)
-    }
-}
-
-impl TryFrom<u32> for DefaultAnswer {
-    type Error = &'static str;
-
-    fn try_from(code: u32) -> Result<Self, Self::Error> {
-        variant(&[Self::Distance, Self::Moves], code)
-    }
 }
 
 /// The order and types of the fields are the format.
@@ -64,11 +39,23 @@ pub(crate) struct Header {
     pub label_kind: LabelKind,
     pub label_text_bytes: u32,
     pub name_text_bytes: u32,
-    pub cell_bytes: u32,
+    /// The bytes in one cell.
+    pub cell_width: u32,
     pub slot_bits: u32,
     pub default_answer: DefaultAnswer,
     pub index_checksum: u32,
     pub puzzle: String,
+    #[serde(skip)]
+    pub partial: Partial,
+}
+
+/// The fields that version 2 adds. A whole table has the default, which is not in its file.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Partial {
+    pub coverage: Coverage,
+    pub roots: u32,
+    /// The bytes in a move's rank.
+    pub rank_width: u32,
 }
 
 fn codec() -> impl Config {
@@ -78,20 +65,47 @@ fn codec() -> impl Config {
         .with_limit::<{ CHECKSUM_AT - FIELDS_AT }>()
 }
 
+/// Decodes `bytes`, which end in zeros.
+fn decode_padded<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Damage> {
+    match bincode::serde::decode_from_slice(bytes, codec()) {
+        Ok((fields, length)) if bytes[length..].iter().all(|&byte| byte == 0) => Ok(fields),
+        _ => Err(Damage::Malformed("its header cannot be decoded")),
+    }
+}
+
 impl Header {
+    pub(crate) fn is_whole(&self) -> bool {
+        self.partial.coverage == Coverage::Whole
+    }
+
+    pub(crate) fn version(&self) -> u32 {
+        if self.is_whole() { 1 } else { 2 }
+    }
+
+    pub(crate) fn rows(&self) -> u32 {
+        if self.is_whole() { self.states } else { self.partial.roots }
+    }
+
+    pub(crate) fn packing(&self) -> Packing {
+        Packing { bytes: self.cell_width as usize, slot_bits: self.slot_bits }
+    }
+
     pub(crate) fn encode(&self) -> Result<[u8; HEADER_BYTES]> {
         let mut bytes = [0; HEADER_BYTES];
         bytes[..MAGIC.len()].copy_from_slice(MAGIC);
-        bytes[MAGIC.len()..FIELDS_AT].copy_from_slice(&VERSION.to_le_bytes());
-        bincode::serde::encode_into_slice(self, &mut bytes[FIELDS_AT..CHECKSUM_AT], codec())
-            .map_err(|_| Error::Invalid("the puzzle's name is too long for a table".into()))?;
+        bytes[MAGIC.len()..FIELDS_AT].copy_from_slice(&self.version().to_le_bytes());
+        // A whole table's extra fields are zeros, like the padding that they lie in.
+        let (fields, partial) = bytes[..CHECKSUM_AT].split_at_mut(PARTIAL_AT);
+        bincode::serde::encode_into_slice(self, &mut fields[FIELDS_AT..], codec())
+            .and_then(|_| bincode::serde::encode_into_slice(self.partial, partial, codec()))
+            .map_err(|_| GraphError::BadName { name: self.puzzle.clone() })?;
         let checksum = crc32fast::hash(&bytes[..CHECKSUM_AT]);
         bytes[CHECKSUM_AT..].copy_from_slice(&checksum.to_le_bytes());
         Ok(bytes)
     }
 
     /// The format version of `file`, which decides how all the rest is read.
-    pub(crate) fn version(file: &[u8]) -> Result<u32, Damage> {
+    pub(crate) fn version_of(file: &[u8]) -> Result<u32, Damage> {
         if file.starts_with(LFS_POINTER) {
             return Err(Damage::LfsPointer);
         }
@@ -108,34 +122,40 @@ impl Header {
         if crc32fast::hash(covered).to_le_bytes() != checksum {
             return Err(Damage::Checksum { part: "header", offset: 0 });
         }
-        let fields = &covered[FIELDS_AT..];
-        let (header, length): (Self, _) = bincode::serde::decode_from_slice(fields, codec())
-            .map_err(|_| Damage::Malformed("its header cannot be decoded"))?;
-        if Self::version(file)? != VERSION || fields[length..].iter().any(|&byte| byte != 0) {
-            return Err(Damage::Malformed("its header has a false version or padding"));
-        }
-        if !header.is_in_range() {
+        let version = Self::version_of(file)?;
+        let header = if version == 1 {
+            decode_padded(&covered[FIELDS_AT..])?
+        } else {
+            let partial = decode_padded(&covered[PARTIAL_AT..])?;
+            Self { partial, ..decode_padded(&covered[FIELDS_AT..PARTIAL_AT])? }
+        };
+        if version != header.version() || !header.is_in_range() {
             return Err(Damage::Malformed("a field of its header is out of range"));
         }
         Ok(header)
     }
 
-    pub(crate) fn packing(&self) -> Packing {
-        Packing { bytes: self.cell_bytes as usize, slot_bits: self.slot_bits }
-    }
-
-    /// Within these ranges no arithmetic on the fields overflows.
+    /// Within these ranges no 64-bit arithmetic on the fields overflows.
     fn is_in_range(&self) -> bool {
         let texts = if self.label_kind == LabelKind::Number { 0 } else { self.states };
-        let holds =
-            |count: u32, bytes: u32| u64::from(bytes) <= u64::from(count) * MAX_LABEL_BYTES as u64;
-        (1..=MAX_STATES).contains(&(self.states as usize))
-            && self.moves as usize <= MAX_MOVES
+        let holds = |count: u32, bytes: u32| {
+            u64::from(bytes)
+                <= (u64::from(count) * MAX_LABEL_BYTES as u64).min(MAX_TEXT_BYTES as u64)
+        };
+        let (most_states, most_moves, widest_rank) = match self.partial.coverage {
+            Coverage::Whole => (MAX_WHOLE_STATES, MAX_WHOLE_MOVES, 0),
+            Coverage::Sources => (MAX_STATES, MAX_MOVES, 4),
+            Coverage::Targets => (MAX_STATES, MAX_MOVES, 0),
+        };
+        (1..=most_states).contains(&(self.states as usize))
+            && (1..=self.states).contains(&self.rows())
+            && self.moves as usize <= most_moves
+            && self.partial.rank_width <= widest_rank
             && self.names as usize <= MAX_NAMES
             && holds(texts, self.label_text_bytes)
             && holds(self.names, self.name_text_bytes)
-            && matches!(self.cell_bytes, 1 | 2 | 4)
-            && self.slot_bits < 8 * self.cell_bytes
+            && matches!(self.cell_width, 1 | 2 | 4)
+            && self.slot_bits < 8 * self.cell_width
             && (self.default_answer == DefaultAnswer::Distance || self.names > 0)
             && crate::label::flaw(&self.puzzle).is_none()
     }

@@ -1,172 +1,136 @@
-//! Reads a table's index: labels, move names and each state's incoming moves.
+//! Reads a table's index: roots, labels, move names and each state's list of moves.
 
 use std::ops::Range;
 
+use super::Coverage;
 use super::cell::Packing;
-use super::header::{Header, LabelKind};
+use super::header::Header;
 use super::layout::Layout;
+use super::packed::{Packed, words};
 use crate::error::Damage;
-use crate::label::{self, Label};
+use crate::label::{self, LabelKind, Labels, Texts};
 
-/// Little-endian `u32`s at any alignment.
+pub(crate) const BAD_LABELS: Damage =
+    Damage::Malformed("its labels are not allowed, or out of order");
+pub(crate) const BAD_NAMES: Damage =
+    Damage::Malformed("its move names are not allowed, or out of order");
+pub(crate) const BAD_LISTS: Damage = Damage::Malformed("its lists of moves overlap");
+pub(crate) const BAD_MOVE: Damage = Damage::Malformed("a move has no known state or name");
+pub(crate) const BAD_SLOT: Damage = Damage::Malformed("a cell names no move");
+
+/// A list of moves for each state, end to end. A move's number is its place among them all.
 #[derive(Clone, Copy)]
-pub(crate) struct Words<'a>(&'a [[u8; 4]]);
+pub(crate) struct Lists<'a> {
+    /// Where each list starts, and where the last one ends.
+    pub first: &'a [[u8; 4]],
+    /// For each move, the state at its other end.
+    pub ends: Packed<'a>,
+    /// For each move, the number of its name, or 0 if moves have no names.
+    pub names: Packed<'a>,
+}
 
-impl<'a> Words<'a> {
-    pub(crate) fn new(bytes: &'a [u8]) -> Self {
-        Self(bytes.as_chunks().0)
-    }
-
+impl Lists<'_> {
+    /// The numbers of the moves in the list of `state`.
     #[inline(always)]
-    pub(crate) fn at(self, place: usize) -> u32 {
-        u32::from_le_bytes(self.0[place])
-    }
-
-    pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = u32> + 'a {
-        self.0.iter().map(|word| u32::from_le_bytes(*word))
-    }
-
-    /// The range from one word to the next.
-    #[inline(always)]
-    fn span(self, place: usize) -> Range<usize> {
-        self.at(place) as usize..self.at(place + 1) as usize
-    }
-
-    fn steps(self) -> impl Iterator<Item = (u32, u32)> + 'a {
-        self.iter().zip(self.iter().skip(1))
-    }
-
-    /// Whether the words cut `0..end` into consecutive ranges.
-    fn cuts(self, end: usize) -> bool {
-        self.at(0) == 0
-            && self.at(self.0.len() - 1) as usize == end
-            && self.steps().fold(true, |ordered, (low, high)| ordered & (low <= high))
-    }
-
-    fn all_below(self, end: u32) -> bool {
-        // With no early exit, this vectorises; it runs at every start of `hopq`.
-        self.iter().fold(true, |below, word| below & (word < end))
+    pub(crate) fn of(&self, state: usize) -> Range<usize> {
+        let first = |at: usize| u32::from_le_bytes(self.first[at]) as usize;
+        first(state)..first(state + 1)
     }
 }
 
-/// A list of texts, stored end to end.
-#[derive(Clone, Copy)]
-pub(crate) struct Texts<'a> {
-    bounds: Words<'a>,
-    bytes: &'a [u8],
-}
-
-impl<'a> Texts<'a> {
-    pub(crate) fn len(self) -> usize {
-        self.bounds.0.len() - 1
-    }
-
-    #[inline]
-    pub(crate) fn bytes(self, place: usize) -> &'a [u8] {
-        &self.bytes[self.bounds.span(place)]
-    }
-
-    /// Opening has refused any text that is not UTF-8.
-    pub(crate) fn text(self, place: usize) -> &'a str {
-        str::from_utf8(self.bytes(place)).unwrap_or_default()
-    }
-
-    pub(crate) fn iter(self) -> impl Iterator<Item = &'a str> {
-        (0..self.len()).map(move |place| self.text(place))
-    }
-
-    /// Whether all the texts are allowed as labels, distinct and ascending.
-    fn are_sound(self) -> bool {
-        self.bounds.cuts(self.bytes.len())
-            && self.iter().all(|text| label::flaw(text).is_none())
-            && (1..self.len()).all(|place| self.bytes(place - 1) < self.bytes(place))
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Labels<'a> {
-    Numbers(&'a [[u8; 8]]),
-    Texts(Texts<'a>),
-}
-
-impl<'a> Labels<'a> {
-    #[inline]
-    pub(crate) fn at(self, state: usize) -> Label<'a> {
-        match self {
-            Self::Numbers(numbers) => Label::Number(u64::from_le_bytes(numbers[state])),
-            Self::Texts(texts) => Label::Text(texts.text(state)),
-        }
-    }
-
-    fn are_sound(self) -> bool {
-        match self {
-            Self::Numbers(numbers) => {
-                numbers.is_sorted_by(|a, b| u64::from_le_bytes(*a) < u64::from_le_bytes(*b))
-            }
-            Self::Texts(texts) => texts.are_sound(),
-        }
-    }
-}
-
-/// A view of the index. Moves are numbered by their place in the lists of incoming moves.
+/// A view of the index. Its methods stay in bounds once `check` has passed.
 #[derive(Clone, Copy)]
 pub(crate) struct Index<'a> {
+    pub coverage: Coverage,
+    /// Ascending. Empty in a whole table.
+    pub roots: &'a [[u8; 4]],
     pub labels: Labels<'a>,
     pub names: Texts<'a>,
-    first_incoming: Words<'a>,
-    /// For each move, the state that it leaves.
-    pub origins: Words<'a>,
-    /// For each move, its place in the move order of the state that it leaves.
-    pub ranks: Words<'a>,
-    /// For each move, its place in `names`. Empty if there are no names.
-    pub move_names: Words<'a>,
+    /// What a slot counts in, so each move here leads towards the root. Under targets they are a
+    /// state's outgoing moves, in move order. Otherwise they are its incoming ones.
+    pub lists: Lists<'a>,
+    /// For each incoming move, its place in the move order of the state that it leaves.
+    pub ranks: Packed<'a>,
 }
 
 impl<'a> Index<'a> {
     /// `file` has the length that `layout` gives.
     #[inline]
-    pub(super) fn new(file: &'a [u8], header: &Header, layout: &Layout) -> Self {
-        let words = |range: &Range<usize>| Words::new(&file[range.clone()]);
-        let texts = |bounds, text: &Range<usize>| Texts {
+    pub(crate) fn new(file: &'a [u8], header: &Header, layout: &Layout) -> Self {
+        let words = |range: &Range<usize>| file[range.clone()].as_chunks().0;
+        let packed = |range: &Range<usize>, width| {
+            Packed::new(&file[range.start..], width, header.moves as usize)
+        };
+        let texts = |bounds, text: &Range<usize>, folded| Texts {
             bounds: words(bounds),
-            bytes: &file[text.clone()],
+            joined: &file[text.clone()],
+            folded,
         };
         Self {
+            coverage: header.partial.coverage,
+            roots: words(&layout.roots),
             labels: match header.label_kind {
                 LabelKind::Number => Labels::Numbers(file[layout.labels.clone()].as_chunks().0),
-                _ => Labels::Texts(texts(&layout.labels, &layout.label_text)),
+                kind => Labels::Texts(texts(
+                    &layout.labels,
+                    &layout.label_text,
+                    kind == LabelKind::Folded,
+                )),
             },
-            names: texts(&layout.name_bounds, &layout.name_text),
-            first_incoming: words(&layout.first_incoming),
-            origins: words(&layout.origins),
-            ranks: words(&layout.ranks),
-            move_names: words(&layout.move_names),
+            names: texts(&layout.name_bounds, &layout.name_text, false),
+            lists: Lists {
+                first: words(&layout.first),
+                ends: packed(&layout.ends, layout.widths.end),
+                names: packed(&layout.move_names, layout.widths.name),
+            },
+            ranks: packed(&layout.ranks, layout.widths.rank),
         }
     }
 
-    /// Checks all that the other methods rely on to stay in bounds.
-    pub(super) fn check(&self, header: &Header) -> Result<(), Damage> {
-        let require = |holds: bool, rule| holds.then_some(()).ok_or(Damage::Malformed(rule));
-        require(self.labels.are_sound(), "its labels are not allowed, or out of order")?;
-        require(self.names.are_sound(), "its move names are not allowed, or out of order")?;
-        require(self.first_incoming.cuts(header.moves as usize), "its lists of moves overlap")?;
-        require(self.origins.all_below(header.states), "a move leaves no known state")?;
-        require(self.move_names.all_below(header.names), "a move has no known name")?;
-        let most = self.first_incoming.steps().fold(0, |most, (low, high)| most.max(high - low));
-        require(Packing::slot_bits_for(most) == header.slot_bits, "its slots have the wrong width")
+    /// Checks the roots and the move names, which are few however many the states are.
+    pub(crate) fn check_small_parts(&self) -> Result<(), Damage> {
+        let past_last = self.labels.len() as u32;
+        let ascending = words(self.roots).chain([past_last]).is_sorted_by(|a, b| a < b);
+        require(ascending, Damage::Malformed("its roots are not states, or out of order"))?;
+        require(are_sound(self.names), BAD_NAMES)
     }
 
-    /// The moves that end at `state`.
-    #[inline(always)]
-    pub(crate) fn incoming(&self, state: usize) -> Range<usize> {
-        self.first_incoming.span(state)
+    /// Checks all the rest.
+    pub(crate) fn check(&self, header: &Header) -> Result<(), Damage> {
+        let labels_are_sound = match self.labels {
+            Labels::Numbers(numbers) => {
+                numbers.is_sorted_by(|a, b| u64::from_le_bytes(*a) < u64::from_le_bytes(*b))
+            }
+            Labels::Texts(texts) => are_sound(texts),
+        };
+        require(labels_are_sound, BAD_LABELS)?;
+        let Lists { first, ends, names } = self.lists;
+        require(cuts(first, header.moves as usize), BAD_LISTS)?;
+        require(ends.all_below(header.states) && names.all_below(header.names), BAD_MOVE)?;
+        let longest = steps(first).fold(0, |most, (low, high)| most.max(high - low));
+        let fits = Packing::slot_bits_for(longest) == header.slot_bits;
+        require(fits, Damage::Malformed("its slots have the wrong width"))
     }
+}
 
-    /// The move in `slot` of the list of `state`.
-    #[inline(always)]
-    pub(crate) fn move_in(&self, state: u32, slot: u32) -> Result<usize, Damage> {
-        let moves = self.incoming(state as usize);
-        let number = moves.start + slot as usize;
-        if number < moves.end { Ok(number) } else { Err(Damage::Malformed("a cell names no move")) }
-    }
+pub(crate) fn require(holds: bool, damage: Damage) -> Result<(), Damage> {
+    holds.then_some(()).ok_or(damage)
+}
+
+/// Whether all the texts are allowed as labels, distinct and ascending.
+fn are_sound(texts: Texts) -> bool {
+    cuts(texts.bounds, texts.joined.len())
+        && texts.iter().all(|text| label::flaw(text).is_none())
+        && (1..texts.len()).all(|place| texts.bytes(place - 1) < texts.bytes(place))
+}
+
+/// Whether `bounds` cut `0..end` into consecutive ranges.
+fn cuts(bounds: &[[u8; 4]], end: usize) -> bool {
+    bounds.first() == Some(&[0; 4])
+        && bounds.last() == Some(&(end as u32).to_le_bytes())
+        && steps(bounds).fold(true, |ordered, (low, high)| ordered & (low <= high))
+}
+
+fn steps(bounds: &[[u8; 4]]) -> impl Iterator<Item = (u32, u32)> {
+    words(bounds).zip(words(&bounds[1..]))
 }

@@ -1,9 +1,11 @@
-//! Where everything lies in a table file. The reader and the writer both follow this.
+//! Where everything lies in a table's file. The reader and the writer both follow this.
 
 use std::ops::Range;
 
 use super::cell::Packing;
-use super::header::{HEADER_BYTES, Header, LabelKind};
+use super::header::{HEADER_BYTES, Header};
+use super::packed::Packed;
+use crate::label::LabelKind;
 
 /// The size of a block in every stripe but the last, and the boundary on which cells start.
 pub(crate) const BLOCK_BYTES: usize = 4096;
@@ -11,10 +13,13 @@ pub(crate) const BLOCK_BYTES: usize = 4096;
 /// The size of a huge page on x86-64 and most Arm systems.
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
-/// The arrangement of the cells: stripes of targets, each with a block for every source in turn.
+/// The arrangement of the cells: stripes of columns, each with a block for every row in turn.
+///
+/// There is a column for each state, and a row for each root. In a whole table every state is a root.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Grid {
+pub(crate) struct Striping {
     pub states: usize,
+    pub rows: usize,
     pub packing: Packing,
     pub stripes: usize,
     /// The first cell's offset in the file.
@@ -22,32 +27,28 @@ pub(crate) struct Grid {
     last_block_bytes: usize,
 }
 
-impl Grid {
-    /// `states` is at least 1.
-    fn new(states: usize, packing: Packing) -> Self {
+impl Striping {
+    /// `states` is at least 1. The cells start at offset 0.
+    pub(crate) fn new(states: usize, rows: usize, packing: Packing) -> Self {
         let row_bytes = states * packing.bytes;
         let stripes = row_bytes.div_ceil(BLOCK_BYTES);
-        Self {
-            states,
-            packing,
-            stripes,
-            start: 0,
-            last_block_bytes: row_bytes - (stripes - 1) * BLOCK_BYTES,
-        }
+        let last_block_bytes = row_bytes - (stripes - 1) * BLOCK_BYTES;
+        Self { states, rows, packing, stripes, start: 0, last_block_bytes }
     }
 
-    pub(crate) fn cell_bytes(&self) -> u64 {
-        (self.states as u64).pow(2) * self.packing.bytes as u64
+    /// The bytes in all the cells.
+    pub(crate) fn total_bytes(&self) -> u64 {
+        self.rows as u64 * self.states as u64 * self.packing.bytes as u64
     }
 
     pub(crate) fn blocks(&self) -> usize {
-        self.stripes * self.states
+        self.stripes.saturating_mul(self.rows)
     }
 
     /// A block's place in the file's order, which is also its checksum's.
     #[inline(always)]
-    pub(crate) fn block_number(&self, stripe: usize, source: usize) -> usize {
-        stripe * self.states + source
+    pub(crate) fn block_number(&self, stripe: usize, row: usize) -> usize {
+        stripe * self.rows + row
     }
 
     #[inline(always)]
@@ -58,91 +59,146 @@ impl Grid {
 
     /// A block's offset from the first cell.
     #[inline(always)]
-    pub(crate) fn block_offset(&self, stripe: usize, source: usize) -> u64 {
-        // Products of 32-bit numbers, so that a loop over pairs is vectorised.
+    pub(crate) fn block_offset(&self, stripe: usize, row: usize) -> u64 {
+        // Products of 32-bit numbers, so that a loop over pairs is vectorised. At the limits no
+        // factor is above 2^26.
         let product = |a: usize, b: usize| u64::from(a as u32) * u64::from(b as u32);
-        product(stripe, self.states * BLOCK_BYTES) + product(source, self.block_bytes(stripe))
+        product(stripe * BLOCK_BYTES, self.rows) + product(row, self.block_bytes(stripe))
     }
 
-    /// The sources of `stripe` in runs whose blocks start at multiples of `bytes` in the file, or
+    /// The rows of `stripe` in runs whose blocks start at multiples of `bytes` in the file, or
     /// as soon after as they can.
     pub(crate) fn aligned_runs(&self, stripe: usize, bytes: usize) -> Vec<Range<usize>> {
         let (mut runs, mut first) = (Vec::new(), 0);
-        while first < self.states {
+        while first < self.rows {
             let past =
                 ((self.start as u64 + self.block_offset(stripe, first)) % bytes as u64) as usize;
-            let end = self.states.min(first + (bytes - past).div_ceil(self.block_bytes(stripe)));
+            let end = self.rows.min(first + (bytes - past).div_ceil(self.block_bytes(stripe)));
             runs.push(first..end);
             first = end;
         }
         runs
     }
 
-    pub(crate) fn targets(&self, stripe: usize) -> Range<usize> {
+    /// The states whose columns are in `stripe`.
+    pub(crate) fn columns(&self, stripe: usize) -> Range<usize> {
         let first = stripe * BLOCK_BYTES / self.packing.bytes;
         first..first + self.block_bytes(stripe) / self.packing.bytes
+    }
+}
+
+/// The bytes in each field of a move. A field of none is left out.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct MoveWidths {
+    pub end: usize,
+    pub rank: usize,
+    pub name: usize,
+}
+
+impl MoveWidths {
+    fn of(header: &Header) -> Self {
+        if header.is_whole() {
+            return Self { end: 4, rank: 4, name: if header.names > 0 { 4 } else { 0 } };
+        }
+        let (rank, name) = (header.partial.rank_width, Packed::width_for(header.names));
+        Self { end: 3, rank: rank as usize, name: name as usize }
     }
 }
 
 /// The byte ranges of a table's parts, in the file's order.
 #[derive(Debug, Clone)]
 pub(crate) struct Layout {
+    /// Empty in a whole table.
+    pub roots: Range<usize>,
     pub labels: Range<usize>,
-    pub first_incoming: Range<usize>,
-    pub origins: Range<usize>,
+    pub first: Range<usize>,
+    pub ends: Range<usize>,
     pub ranks: Range<usize>,
     pub move_names: Range<usize>,
     pub name_bounds: Range<usize>,
     pub label_text: Range<usize>,
     pub name_text: Range<usize>,
     pub padding: Range<usize>,
+    /// One for each block of `index_parts`. Empty in a whole table.
+    pub index_checksums: Range<usize>,
     pub checksums: Range<usize>,
-    pub grid: Grid,
+    pub widths: MoveWidths,
+    pub striping: Striping,
 }
 
 impl Layout {
-    /// For a header within the limits, all that precedes the cells is under 2 GB.
+    /// Where addresses have 32 bits, an offset that does not fit them becomes the largest that does,
+    /// which gives a length that no file there has.
     pub(crate) fn new(header: &Header) -> Self {
         let (states, moves) = (header.states as usize, header.moves as usize);
-        let (names, grid) = (header.names as usize, Grid::new(states, header.packing()));
-        let mut end = HEADER_BYTES;
+        let striping = Striping::new(states, header.rows() as usize, header.packing());
+        let (widths, mut end) = (MoveWidths::of(header), HEADER_BYTES);
         let mut next = |bytes: usize| {
-            end += bytes;
-            end - bytes..end
+            let start = end;
+            end = end.saturating_add(bytes);
+            start..end
         };
         let numeric = header.label_kind == LabelKind::Number;
+        let roots = next(4 * header.partial.roots as usize);
         let labels = next(if numeric { 8 * states } else { 4 * (states + 1) });
-        let first_incoming = next(4 * (states + 1));
-        let origins = next(4 * moves);
-        let ranks = next(4 * moves);
-        let move_names = next(if names > 0 { 4 * moves } else { 0 });
-        let name_bounds = next(4 * (names + 1));
+        let first = next(4 * (states + 1));
+        let ends = next(widths.end * moves);
+        let ranks = next(widths.rank * moves);
+        let move_names = next(widths.name * moves);
+        let name_bounds = next(4 * (header.names as usize + 1));
         let label_text = next(header.label_text_bytes as usize);
         let name_text = next(header.name_text_bytes as usize);
-        let unpadded = name_text.end + 4 * grid.blocks();
-        let padding = next(unpadded.next_multiple_of(BLOCK_BYTES) - unpadded);
-        let checksums = next(4 * grid.blocks());
+        let index_blocks = (name_text.end - HEADER_BYTES).div_ceil(BLOCK_BYTES);
+        let sums = [if header.is_whole() { 0 } else { index_blocks }, striping.blocks()]
+            .map(|blocks| blocks.saturating_mul(4));
+        let unpadded = sums.into_iter().fold(name_text.end, usize::saturating_add);
+        let padding = next(unpadded.wrapping_neg() % BLOCK_BYTES);
+        let [index_checksums, checksums] = sums.map(next);
         Self {
+            roots,
             labels,
-            first_incoming,
-            origins,
+            first,
+            ends,
             ranks,
             move_names,
             name_bounds,
             label_text,
             name_text,
             padding,
-            grid: Grid { start: checksums.end, ..grid },
+            index_checksums,
+            widths,
+            striping: Striping { start: checksums.end, ..striping },
             checksums,
         }
     }
 
-    /// What the index's checksum covers.
+    /// What the header's checksum of the index covers.
     pub(crate) fn index(&self) -> Range<usize> {
         HEADER_BYTES..self.padding.end
     }
 
+    /// The index without its padding.
+    pub(crate) fn index_parts(&self) -> Range<usize> {
+        HEADER_BYTES..self.padding.start
+    }
+
     pub(crate) fn file_bytes(&self) -> u64 {
-        self.grid.start as u64 + self.grid.cell_bytes()
+        self.striping.start as u64 + self.striping.total_bytes()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::limits::MAX_STATES;
+
+    #[test]
+    fn offsets_are_exact_at_the_limits() {
+        for states in [(1 << 20) + 1, MAX_STATES - 1, MAX_STATES] {
+            let striping = Striping::new(states, states, Packing { bytes: 4, slot_bits: 0 });
+            let last = striping.stripes - 1;
+            let end = striping.block_offset(last, states - 1) + striping.block_bytes(last) as u64;
+            assert_eq!(end, 4 * (states as u64).pow(2));
+        }
     }
 }

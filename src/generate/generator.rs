@@ -2,17 +2,20 @@
 
 use std::io::{self, Cursor, Seek, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::error::{Error, Result};
+use crate::Progress;
+use crate::error::{Error, GraphError, Result};
+use crate::format::Coverage;
+use crate::format::cell::Packing;
+use crate::format::layout::Layout;
+use crate::generate::staged::Staged;
+use crate::generate::write::{self, Writer};
 use crate::graph::Graph;
+use crate::label::State;
+use crate::limits::{MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
 use crate::search::probe::{Probe, probe};
-use crate::search::{Method, Stop, Tile};
+use crate::search::{Method, Rows, Stop, Tile};
 use crate::simd::Isa;
-use crate::staged::Staged;
-use crate::table::cell::Packing;
-use crate::table::layout::Layout;
-use crate::table::write::{self, Writer};
 
 /// How to search. Every engine writes the same bytes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -28,9 +31,11 @@ pub enum Engine {
 }
 
 impl Engine {
-    pub(crate) const ALL: [Self; 3] = [Self::Auto, Self::Plain, Self::Lanes];
+    /// Every engine.
+    pub const ALL: &[Self] = &[Self::Auto, Self::Plain, Self::Lanes];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// What it is called.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
             Self::Plain => "plain",
@@ -39,14 +44,13 @@ impl Engine {
     }
 }
 
-/// Is told the work done so far and the work in all, from any thread.
-pub(crate) type Progress<'a> = dyn Fn(u64, u64) + Sync + 'a;
-
 /// Generates tables, in parallel on rayon's current pool.
 #[derive(Debug, Clone, Default)]
 pub struct Generator {
     engine: Engine,
     replace: bool,
+    rows: Rows,
+    progress: Progress,
 }
 
 impl Generator {
@@ -67,22 +71,45 @@ impl Generator {
         Self { replace, ..self }
     }
 
-    /// Writes the table of `graph` to `path`, which gets the whole table or stays as it was.
+    /// Sets who hears of the progress, and may cancel.
+    #[must_use]
+    pub fn progress(self, progress: Progress) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Makes the table a partial one, of the paths from `roots` alone.
+    #[must_use]
+    pub fn sources(self, roots: impl IntoIterator<Item = State>) -> Self {
+        Self { rows: Rows::new(Coverage::Sources, roots), ..self }
+    }
+
+    /// Makes the table a partial one, of the paths to `roots` alone.
+    #[must_use]
+    pub fn targets(self, roots: impl IntoIterator<Item = State>) -> Self {
+        Self { rows: Rows::new(Coverage::Targets, roots), ..self }
+    }
+
+    /// As [`save`](Self::save), but it gives [`Error::Invalid`] for what is wrong with the graph or the path.
     pub fn to_file(&self, graph: &Graph, path: impl AsRef<Path>) -> Result<()> {
-        self.save(graph, path.as_ref(), &|_, _| ()).map(drop)
+        self.save(graph, path).map(drop).map_err(Error::into_invalid)
+    }
+
+    /// As [`build`](Self::build), but it gives [`Error::Invalid`] for what is wrong with the graph.
+    pub fn to_bytes(&self, graph: &Graph) -> Result<Vec<u8>> {
+        self.build(graph).map_err(Error::into_invalid)
     }
 
     /// The table of `graph`, for [`Table::from_bytes`](crate::Table::from_bytes).
-    pub fn to_bytes(&self, graph: &Graph) -> Result<Vec<u8>> {
-        Plan::new(graph, self.engine)?.into_bytes()
+    pub fn build(&self, graph: &Graph) -> Result<Vec<u8>> {
+        Plan::new(graph, self)?.into_bytes()
     }
 
-    /// As `to_file`, and gives the file's size.
-    pub(crate) fn save(&self, graph: &Graph, path: &Path, progress: &Progress) -> Result<u64> {
-        let staged = Staged::create(path, self.replace)?;
+    /// Writes the table of `graph` to `path`, which gets the whole table or stays as it was. Gives
+    /// the file's size.
+    pub fn save(&self, graph: &Graph, path: impl AsRef<Path>) -> Result<u64> {
+        let staged = Staged::create(path.as_ref(), self.replace)?;
         let reserve = |_: &mut _, bytes| staged.require_room(bytes);
-        let bytes =
-            Plan::new(graph, self.engine)?.write(&mut staged.file(), path, reserve, progress)?;
+        let bytes = Plan::new(graph, self)?.write(&mut staged.file(), path.as_ref(), reserve)?;
         staged.commit()?;
         Ok(bytes)
     }
@@ -91,21 +118,38 @@ impl Generator {
 /// A graph, with the engine and the width of cells to try first.
 pub(crate) struct Plan<'a> {
     graph: &'a Graph,
+    generator: Generator,
     pub method: Method,
     pub packing: Packing,
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn new(graph: &'a Graph, engine: Engine) -> Result<Self> {
+    pub(crate) fn new(graph: &'a Graph, generator: &Generator) -> Result<Self> {
+        let (Generator { engine, rows, .. }, generator) = (generator, generator.clone());
+        if rows.coverage != Coverage::Whole {
+            graph.own(&[State(*rows.roots.last().ok_or(GraphError::NoRoots)?)])?;
+            let packing =
+                Packing::narrowest(graph.moves.slot_bits(rows.coverage), 0).ok_or_else(too_wide)?;
+            return Ok(Self { graph, generator, method: Method::Plain, packing });
+        }
+        if graph.moves.states() > MAX_WHOLE_STATES {
+            return Err(Error::TooManyStates {
+                states: graph.moves.states() as u64,
+                limit: MAX_WHOLE_STATES as u64,
+            });
+        }
+        if graph.moves.len() > MAX_WHOLE_MOVES {
+            return Err(GraphError::TooMany { what: "moves", limit: MAX_WHOLE_MOVES as u64 }.into());
+        }
         let Probe { packing, lanes_are_faster } = probe(&graph.moves).ok_or_else(too_wide)?;
-        let lanes = engine == Engine::Lanes || engine == Engine::Auto && lanes_are_faster;
+        let lanes = *engine == Engine::Lanes || *engine == Engine::Auto && lanes_are_faster;
         let method = if lanes { Method::Lanes(Isa::best()) } else { Method::Plain };
-        Ok(Self { graph, method, packing })
+        Ok(Self { graph, generator, method, packing })
     }
 
     /// The size of the table, unless the search finds that its cells must be wider.
     pub(crate) fn least_bytes(&self) -> u64 {
-        Layout::new(&write::header(self.graph, self.packing)).file_bytes()
+        Layout::new(&write::header(self.graph, &self.generator.rows, self.packing)).file_bytes()
     }
 
     pub(crate) fn into_bytes(self) -> Result<Vec<u8>> {
@@ -115,7 +159,7 @@ impl<'a> Plan<'a> {
             let reserved = file.get_mut().try_reserve_exact(more);
             reserved.map_err(io::Error::from).map_err(Error::io("hold", name))
         };
-        self.write(&mut file, name, reserve, &|_, _| ())?;
+        self.write(&mut file, name, reserve)?;
         Ok(file.into_inner())
     }
 
@@ -126,23 +170,28 @@ impl<'a> Plan<'a> {
         file: &mut W,
         name: &Path,
         reserve: impl Fn(&mut W, u64) -> Result<()>,
-        progress: &Progress,
     ) -> Result<u64> {
         loop {
-            let header = write::header(self.graph, self.packing);
+            let header = write::header(self.graph, &self.generator.rows, self.packing);
             let layout = Layout::new(&header);
             reserve(file, layout.file_bytes())?;
-            let writer =
-                Writer::start(&mut *file, &write::front(self.graph, header, &layout)?, &layout)
-                    .map_err(Error::io("write", name))?;
-            let written = AtomicU64::new(0);
+            let writer = Writer::start(
+                &mut *file,
+                &write::front(self.graph, &self.generator.rows, header, &layout)?,
+                &layout,
+            )
+            .map_err(Error::io("write", name))?;
+            let meter = self.generator.progress.start(layout.striping.total_bytes());
             let sink = |tile: &Tile| {
                 writer.put(tile).map_err(Error::io("write", name))?;
-                let bytes = tile.cells.len() as u64;
-                progress(written.fetch_add(bytes, Relaxed) + bytes, layout.grid.cell_bytes());
-                Ok(())
+                meter.add(tile.cells.len() as u64)
             };
-            match self.method.search(&self.graph.moves, &layout.grid, &sink) {
+            match self.method.search(
+                &self.graph.moves,
+                &self.generator.rows,
+                &layout.striping,
+                &sink,
+            ) {
                 Ok(()) => return Ok(layout.file_bytes()),
                 Err(Stop::Failed(error)) => return Err(error),
                 Err(Stop::Overflow) => {
@@ -156,9 +205,5 @@ impl<'a> Plan<'a> {
 }
 
 fn too_wide() -> Error {
-    Error::Invalid(
-        "the puzzle has both very long paths and a state with very many incoming moves, so a \
-         distance and a predecessor do not fit the limit of 4 bytes; use a smaller puzzle"
-            .into(),
-    )
+    GraphError::CellsTooWide.into()
 }

@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::error::{Error, Result, shown};
+use crate::error::{Error, Result};
+use crate::message::shown;
 use crate::message::size;
 
 const PREFIX: &str = ".hoptable-";
@@ -66,7 +67,7 @@ impl Staged {
 }
 
 /// Fails if `destination` may not be written over.
-pub(crate) fn check_destination(destination: &Path, replace: bool) -> Result<()> {
+pub fn check_destination(destination: &Path, replace: bool) -> Result<()> {
     let problem = match fs::metadata(destination) {
         _ if destination == "-" => {
             "stands for standard output, which cannot take this; give a file's name"
@@ -79,7 +80,7 @@ pub(crate) fn check_destination(destination: &Path, replace: bool) -> Result<()>
 }
 
 /// Fails if `destination` is the file `input`, by whatever name. `-` is standard input.
-pub(crate) fn check_distinct(input: &Path, destination: &Path) -> Result<()> {
+pub fn check_distinct(input: &Path, destination: &Path) -> Result<()> {
     use same_file::Handle;
     // Opening anything but a regular file might wait for ever.
     let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
@@ -94,7 +95,7 @@ pub(crate) fn check_distinct(input: &Path, destination: &Path) -> Result<()> {
 }
 
 /// Removes what killed runs left beside `destination`. What cannot be removed does no harm.
-pub(crate) fn sweep(destination: &Path) {
+pub fn sweep(destination: &Path) {
     for (path, file) in temporaries(&resolve(destination), PREFIX) {
         if file.try_lock().is_ok() {
             let _ = fs::remove_file(path);

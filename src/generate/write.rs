@@ -4,68 +4,86 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::cell::Packing;
-use super::header::{HEADER_BYTES, Header};
-use super::layout::Layout;
 use crate::error::Result;
-use crate::graph::{Graph, LabelList};
-use crate::search::Tile;
+use crate::format::Coverage;
+use crate::format::cell::Packing;
+use crate::format::header::{HEADER_BYTES, Header, Partial};
+use crate::format::layout::{BLOCK_BYTES, Layout};
+use crate::format::packed::{Packed, pack};
+use crate::graph::Graph;
+use crate::label::{Labels, Texts};
+use crate::memory;
+use crate::search::{Rows, Tile};
 
 /// The header of the table of `graph`, but for the index's checksum.
-pub(crate) fn header(graph: &Graph, packing: Packing) -> Header {
-    let bytes = |texts: &[String]| texts.iter().map(String::len).sum::<usize>() as u32;
+pub(crate) fn header(graph: &Graph, rows: &Rows, packing: Packing) -> Header {
+    let (labels, names, moves) = (graph.labels.view(), graph.names.view(), &graph.moves);
+    let most_outgoing = || (0..moves.states()).map(|state| moves.outgoing(state).len()).max();
+    let ranks = if rows.coverage == Coverage::Sources { most_outgoing().unwrap_or(0) } else { 0 };
     Header {
-        states: graph.moves.states() as u32,
-        moves: graph.moves.len() as u32,
-        names: graph.names.len() as u32,
-        label_kind: graph.labels.kind(),
-        label_text_bytes: bytes(graph.labels.texts()),
-        name_text_bytes: bytes(&graph.names),
-        cell_bytes: packing.bytes as u32,
+        states: moves.states() as u32,
+        moves: moves.len() as u32,
+        names: names.len() as u32,
+        label_kind: labels.kind(),
+        label_text_bytes: if let Labels::Texts(texts) = labels {
+            texts.joined.len() as u32
+        } else {
+            0
+        },
+        name_text_bytes: names.joined.len() as u32,
+        cell_width: packing.bytes as u32,
         slot_bits: packing.slot_bits,
         default_answer: graph.default_answer,
         index_checksum: 0,
         puzzle: graph.puzzle.clone(),
+        partial: Partial {
+            coverage: rows.coverage,
+            roots: rows.roots.len() as u32,
+            rank_width: Packed::width_for(ranks as u32),
+        },
     }
 }
 
-/// The header, the index and the padding.
-pub(crate) fn front(graph: &Graph, mut header: Header, layout: &Layout) -> Result<Vec<u8>> {
-    let mut file = vec![0; layout.index().end];
-    match &graph.labels {
-        LabelList::Numbers(numbers) => {
-            fill(&mut file[layout.labels.clone()], numbers.iter().map(|label| label.to_le_bytes()));
+/// All that precedes the checksums of the cells.
+pub(crate) fn front(
+    graph: &Graph,
+    rows: &Rows,
+    mut header: Header,
+    layout: &Layout,
+) -> Result<Vec<u8>> {
+    let mut file = memory::filled(layout.checksums.start, 0)?;
+    match graph.labels.view() {
+        Labels::Numbers(numbers) => {
+            file[layout.labels.clone()].copy_from_slice(numbers.as_flattened())
         }
-        labels => put_texts(&mut file, &layout.labels, &layout.label_text, labels.texts()),
+        Labels::Texts(texts) => put_texts(&mut file, &layout.labels, &layout.label_text, texts),
     }
-    put_texts(&mut file, &layout.name_bounds, &layout.name_text, &graph.names);
-    let (moves, incoming) = (&graph.moves, graph.moves.all_incoming());
-    put_words(&mut file, &layout.first_incoming, moves.first_incoming().iter().copied());
-    put_words(&mut file, &layout.origins, incoming.iter().map(|arrival| arrival.origin));
-    put_words(&mut file, &layout.ranks, incoming.iter().map(|arrival| arrival.rank));
-    put_words(&mut file, &layout.move_names, incoming.iter().map(|arrival| arrival.name));
+    put_texts(&mut file, &layout.name_bounds, &layout.name_text, graph.names.view());
+    let (moves, widths) = (&graph.moves, layout.widths);
+    pack(&mut file[layout.roots.clone()], 4, rows.roots.iter().copied());
+    pack(&mut file[layout.first.clone()], 4, moves.bounds(rows.coverage).iter().copied());
+    if rows.coverage == Coverage::Targets {
+        let departures = || moves.all_outgoing().iter();
+        let names =
+            departures().map(|step| moves.incoming(step.to as usize)[step.slot as usize].name);
+        pack(&mut file[layout.ends.clone()], widths.end, departures().map(|step| step.to));
+        pack(&mut file[layout.move_names.clone()], widths.name, names);
+    } else {
+        let arrivals = || moves.all_incoming().iter();
+        pack(&mut file[layout.ends.clone()], widths.end, arrivals().map(|step| step.origin));
+        pack(&mut file[layout.ranks.clone()], widths.rank, arrivals().map(|step| step.rank));
+        pack(&mut file[layout.move_names.clone()], widths.name, arrivals().map(|step| step.name));
+    }
+    let (index, checksums) = file.split_at_mut(layout.index_checksums.start);
+    pack(checksums, 4, index[layout.index_parts()].chunks(BLOCK_BYTES).map(crc32fast::hash));
     header.index_checksum = crc32fast::hash(&file[layout.index()]);
     file[..HEADER_BYTES].copy_from_slice(&header.encode()?);
     Ok(file)
 }
 
-fn fill<const N: usize>(part: &mut [u8], values: impl Iterator<Item = [u8; N]>) {
-    for (place, value) in part.as_chunks_mut().0.iter_mut().zip(values) {
-        *place = value;
-    }
-}
-
-fn put_words(file: &mut [u8], part: &Range<usize>, words: impl Iterator<Item = u32>) {
-    fill(&mut file[part.clone()], words.map(u32::to_le_bytes));
-}
-
-fn put_texts(file: &mut [u8], bounds: &Range<usize>, text: &Range<usize>, texts: &[String]) {
-    let ends = texts.iter().scan(0, |end, text| {
-        *end += text.len() as u32;
-        Some(*end)
-    });
-    put_words(file, bounds, [0].into_iter().chain(ends));
-    file[text.clone()].copy_from_slice(texts.concat().as_bytes());
+fn put_texts(file: &mut [u8], bounds: &Range<usize>, joined: &Range<usize>, texts: Texts) {
+    file[bounds.clone()].copy_from_slice(texts.bounds.as_flattened());
+    file[joined.clone()].copy_from_slice(texts.joined);
 }
 
 /// Puts tiles from any thread in their places in a file.
@@ -82,12 +100,12 @@ impl<'a, W: Write + Seek> Writer<'a, W> {
     }
 
     pub(crate) fn put(&self, tile: &Tile) -> io::Result<()> {
-        let grid = &self.layout.grid;
+        let grid = &self.layout.striping;
         let blocks = tile.cells.chunks(grid.block_bytes(tile.stripe));
         let checksums: Vec<u8> = blocks.flat_map(|b| crc32fast::hash(b).to_le_bytes()).collect();
         let checksums_at =
-            self.layout.checksums.start + 4 * grid.block_number(tile.stripe, tile.first_source);
-        let cells_at = grid.start as u64 + grid.block_offset(tile.stripe, tile.first_source);
+            self.layout.checksums.start + 4 * grid.block_number(tile.stripe, tile.first_row);
+        let cells_at = grid.start as u64 + grid.block_offset(tile.stripe, tile.first_row);
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(checksums_at as u64))?;
         file.write_all(&checksums)?;

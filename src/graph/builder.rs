@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::Graph;
 use super::moves::Move;
-use super::{Graph, LabelList};
 use crate::error::{Error, Result};
 use crate::label;
-use crate::limits::{MAX_MOVES, MAX_NAMES, MAX_STATES};
+use crate::label::LabelList;
+use crate::limits::{MAX_NAMES, MAX_WHOLE_MOVES as MAX_MOVES, MAX_WHOLE_STATES as MAX_STATES};
 use crate::message::{grouped, quoted};
 
 /// States are counted this far past the limit, so that a refusal can give the table's real size
@@ -119,7 +120,11 @@ fn sort<T: Ord>(items: Vec<T>) -> (Vec<T>, Vec<u32>) {
 }
 
 pub(crate) fn check_states(states: usize) -> Result<()> {
-    if states > MAX_STATES { Err(Error::TooManyStates { states: states as u64 }) } else { Ok(()) }
+    if states > MAX_STATES {
+        Err(Error::TooManyStates { states: states as u64, limit: MAX_STATES as u64 })
+    } else {
+        Ok(())
+    }
 }
 
 pub(crate) fn check_moves(moves: usize) -> Result<()> {

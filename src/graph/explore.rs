@@ -3,9 +3,10 @@
 use std::collections::{HashMap, VecDeque};
 use std::{fmt::Display, hash::Hash};
 
+use super::Graph;
 use super::builder::{Builder, check_states};
-use super::{Graph, LabelList};
 use crate::error::{Error, Result};
+use crate::label::LabelList;
 use crate::label::plain_number;
 use crate::message::quoted;
 
@@ -54,8 +55,8 @@ impl Graph {
         }
         let (labels, graph) = builder.finish()?;
         Ok(match labels.iter().map(|label| plain_number(label)).collect() {
-            Some(numbers) => graph.label("custom", numbers, LabelList::Numbers),
-            None => graph.label("custom", labels, LabelList::Texts),
+            Some(numbers) => graph.label("custom", numbers, LabelList::numbers),
+            None => graph.label("custom", labels, LabelList::texts),
         })
     }
 }

@@ -6,7 +6,10 @@ pub(crate) mod moves;
 
 use std::fmt;
 
-use crate::table::header::{DefaultAnswer, LabelKind};
+use crate::error::{Error, GraphError, Result};
+use crate::format::header::DefaultAnswer;
+use crate::label::{self, Label, LabelList, State, TextList};
+use crate::limits::MAX_PUZZLE_NAME_BYTES;
 use moves::{Move, Moves};
 
 /// The states of a puzzle and the moves between them: what a table is generated from.
@@ -17,47 +20,15 @@ pub struct Graph {
     pub(crate) puzzle: String,
     pub(crate) labels: LabelList,
     /// Distinct and ascending. Empty if moves have no names.
-    pub(crate) names: Vec<String>,
+    pub(crate) names: TextList,
     pub(crate) moves: Moves,
     pub(crate) default_answer: DefaultAnswer,
-}
-
-/// Distinct and ascending.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum LabelList {
-    Numbers(Vec<u64>),
-    Texts(Vec<String>),
-    Folded(Vec<String>),
-}
-
-impl LabelList {
-    pub(crate) fn kind(&self) -> LabelKind {
-        match self {
-            Self::Numbers(_) => LabelKind::Number,
-            Self::Texts(_) => LabelKind::Text,
-            Self::Folded(_) => LabelKind::Folded,
-        }
-    }
-
-    pub(crate) fn texts(&self) -> &[String] {
-        match self {
-            Self::Numbers(_) => &[],
-            Self::Texts(texts) | Self::Folded(texts) => texts,
-        }
-    }
-
-    fn len(&self) -> usize {
-        match self {
-            Self::Numbers(numbers) => numbers.len(),
-            Self::Texts(texts) | Self::Folded(texts) => texts.len(),
-        }
-    }
 }
 
 impl Graph {
     /// `list` is ordered by `from`, and then in move order. All is within the limits.
     pub(crate) fn new(puzzle: &str, labels: LabelList, names: Vec<String>, list: &[Move]) -> Self {
-        let moves = Moves::new(labels.len(), list);
+        let (moves, names) = (Moves::new(labels.view().len(), list), names.into_iter().collect());
         Self {
             puzzle: puzzle.into(),
             labels,
@@ -65,6 +36,45 @@ impl Graph {
             moves,
             default_answer: DefaultAnswer::Distance,
         }
+    }
+
+    /// The puzzle's name, which its table takes.
+    pub fn name(&self) -> &str {
+        &self.puzzle
+    }
+
+    /// The same graph under another name, of up to 128 bytes.
+    pub fn with_name(self, name: &str) -> Result<Self> {
+        if name.len() > MAX_PUZZLE_NAME_BYTES || label::flaw(name).is_some() {
+            return Err(GraphError::BadName { name: name.into() }.into());
+        }
+        Ok(Self { puzzle: name.into(), ..self })
+    }
+
+    /// Every state, in ascending order of label.
+    pub fn states(&self) -> impl ExactSizeIterator<Item = State> + DoubleEndedIterator + use<> {
+        (0..self.moves.states() as u32).map(State)
+    }
+
+    /// The state that has `label`, found as [`Table::state`](crate::Table::state) finds it.
+    pub fn state<'a>(&self, label: impl Into<Label<'a>>) -> Result<State> {
+        let (label, labels) = (label.into(), self.labels.view());
+        labels.find(label).ok_or_else(|| labels.unknown(&self.puzzle, label.to_string()))
+    }
+
+    /// What `state` is called.
+    pub fn label(&self, state: State) -> Result<Label<'_>> {
+        self.own(&[state]).map(|()| self.labels.view().at(state.index()))
+    }
+
+    /// The number of moves, all states together.
+    pub fn move_count(&self) -> usize {
+        self.moves.len()
+    }
+
+    pub(crate) fn own(&self, states: &[State]) -> Result<()> {
+        let known = states.iter().all(|state| state.index() < self.moves.states());
+        if known { Ok(()) } else { Err(Error::ForeignState) }
     }
 }
 

@@ -1,7 +1,8 @@
 //! The moves of a graph, listed both by the state that they leave and by the one that they reach.
 
-use crate::table::Table;
-use crate::table::cell::Packing;
+use crate::format::Coverage;
+use crate::format::cell::Packing;
+use crate::format::index::Index;
 
 /// A move between two states' indices. `name` is 0 where moves have no names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,19 +58,16 @@ impl Moves {
     }
 
     /// The moves that a table's index lists.
-    pub(crate) fn of_table(table: &Table) -> Self {
-        let (index, states) = (table.index(), table.layout().grid.states);
+    pub(crate) fn of_index(index: &Index) -> Self {
+        let (lists, states) = (index.lists, index.labels.len());
         let mut ranked = Vec::new();
-        for to in 0..states {
-            ranked.extend(index.incoming(to).map(|number| {
-                let name = if index.names.len() > 0 { index.move_names.at(number) } else { 0 };
-                (
-                    index.ranks.at(number),
-                    Move { from: index.origins.at(number), to: to as u32, name },
-                )
+        for state in 0..states {
+            ranked.extend(lists.of(state).map(|number| {
+                let (to, from) = index.coverage.orient((state as u32, lists.ends.at(number)));
+                (index.ranks.at(number), Move { from, to, name: lists.names.at(number) })
             }));
         }
-        ranked.sort_unstable_by_key(|&(rank, step)| (step.from, rank));
+        ranked.sort_by_key(|&(rank, step)| (step.from, rank));
         Self::new(states, &ranked.into_iter().map(|(_, step)| step).collect::<Vec<_>>())
     }
 
@@ -91,16 +89,21 @@ impl Moves {
         &self.incoming[self.first_incoming[state] as usize..self.first_incoming[state + 1] as usize]
     }
 
-    pub(crate) fn first_incoming(&self) -> &[u32] {
-        &self.first_incoming
+    /// The bounds of the lists that a table of `coverage` stores.
+    pub(crate) fn bounds(&self, coverage: Coverage) -> &[u32] {
+        if coverage == Coverage::Targets { &self.first_outgoing } else { &self.first_incoming }
+    }
+
+    pub(crate) fn all_outgoing(&self) -> &[Departure] {
+        &self.outgoing
     }
 
     pub(crate) fn all_incoming(&self) -> &[Arrival] {
         &self.incoming
     }
 
-    pub(crate) fn slot_bits(&self) -> u32 {
-        let counts = self.first_incoming.windows(2).map(|pair| pair[1] - pair[0]);
+    pub(crate) fn slot_bits(&self, coverage: Coverage) -> u32 {
+        let counts = self.bounds(coverage).windows(2).map(|pair| pair[1] - pair[0]);
         Packing::slot_bits_for(counts.max().unwrap_or(0))
     }
 }

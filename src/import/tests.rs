@@ -4,24 +4,24 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
-use super::edges::{self, Labels, Options};
+use super::edges::{self, LabelType, Options};
 use super::words;
 use crate::error::Result;
-use crate::graph::{Graph, LabelList};
+use crate::graph::Graph;
+use crate::label::LabelList;
 use crate::testing::{input, seeded};
 
 /// Each move as `source>target` or `source>target:name`, by source and then in move order.
 fn moves_of(graph: &Graph) -> Vec<String> {
-    let label = |state: usize| match &graph.labels {
-        LabelList::Numbers(numbers) => numbers[state].to_string(),
-        labels => labels.texts()[state].clone(),
-    };
+    let label = |state: usize| graph.labels.view().at(state).to_string();
     let mut list = Vec::new();
     for from in 0..graph.moves.states() {
         for step in graph.moves.outgoing(from) {
             let name = graph
                 .names
-                .get(graph.moves.incoming(step.to as usize)[step.slot as usize].name as usize);
+                .view()
+                .iter()
+                .nth(graph.moves.incoming(step.to as usize)[step.slot as usize].name as usize);
             list.push(format!(
                 "{}>{}{}",
                 label(from),
@@ -110,7 +110,7 @@ proptest! {
                 }
             }
         }
-        prop_assert_eq!(graph.labels.texts(), folded.into_iter().collect::<Vec<_>>());
+        prop_assert_eq!(&graph.labels, &LabelList::folded(folded));
         prop_assert_eq!(moves_of(&graph), expected);
     }
 }
@@ -121,7 +121,7 @@ proptest! {
     #[test]
     fn any_text_gives_a_sound_graph_or_a_clean_message(
         text in "(source|to|from|move|weight|sep=|1|01|1\\.0|a|b2|\\{|\\}|'weight':|[ ,;\t\"#\n\n\n\r\u{a0}\u{1b}\u{feff}]){0,24}",
-        (undirected, ignore_weights, labels) in (any::<bool>(), any::<bool>(), prop::option::of(prop::sample::select(&Labels::ALL))),
+        (undirected, ignore_weights, labels) in (any::<bool>(), any::<bool>(), prop::option::of(prop::sample::select(&LabelType::ALL))),
     ) {
         let from_edges = read_edges(text.as_bytes(), Options { undirected, ignore_weights, labels }).map(|read| read.0);
         for outcome in [from_edges, words::read(input(text.as_bytes(), 7), None)] {
@@ -192,7 +192,7 @@ fn doubtful_edge_lists_are_refused_at_their_line() {
 #[test]
 fn a_spreadsheets_declaration_is_not_a_word() {
     let graph = words::read(input(b"sep=;\ncold;\n\"cord\"\n", 7), None).unwrap();
-    assert_eq!(graph.labels.texts(), ["cold", "cord"]);
+    assert_eq!(graph.labels, LabelList::folded(["cold", "cord"]));
 }
 
 #[test]
@@ -201,6 +201,6 @@ fn options_settle_labels_and_weights() {
         let options = Options { labels: Some(labels), ignore_weights: true, ..Options::default() };
         moves_of(&read_edges(b"01 2 7.5 x\n001 10\n", options).unwrap().0).join(" ")
     };
-    assert_eq!(read(Labels::Number), "1>2 1>10");
-    assert_eq!(read(Labels::Text), "001>10 01>2");
+    assert_eq!(read(LabelType::Number), "1>2 1>10");
+    assert_eq!(read(LabelType::Text), "001>10 01>2");
 }

@@ -2,18 +2,20 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::error::{Error, Result, shown};
+use crate::error::{Error, Result};
+use crate::graph::Graph;
 use crate::graph::builder::{COUNTED_STATES, check_moves, check_states};
 use crate::graph::moves::Move;
-use crate::graph::{Graph, LabelList};
 use crate::label;
+use crate::label::LabelList;
 use crate::limits::MAX_WORD_LETTERS;
+use crate::message::shown;
 use crate::message::{counted, quoted};
 use crate::text::fields::{self, Separator};
 use crate::text::{Input, lines};
 
 /// The ladder of the words in `input`, or of those that have `length` letters.
-pub(crate) fn read(input: Input, length: Option<usize>) -> Result<Graph> {
+pub fn read(input: Input, length: Option<usize>) -> Result<Graph> {
     let name = shown(&input.name);
     let (mut words, mut lengths) = (HashSet::new(), None::<(usize, usize)>);
     lines::each_line(input, |line, _| {
@@ -44,7 +46,7 @@ pub(crate) fn read(input: Input, length: Option<usize>) -> Result<Graph> {
     let mut words: Vec<String> = words.into_iter().collect();
     words.sort_unstable();
     let list = moves(&words)?;
-    Ok(Graph::new("words", LabelList::Folded(words), Vec::new(), &list))
+    Ok(Graph::new("words", LabelList::folded(words), Vec::new(), &list))
 }
 
 /// The word on `line`, folded.

@@ -9,29 +9,30 @@ use std::io::Write;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
+use crate::error::write_failed;
 use crate::error::{Error, Result};
+use crate::label::Pair;
+use crate::label::State;
 use crate::limits::{MAX_CASES, MAX_CHOSEN_CASES};
 use crate::message::{counted, grouped};
 use crate::query::spell;
-use crate::query::turns::write_failed;
 use crate::survey::summary::Summary;
-use crate::table::batch::Pair;
+use crate::table::TableRef;
 use crate::table::cells::IMPOSSIBLE_DISTANCE;
-use crate::table::{State, Table};
 
 /// Output is written once there is this much.
 const HELD_BYTES: usize = 64 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Choice {
+pub enum Choice {
     Random,
     AtDistance(u64),
     Hardest,
 }
 
 /// Writes a count line and `count` pairs.
-pub(crate) fn write(
-    table: &Table,
+pub fn write(
+    table: &TableRef,
     choice: Choice,
     count: u64,
     seed: u64,
@@ -49,7 +50,7 @@ pub(crate) fn write(
         let summary = Summary::of(table)?;
         Box::new(locate(table, &deal(&summary, choice, count, &mut dice)?)?.into_iter())
     };
-    let (labels, mut text) = (table.index().labels, format!("{count}\n").into_bytes());
+    let (labels, mut text) = (table.unchecked_index().labels, format!("{count}\n").into_bytes());
     for (source, target) in pairs {
         spell::field(&mut text, labels, source);
         text.push(b' ');
@@ -131,7 +132,7 @@ fn deal(
 }
 
 /// The pair of each case. Ranks count by source and then by target.
-fn locate(table: &Table, cases: &[(usize, u64)]) -> Result<Vec<Pair>> {
+fn locate(table: &TableRef, cases: &[(usize, u64)]) -> Result<Vec<Pair>> {
     // By distance: the pairs passed so far, and the ranks still wanted with their cases, least last.
     let mut wanted = vec![(0, Vec::new()); cases.iter().map(|case| case.0 + 1).max().unwrap_or(0)];
     for (place, &(distance, rank)) in cases.iter().enumerate() {

@@ -5,34 +5,35 @@ use std::borrow::Cow;
 use super::Fault;
 use super::replay::Replayer;
 use crate::error::{Damage, Result};
+use crate::label::LabelKind;
+use crate::label::Pair;
+use crate::label::finder::Finder;
 use crate::label::{self, plain_number};
 use crate::limits::MAX_LINE_BYTES;
 use crate::message::{counted, quoted};
 use crate::query::careful::Grammar;
-use crate::query::directory::Directory;
 use crate::query::render::Renderer;
 use crate::query::row::{IMPOSSIBLE, NO_PREDECESSOR, Style};
 use crate::query::scan::Scanner;
 use crate::query::{Format, Show, preamble};
-use crate::table::Table;
-use crate::table::batch::{BATCH_PAIRS, Pair};
-use crate::table::header::LabelKind;
+use crate::table::TableRef;
+use crate::table::cells::BATCH_PAIRS;
 use crate::text::Input;
 use crate::text::lines::Lines;
 
 /// The number of cases if all are right, and otherwise the first fault.
-pub(crate) type Verdict = Result<u64, Fault>;
+pub type Verdict = Result<u64, Fault>;
 
 /// Judges `output`. An error is the setter's or the table's fault, never the contestant's.
-pub(crate) fn check(table: &Table, show: Show, input: Input, output: Input) -> Result<Verdict> {
-    let directory = Directory::new(table);
-    let mut body = preamble::read(input, table, &directory)?;
+pub fn check(table: &TableRef, show: Show, input: Input, output: Input) -> Result<Verdict> {
+    let finder = Finder::new(table.unchecked_index().labels);
+    let mut body = preamble::read(input, table, &finder)?;
     let mut judge = Judge::new(table, show, output);
     let (mut cases, mut fault, mut pairs, mut lines) = (0, None, Vec::new(), body.lines_above);
     // The input is read to its end even after a fault, so that a bad one is always reported.
     loop {
         let mut scanner =
-            Scanner::new(Grammar::new(table, &directory, body.dialect), body.first.bytes());
+            Scanner::new(Grammar::new(table, &finder, body.dialect), body.first.bytes());
         while scanner.has_more() {
             scanner
                 .next(&mut pairs, BATCH_PAIRS)
@@ -60,8 +61,8 @@ struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    fn new(table: &'a Table, show: Show, output: Input) -> Self {
-        let (replayer, grid) = (Replayer::new(table, show != Show::Moves), table.layout().grid);
+    fn new(table: &'a TableRef<'a>, show: Show, output: Input) -> Self {
+        let (replayer, grid) = (Replayer::new(table, show != Show::Moves), table.layout().striping);
         let most_words = grid.states.min(grid.packing.max_distance() as usize + 1);
         let max_line = MAX_LINE_BYTES + most_words * (replayer.longest_word() + 1);
         Self {
@@ -92,8 +93,8 @@ impl<'a> Judge<'a> {
             };
             if let Some(fault) = fault {
                 let [source, target] =
-                    [pair.0, pair.1].map(|state| table.index().labels.at(state.index()));
-                let right = self.answers.right_answer(pair).map_err(table.blame())?;
+                    [pair.0, pair.1].map(|state| table.unchecked_index().labels.at(state.index()));
+                let right = self.answers.right_answer(pair)?;
                 return Ok(Some(fault.map(|why| {
                     format!("case {case} ({source} {target}): {why}; a right answer is {right}")
                 })));
@@ -120,7 +121,7 @@ impl<'a> Judge<'a> {
 
 /// Judges single answers.
 struct Answers<'a> {
-    table: &'a Table,
+    table: &'a TableRef<'a>,
     show: Show,
     replayer: Replayer<'a>,
 }
@@ -190,7 +191,7 @@ impl Answers<'_> {
         }
     }
 
-    fn right_answer(&self, pair: Pair) -> Result<String, Damage> {
+    fn right_answer(&self, pair: Pair) -> Result<String> {
         let (style, mut line) =
             (Style { show: self.show, format: Format::Text, keep_going: false }, Vec::new());
         Renderer::new(self.table, style).render(self.table, &[pair], &mut line)?;

@@ -1,12 +1,12 @@
 //! For problem setters: checking contestants' answers, and choosing cases.
 
-pub(crate) mod cases;
-pub(crate) mod check;
+pub mod cases;
+pub mod check;
 mod replay;
 
 /// What is wrong with an answer.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub enum Fault {
     /// It can be read, and is not a shortest answer.
     Wrong(String),
     /// It cannot be read as an answer, is missing, or is one too many.

@@ -6,12 +6,13 @@
 use super::Fault;
 use crate::error::Damage;
 use crate::graph::moves::Moves;
+use crate::label::Labels;
+use crate::label::Pair;
+use crate::label::State;
 use crate::label::plain_number;
 use crate::message::{counted, quoted};
 use crate::query::render::move_gap;
-use crate::table::batch::Pair;
-use crate::table::index::Labels;
-use crate::table::{State, Table};
+use crate::table::TableRef;
 
 /// Past this many readings, those that have left every shortest path are dropped. That bounds the
 /// work, at the price of a vaguer reason.
@@ -21,7 +22,7 @@ const MOST_READINGS: usize = 16;
 type Reading = (u32, usize);
 
 pub(super) struct Replayer<'a> {
-    table: &'a Table,
+    table: &'a TableRef<'a>,
     /// Whether a line lists states, rather than moves.
     is_path: bool,
     spaced: bool,
@@ -34,8 +35,8 @@ pub(super) struct Replayer<'a> {
 }
 
 impl<'a> Replayer<'a> {
-    pub(super) fn new(table: &'a Table, is_path: bool) -> Self {
-        let (index, moves) = (table.index(), Moves::of_table(table));
+    pub(super) fn new(table: &'a TableRef<'a>, is_path: bool) -> Self {
+        let (index, moves) = (table.unchecked_index(), Moves::of_index(&table.unchecked_index()));
         let words: Vec<Vec<u8>> = if is_path {
             (0..moves.states()).map(|state| index.labels.at(state).to_string().into()).collect()
         } else {
@@ -164,7 +165,7 @@ impl<'a> Replayer<'a> {
         };
         let word = known
             .map_or(guess.unwrap_or_default().into(), |word| self.words[word as usize].clone());
-        let could_be_label = match self.table.index().labels {
+        let could_be_label = match self.table.unchecked_index().labels {
             Labels::Numbers(_) => {
                 str::from_utf8(&word).is_ok_and(|word| plain_number(word).is_some())
             }
@@ -187,6 +188,6 @@ impl<'a> Replayer<'a> {
     }
 
     fn label(&self, state: u32) -> String {
-        quoted(self.table.index().labels.at(state as usize).to_string())
+        quoted(self.table.unchecked_index().labels.at(state as usize).to_string())
     }
 }

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::check::check;
 use crate::Table;
-use crate::graph::LabelList;
+use crate::label::LabelList;
 use crate::query::Show;
 use crate::testing::{bytes_of, graph, input, seeded};
 
@@ -56,7 +56,7 @@ proptest! {
         (names, gap) in prop::sample::select(&[(["a", "b", "é"], ""), (["go", "go on", "on"], " ")]),
         labels in prop::sample::select(&[["1", "10", "11", "2", "3"], ["a", "a b", "b", "c", "d"]]),
     ) {
-        let table = Table::from_bytes(bytes_of(&graph(LabelList::Texts(labels.map(String::from).into()), &names, &moves))).unwrap();
+        let table = Table::from_bytes(bytes_of(&graph(LabelList::texts(labels), &names, &moves))).unwrap();
         let query = format!("\"{}\",\"{}\"", labels[source as usize], labels[target as usize]);
         let walks = shortest(&moves, source, target);
         for show in Show::ALL {
@@ -90,8 +90,7 @@ fn many_readings_of_one_line_still_find_the_right_one() {
         (1..=40).flat_map(|middle| [(0, middle, 0), (middle, middle + 40, 0), (middle, 0, 0)]);
     let moves: Vec<Step> = fan.chain([(77, 81, 0)]).collect();
     let table =
-        Table::from_bytes(bytes_of(&graph(LabelList::Numbers((0..82).collect()), &["a"], &moves)))
-            .unwrap();
+        Table::from_bytes(bytes_of(&graph(LabelList::numbers(0..82), &["a"], &moves))).unwrap();
     for length in 0..9 {
         let verdict =
             check(&table, Show::Moves, input(b"0 81", 9), input("a".repeat(length).as_bytes(), 9));

@@ -4,13 +4,12 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use crate::table::index::{Labels, Texts};
-use crate::table::{State, Table};
+use super::{Label, Labels, State, Texts};
 
 /// Numbers below this get an array rather than a hash table: at most 4 MB.
 const DENSE_LABELS: u64 = 1 << 20;
 
-pub(crate) enum Directory {
+pub(crate) enum Finder {
     /// The labels are all the numbers below this, so each is its own state.
     Counting(u32),
     /// By label: its state plus one, or 0.
@@ -19,9 +18,9 @@ pub(crate) enum Directory {
     Hashed(HashTable<u32>, DefaultHashBuilder),
 }
 
-impl Directory {
-    pub(crate) fn new(table: &Table) -> Self {
-        let (labels, states) = (table.index().labels, table.header().states);
+impl Finder {
+    pub(crate) fn new(labels: Labels) -> Self {
+        let states = labels.len() as u32;
         if let Labels::Numbers(numbers @ [.., last]) = labels {
             let last = u64::from_le_bytes(*last);
             if last < states.into() {
@@ -47,6 +46,18 @@ impl Directory {
         Self::Hashed(hashed, hasher)
     }
 
+    /// As [`Labels::find`], where `labels` are those that it was built from.
+    #[inline(always)]
+    pub(crate) fn find(&self, labels: Labels, label: Label) -> Option<State> {
+        match (label, labels) {
+            (Label::Number(number), Labels::Numbers(numbers)) => self.number(numbers, number),
+            (Label::Text(text), Labels::Texts(texts)) => {
+                self.text(texts, text.as_bytes()).or_else(|| labels.find(label))
+            }
+            _ => labels.find(label),
+        }
+    }
+
     /// The state of `number`, where `numbers` are the table's labels.
     #[inline(always)]
     pub(crate) fn number(&self, numbers: &[[u8; 8]], number: u64) -> Option<State> {
@@ -66,7 +77,7 @@ impl Directory {
     /// Replaces each of `numbers` with the index of its state, or with an index that no state has.
     pub(crate) fn renumber(&self, labels: &[[u8; 8]], numbers: &mut [u32]) {
         let index = |state: Option<State>| state.map_or(u32::MAX, |state| state.0);
-        // The first two arms are the last with the directory's kind settled outside the loop.
+        // The first two arms are the last with the finder's kind settled outside the loop.
         match self {
             Self::Counting(_) => {}
             Self::Dense(dense) => {

@@ -1,10 +1,30 @@
 //! What states are called, and the one spelling that a table keeps of a text.
 
+pub(crate) mod finder;
+mod list;
+
 use std::{borrow::Cow, fmt};
 
-use unicode_normalization::char as unicode;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::limits::MAX_LABEL_BYTES;
+pub(crate) use list::{LabelKind, LabelList, Labels, TextList, Texts};
+
+/// A state of one table or graph: its place in the ascending order of labels.
+///
+/// A table has the states of the graph that it was generated from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct State(pub(crate) u32);
+
+impl State {
+    /// The state's row and column in a whole table, counted from 0.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A source and a target.
+pub(crate) type Pair = (State, State);
 
 /// What a state is called. All the labels of one table are of one kind.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,35 +79,8 @@ pub(crate) fn plain_number(text: &str) -> Option<u64> {
 }
 
 /// `text` with its accents composed (NFC), so that equal-looking labels are equal.
-///
-/// It is built from the crate's parts because its `nfc` also links the compatibility tables, which
-/// would be a tenth of `hopq`.
 pub(crate) fn compose(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() {
-        return text.into();
-    }
-    let mut parts: Vec<(char, u8)> = Vec::new();
-    for letter in text.chars() {
-        unicode::decompose_canonical(letter, |part| {
-            // A mark goes before the marks of higher classes.
-            let class = unicode::canonical_combining_class(part);
-            let higher = parts.iter().rev().take_while(|other| class != 0 && other.1 > class);
-            parts.insert(parts.len() - higher.count(), (part, class));
-        });
-    }
-    let (mut letters, mut base, mut last_class) = (Vec::new(), None::<usize>, None);
-    for (part, class) in parts {
-        if let Some(base) = base.filter(|_| last_class.is_none_or(|last| last < class))
-            && let Some(joined) = unicode::compose(letters[base], part)
-        {
-            letters[base] = joined;
-            continue;
-        }
-        (base, last_class) =
-            if class == 0 { (Some(letters.len()), None) } else { (base, Some(class)) };
-        letters.push(part);
-    }
-    letters.into_iter().collect()
+    if text.is_ascii() { text.into() } else { text.nfc().collect() }
 }
 
 /// `text` composed and case-folded. A letter stays one letter, as a word ladder needs: `ß` does
@@ -96,33 +89,18 @@ pub(crate) fn fold(text: &str) -> String {
     compose(&compose(text).chars().map(fold_letter).collect::<String>()).into_owned()
 }
 
+/// The small letter of the capital of `letter`. Dotless i has the capital of i, but is another letter.
 fn fold_letter(letter: char) -> char {
-    // Small letters that share their capital with another, and that other.
-    const VARIANTS: &str = "µſ\u{345}ςϐϑϕϖϰϱϵᲀᲁᲂᲃᲄᲅᲆᲇᲈẛ\u{1fbe}";
-    const USUAL: &str = "μsισβθφπκρεвдосттъѣꙋṡι";
-    let mut small = letter.to_lowercase();
-    let small = small.next().filter(|_| small.len() == 0).unwrap_or(letter);
-    if small.is_ascii() {
-        return small;
+    fn alone(mut letters: impl ExactSizeIterator<Item = char>) -> Option<char> {
+        letters.next().filter(|_| letters.len() == 0)
     }
-    VARIANTS.chars().zip(USUAL.chars()).find(|pair| pair.0 == small).map_or(small, |pair| pair.1)
+    let capital = alone(letter.to_uppercase()).filter(|_| letter != 'ı').unwrap_or(letter);
+    alone(capital.to_lowercase()).unwrap_or(capital)
 }
 
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use unicode_normalization::UnicodeNormalization;
-
     use super::*;
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded(4000))]
-
-        #[test]
-        fn composing_gives_nfc(text in "[aeoAåộ\u{212b}\u{300}-\u{328}\u{344}\u{345}αᾷ\u{1100}\u{1161}\u{11a8}가\u{915}\u{93c}\u{958}\u{b47}\u{b3e}]{0,8}") {
-            prop_assert_eq!(compose(&text), text.nfc().collect::<String>());
-        }
-    }
 
     #[test]
     fn a_letter_folds_as_its_capital_does() {

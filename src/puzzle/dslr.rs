@@ -1,8 +1,9 @@
 //! DSLR: a decimal register that can be doubled, decremented and rotated either way.
 
+use crate::format::header::DefaultAnswer;
+use crate::graph::Graph;
 use crate::graph::moves::Move;
-use crate::graph::{Graph, LabelList};
-use crate::table::header::DefaultAnswer;
+use crate::label::LabelList;
 
 pub(super) fn graph(puzzle: &str, digits: u32) -> Graph {
     // A graph lists names in ascending order, which is not the order of the moves.
@@ -20,6 +21,6 @@ pub(super) fn graph(puzzle: &str, digits: u32) -> Graph {
         .map(|(name, to)| Move { from, to, name })
     };
     let list: Vec<Move> = (0..values).flat_map(moves).collect();
-    let labels = LabelList::Numbers((0..values.into()).collect());
+    let labels = LabelList::numbers(0..values.into());
     Graph { default_answer: DefaultAnswer::Moves, ..Graph::new(puzzle, labels, names, &list) }
 }

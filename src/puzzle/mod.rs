@@ -1,11 +1,7 @@
-//! Rules in, graphs out: the built-in puzzles, and those in users' files.
+//! Rules in, graphs out: the built-in puzzles.
 
 mod dslr;
-#[cfg(feature = "cli")]
-pub(crate) mod edges;
 mod primes;
-#[cfg(feature = "cli")]
-pub(crate) mod words;
 
 use std::{fmt, str::FromStr};
 
@@ -75,6 +71,3 @@ impl fmt::Display for Puzzle {
         write!(f, "{family}-{}", self.digits)
     }
 }
-
-#[cfg(all(test, feature = "cli"))]
-mod tests;

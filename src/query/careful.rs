@@ -1,11 +1,12 @@
 //! The careful path: what any one line of queries means.
 
-use super::directory::Directory;
 use crate::error::Result;
-use crate::table::batch::Pair;
-use crate::table::header::LabelKind;
-use crate::table::index::{Labels, Texts};
-use crate::table::{State, Table};
+use crate::label::LabelKind;
+use crate::label::Pair;
+use crate::label::State;
+use crate::label::finder::Finder;
+use crate::label::{Labels, Texts};
+use crate::table::TableRef;
 use crate::text::fields::{self, Field, Separator};
 use crate::text::header::Columns;
 use crate::text::{lines, number};
@@ -28,15 +29,15 @@ impl Dialect {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Grammar<'a> {
-    pub table: &'a Table,
+    pub table: &'a TableRef<'a>,
     pub labels: Labels<'a>,
-    pub directory: &'a Directory,
+    pub finder: &'a Finder,
     pub dialect: Dialect,
 }
 
 impl<'a> Grammar<'a> {
-    pub(crate) fn new(table: &'a Table, directory: &'a Directory, dialect: Dialect) -> Self {
-        Self { table, labels: table.index().labels, directory, dialect }
+    pub(crate) fn new(table: &'a TableRef<'a>, finder: &'a Finder, dialect: Dialect) -> Self {
+        Self { table, labels: table.unchecked_index().labels, finder, dialect }
     }
 
     /// The query on `line`, or `None` if it is one to skip. `fields` is working memory.
@@ -71,8 +72,8 @@ impl<'a> Grammar<'a> {
         let mut marks =
             (0..line.len()).filter(|&at| matches!(line[at], b' ' | b'\t' | b',' | b';' | b'"'));
         let at = marks.next().filter(|&at| line[at] != b'"' && marks.next().is_none())?;
-        let first = self.directory.text(texts, &line[..at])?;
-        let second = self.directory.text(texts, &line[at + 1..])?;
+        let first = self.finder.text(texts, &line[..at])?;
+        let second = self.finder.text(texts, &line[at + 1..])?;
         Some(if self.dialect.is_reversed()? { (second, first) } else { (first, second) })
     }
 
@@ -85,26 +86,28 @@ impl<'a> Grammar<'a> {
     pub(crate) fn state(&self, field: &Field) -> Result<State> {
         let found = match self.labels {
             Labels::Numbers(numbers) => {
-                number::parse(field)?.and_then(|number| self.directory.number(numbers, number))
+                number::parse(field)?.and_then(|number| self.finder.number(numbers, number))
             }
-            Labels::Texts(texts) => self.directory.text(texts, &field.bytes),
+            Labels::Texts(texts) => self.finder.text(texts, &field.bytes),
         };
         found.map_or_else(|| state_of(self.table, field), Ok)
     }
 }
 
-/// The state that `field` names, found without a directory.
-pub(crate) fn state_of(table: &Table, field: &Field) -> Result<State> {
+/// The state that `field` names, found without a finder.
+pub(crate) fn state_of(table: &TableRef, field: &Field) -> Result<State> {
     let text = lines::utf8(&field.bytes)?;
     let found = match table.header().label_kind {
-        LabelKind::Number => number::parse(field)?.and_then(|number| table.search(number.into())),
-        _ => table.search_text(text),
+        LabelKind::Number => {
+            number::parse(field)?.map_or(Ok(None), |number| table.find(number.into()))?
+        }
+        _ => table.find(text.into())?,
     };
     found.ok_or_else(|| table.unknown(text.into()))
 }
 
 /// The state that a command-line argument names.
-pub(crate) fn state_of_argument(table: &Table, argument: &[u8]) -> Result<State> {
+pub(crate) fn state_of_argument(table: &TableRef, argument: &[u8]) -> Result<State> {
     // The shell has done the quoting.
     state_of(table, &Field { bytes: fields::trim(argument).into(), quoted: true })
 }

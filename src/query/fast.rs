@@ -4,7 +4,7 @@
 
 use crate::simd::Isa;
 use crate::simd::digits::{Classes, Digits};
-use crate::table::batch::BATCH_PAIRS;
+use crate::table::cells::BATCH_PAIRS;
 
 /// 64 bytes to classify, and room to load a number that starts at their end.
 const WINDOW: usize = 64 + 8;
@@ -54,7 +54,7 @@ fn take_words(digits: Digits, bytes: &mut &[u8], words: &mut [[u8; 8]]) -> usize
         let Marks { mut lines, numbers, faults } = Marks::of(digits.classify(front));
         if faults != 0 {
             // As a branch, this keeps the next window from waiting for the search for faults.
-            std::hint::cold_path();
+            seldom();
             lines &= faults ^ (faults - 1);
         }
         let taken = (lines | 1).ilog2() as usize;
@@ -78,6 +78,9 @@ fn take_words(digits: Digits, bytes: &mut &[u8], words: &mut [[u8; 8]]) -> usize
     *bytes = rest;
     count
 }
+
+#[cold]
+fn seldom() {}
 
 /// With no number left, it copies bytes that nobody reads.
 #[inline(always)]

@@ -1,21 +1,18 @@
 //! Text in, answers out.
 
 pub(crate) mod careful;
-pub(crate) mod directory;
 mod fast;
-pub(crate) mod pipeline;
+pub mod pipeline;
 pub(crate) mod preamble;
 pub(crate) mod render;
-pub(crate) mod row;
-mod rowwise;
+pub mod row;
 pub(crate) mod scan;
-pub(crate) mod source;
+pub mod source;
 pub(crate) mod spell;
-pub(crate) mod turns;
+pub mod turns;
 
 use crate::error::Result;
-use crate::table::Table;
-use crate::table::header::DefaultAnswer;
+use crate::format::header::DefaultAnswer;
 use careful::state_of_argument;
 use render::Renderer;
 use row::Style;
@@ -24,7 +21,7 @@ use turns::Output;
 
 /// What an answer says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Show {
+pub enum Show {
     Distance,
     Moves,
     Path,
@@ -32,9 +29,9 @@ pub(crate) enum Show {
 }
 
 impl Show {
-    pub(crate) const ALL: [Self; 4] = [Self::Distance, Self::Moves, Self::Path, Self::Predecessor];
+    pub const ALL: [Self; 4] = [Self::Distance, Self::Moves, Self::Path, Self::Predecessor];
 
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Distance => "distance",
             Self::Moves => "moves",
@@ -44,7 +41,7 @@ impl Show {
     }
 
     /// `asked`, or else the table's default, provided that the table can show it.
-    pub(crate) fn choose(asked: Option<Self>, table: &Table) -> Result<Self> {
+    pub fn choose(asked: Option<Self>, table: &crate::TableRef) -> Result<Self> {
         match (asked, table.header().default_answer) {
             (Some(Self::Moves), _) | (None, DefaultAnswer::Moves) => {
                 table.require_names().map(|()| Self::Moves)
@@ -56,16 +53,16 @@ impl Show {
 
 /// How an answer is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
+pub enum Format {
     Text,
     Csv,
     Jsonl,
 }
 
 impl Format {
-    pub(crate) const ALL: [Self; 3] = [Self::Text, Self::Csv, Self::Jsonl];
+    pub const ALL: [Self; 3] = [Self::Text, Self::Csv, Self::Jsonl];
 
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Text => "text",
             Self::Csv => "csv",
@@ -75,7 +72,7 @@ impl Format {
 }
 
 /// Answers one pair that is given as two arguments.
-pub(crate) fn answer_pair(
+pub fn answer_pair(
     source: &Source,
     style: Style,
     labels: [&[u8]; 2],

@@ -7,16 +7,18 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use super::careful::{Dialect, Grammar};
-use super::directory::Directory;
 use super::preamble::{self, Count};
 use super::render::Renderer;
 use super::row::Style;
 use super::scan::Scanner;
 use super::source::Source;
 use super::turns::{Output, Turns};
-use crate::error::{Error, Result, shown};
+use crate::error::{Error, Result};
+use crate::label::Pair;
+use crate::label::finder::Finder;
 use crate::message::counted;
-use crate::table::batch::{BATCH_PAIRS, Pair};
+use crate::message::shown;
+use crate::table::cells::BATCH_PAIRS;
 use crate::text::Input;
 use crate::text::chunks::{Chunk, Chunker, FIRST_READ};
 
@@ -31,7 +33,7 @@ const HELD_INPUT: usize = 16 << 20;
 
 struct Pipeline {
     source: Source,
-    directory: Directory,
+    finder: Finder,
     style: Style,
     name: PathBuf,
     dialect: Dialect,
@@ -49,22 +51,22 @@ struct Feed {
     batch_pairs: usize,
 }
 
-pub(crate) fn run(
+pub fn run(
     source: Source,
     style: Style,
     threads: Option<usize>,
     input: Input,
     mut output: Output,
 ) -> Result<()> {
-    let directory = Directory::new(source.table());
-    let body = preamble::read(input, source.table(), &directory)?;
+    let finder = Finder::new(source.table().unchecked_index().labels);
+    let body = preamble::read(input, source.table(), &finder)?;
     output.write(&mut style.heading().into_bytes(), &mut Vec::new())?;
     output.lines = body.lines_above;
     let mut latest_bytes = body.first.bytes().len();
     let first = (latest_bytes > 0).then_some(body.first);
     let pipeline = Arc::new(Pipeline {
         source,
-        directory,
+        finder,
         style,
         name: body.name,
         dialect: body.dialect,
@@ -189,8 +191,8 @@ impl<'a> Worker<'a> {
 
     /// Answers the lines of `chunk`, or as many as it reaches before the run ends.
     fn answer(&mut self, chunk: &[u8]) -> Result<Tally> {
-        let Pipeline { source, directory, dialect, style, name, turns, .. } = self.pipeline;
-        let mut scanner = Scanner::new(Grammar::new(source.table(), directory, *dialect), chunk);
+        let Pipeline { source, finder, dialect, style, name, turns, .. } = self.pipeline;
+        let mut scanner = Scanner::new(Grammar::new(source.table(), finder, *dialect), chunk);
         let mut tally = Tally::default();
         while scanner.has_more() {
             let scanned = scanner.next(&mut self.pairs, self.batch_pairs);

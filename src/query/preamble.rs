@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::careful::{Dialect, Grammar};
-use super::directory::Directory;
 use crate::error::{Error, Result};
+use crate::label::Labels;
+use crate::label::finder::Finder;
 use crate::limits::{MAX_LINE_BYTES, MAX_TITLE_LINES};
 use crate::message::{counted, grouped};
-use crate::table::Table;
-use crate::table::index::Labels;
+use crate::table::TableRef;
 use crate::text::chunks::{Chunk, Chunker, take_line};
 use crate::text::fields::{self, Field, Separator};
 use crate::text::header::{self, Columns};
@@ -55,9 +55,9 @@ enum Kind {
     Data,
 }
 
-pub(crate) fn read(input: Input, table: &Table, directory: &Directory) -> Result<Body> {
+pub(crate) fn read(input: Input, table: &TableRef, finder: &Finder) -> Result<Body> {
     let mut lines = Lines::new(input, MAX_LINE_BYTES);
-    let mut grammar = Grammar::new(table, directory, Dialect::BARE);
+    let mut grammar = Grammar::new(table, finder, Dialect::BARE);
     let mut count = None;
     // The lines from the first possible title on. They are the start of the body unless a header
     // turns up.

@@ -2,16 +2,16 @@
 
 use super::{Format, Show, spell};
 use crate::error::Error;
-use crate::table::batch::Pair;
-use crate::table::index::Index;
-use crate::table::{Route, State};
+use crate::format::index::Index;
+use crate::label::Pair;
+use crate::{Route, State};
 
 pub(crate) const IMPOSSIBLE: &str = "Impossible";
 pub(crate) const NO_PREDECESSOR: &str = "-";
 
 /// How answers look.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Style {
+pub struct Style {
     pub show: Show,
     pub format: Format,
     /// Whether bad lines get answers, for which CSV needs an `error` column.
@@ -97,7 +97,9 @@ impl<'a> Row<'a> {
         };
         if show == Show::Moves {
             let name = |out: &mut Vec<u8>, name| out.extend_from_slice(index.names.bytes(name));
-            spell::text(out, format, |out| join(out, move_gap, route.name_numbers(), name));
+            spell::text(out, format, |out| {
+                join(out, move_gap, route.names.iter().map(|&name| name as usize), name)
+            });
         } else if format == Format::Jsonl {
             out.push(b'[');
             states(out, ",", format);

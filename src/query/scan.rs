@@ -3,10 +3,10 @@
 use super::careful::Grammar;
 use super::fast::{Fast, MOST_LINES};
 use crate::error::Result;
+use crate::label::Labels;
+use crate::label::Pair;
+use crate::label::State;
 use crate::simd::Isa;
-use crate::table::State;
-use crate::table::batch::Pair;
-use crate::table::index::Labels;
 use crate::text::chunks::take_line;
 use crate::text::fields::Field;
 
@@ -57,13 +57,13 @@ impl<'a> Scanner<'a> {
     /// Appends up to `limit` queries by the fast path, and says whether there were any.
     #[inline(never)]
     fn take_clean(&mut self, pairs: &mut Vec<Pair>, limit: usize) -> bool {
-        let Grammar { labels, directory, dialect, .. } = self.grammar;
+        let Grammar { labels, finder, dialect, .. } = self.grammar;
         let (Labels::Numbers(labels), Some(reversed)) = (labels, dialect.is_reversed()) else {
             return false;
         };
         let mut rest = self.rest;
         let numbers = self.fast.lines(&mut rest, if self.wary { MOST_LINES } else { limit });
-        directory.renumber(labels, numbers);
+        finder.renumber(labels, numbers);
         let is_state = |&index: &u32| index < labels.len() as u32;
         let mut lines = numbers.len() / 2;
         // Unlike `any`, a fold is vectorised.

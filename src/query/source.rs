@@ -3,25 +3,25 @@
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::render::Renderer;
-use crate::error::{Damage, Error, Result};
+use crate::error::{Error, Result};
+use crate::label::Pair;
 use crate::table::Table;
-use crate::table::batch::Pair;
 
 /// Is told what is wrong with the table, and makes it afresh or gives the error back.
-pub(crate) type Repair = Box<dyn FnOnce(Error) -> Result<Table> + Send>;
+pub type Repair = Box<dyn FnOnce(Error) -> Result<Table> + Send>;
 
-pub(crate) struct Source {
+pub struct Source {
     first: Table,
     second: OnceLock<Table>,
     repair: Mutex<Option<Repair>>,
 }
 
 impl Source {
-    pub(crate) fn new(table: Table, repair: Repair) -> Self {
+    pub fn new(table: Table, repair: Repair) -> Self {
         Self { first: table, second: OnceLock::new(), repair: Mutex::new(Some(repair)) }
     }
 
-    pub(crate) fn table(&self) -> &Table {
+    pub fn table(&self) -> &Table {
         self.second.get().unwrap_or(&self.first)
     }
 
@@ -38,12 +38,12 @@ impl Source {
             let table = self.table();
             match renderer.render(table, pairs, out) {
                 Ok(done) => return Ok(done),
-                Err(damage) => {
+                Err(error) => {
                     out.truncate(start);
                     if pairs.len() > 1 {
                         pairs = &pairs[..1];
                     } else {
-                        self.recover(table, damage)?;
+                        self.recover(table, error)?;
                     }
                 }
             }
@@ -51,7 +51,8 @@ impl Source {
     }
 
     /// Succeeds if there is now another table than `failed` to try.
-    fn recover(&self, failed: &Table, damage: Damage) -> Result<()> {
+    fn recover(&self, failed: &Table, error: Error) -> Result<()> {
+        let Error::Damaged { damage, .. } = error else { return Err(error) };
         let mut repair = self.repair.lock().unwrap_or_else(PoisonError::into_inner);
         if !std::ptr::eq(failed, self.table()) {
             return Ok(());

@@ -1,8 +1,8 @@
 //! Writes labels and other values as text, CSV cells or JSON.
 
 use super::Format;
-use crate::table::State;
-use crate::table::index::Labels;
+use crate::label::Labels;
+use crate::label::State;
 
 #[inline]
 pub(crate) fn number(out: &mut Vec<u8>, number: u64) {

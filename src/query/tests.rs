@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::render::Renderer;
 use super::row::Style;
 use super::{Format, Show};
-use crate::graph::LabelList;
+use crate::label::LabelList;
 use crate::limits::MAX_LINE_BYTES;
 use crate::testing::{bytes_of, exercise_queries, graph, input, run, seeded};
 use crate::{Puzzle, State, Table};
@@ -106,7 +106,7 @@ proptest! {
     fn a_large_batch_gets_the_moves_of_single_pairs(moves in prop::collection::vec((0..60u32, 1..60u32, 0..4u32), 30..130), chain in 0..30u32) {
         let hub = (50..55).map(|from| (from, 0, 1));
         let moves: Vec<_> = hub.chain((1..chain).map(|to| (to - 1, to, 2))).chain(moves).collect();
-        let labels = LabelList::Numbers((0..60).collect());
+        let labels = LabelList::numbers(0..60);
         let table = Table::from_bytes(bytes_of(&graph(labels, &["a", "b", "c", "d"], &moves))).unwrap();
         let pairs: Vec<_> = (0..10_000).map(|n| (State(n % 59 / 2 * 2), State(n * 7 % 60))).collect();
         let single = |&(source, target): &_| table.moves(source, target).unwrap().map_or("Impossible".into(), |moves| moves.concat()) + "\n";
@@ -119,7 +119,7 @@ fn a_large_batch_is_right_on_either_side_of_the_longest_path_taken_row_by_row() 
     for length in 13..=16 {
         let hub = (50..55).map(|from| (from, 59, 1));
         let moves: Vec<_> = hub.chain((0..length).map(|from| (from, from + 1, 3))).collect();
-        let labels = LabelList::Numbers((0..60).collect());
+        let labels = LabelList::numbers(0..60);
         let table =
             Table::from_bytes(bytes_of(&graph(labels, &["a", "b", "c", "d"], &moves))).unwrap();
         let pairs = [(State(0), State(length)), (State(length), State(0))].repeat(500);

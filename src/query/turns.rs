@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use crate::error::{Error, Result};
+use crate::error::{Result, write_failed};
 
 /// Writes all and flushes. A boxed `Write` would link all its other methods into `hopq`.
 type Sender = Box<dyn FnMut(&[u8]) -> io::Result<()> + Send>;
@@ -13,7 +13,7 @@ fn sender(mut out: impl Write + Send + 'static) -> Sender {
 }
 
 /// Where answers and complaints go, and how far the input has been answered.
-pub(crate) struct Output {
+pub struct Output {
     answers: Sender,
     messages: Sender,
     /// The lines above the chunk whose turn it is.
@@ -23,7 +23,7 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    pub(crate) fn new(
+    pub fn new(
         answers: impl Write + Send + 'static,
         messages: impl Write + Send + 'static,
     ) -> Self {
@@ -45,10 +45,6 @@ impl Output {
         messages.clear();
         Ok(())
     }
-}
-
-pub(crate) fn write_failed(source: io::Error) -> Error {
-    Error::Io { action: "write to standard output".into(), source }
 }
 
 pub(super) struct State {

@@ -5,14 +5,37 @@ pub(crate) mod plain;
 pub(crate) mod probe;
 
 use crate::error::Error;
+use crate::format::Coverage;
+use crate::format::layout::Striping;
 use crate::graph::moves::Moves;
+use crate::label::State;
 use crate::simd::Isa;
-use crate::table::layout::Grid;
 
-/// The blocks of consecutive sources in one stripe, as they lie in the file.
+/// The rows of a table.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Rows {
+    pub coverage: Coverage,
+    /// Distinct and ascending. Empty for a whole table.
+    pub roots: Vec<u32>,
+}
+
+impl Rows {
+    pub(crate) fn new(coverage: Coverage, roots: impl IntoIterator<Item = State>) -> Self {
+        let mut roots: Vec<u32> = roots.into_iter().map(|root| root.0).collect();
+        roots.sort_unstable();
+        roots.dedup();
+        Self { coverage, roots }
+    }
+
+    pub(crate) fn root(&self, row: usize) -> usize {
+        self.roots.get(row).map_or(row, |&root| root as usize)
+    }
+}
+
+/// The blocks of consecutive rows in one stripe, as they lie in the file.
 pub(crate) struct Tile<'a> {
     pub stripe: usize,
-    pub first_source: usize,
+    pub first_row: usize,
     pub cells: &'a [u8],
 }
 
@@ -41,9 +64,15 @@ pub(crate) enum Method {
 
 impl Method {
     /// Sends every cell of `grid` to `sink` once, on rayon's current pool.
-    pub(crate) fn search(self, moves: &Moves, grid: &Grid, sink: &Sink) -> Result<(), Stop> {
+    pub(crate) fn search(
+        self,
+        moves: &Moves,
+        rows: &Rows,
+        grid: &Striping,
+        sink: &Sink,
+    ) -> Result<(), Stop> {
         match self {
-            Self::Plain => plain::search(moves, grid, sink),
+            Self::Plain => plain::search(moves, rows, grid, sink),
             Self::Lanes(isa) => lanes::search(isa, moves, grid, sink),
         }
     }

@@ -2,8 +2,8 @@
 
 use super::lanes::LANES;
 use super::plain::{Searcher, UNREACHED};
+use crate::format::cell::Packing;
 use crate::graph::moves::Moves;
-use crate::table::cell::Packing;
 
 /// Evenly spread sources to search from. Each costs as much as one row of the plain engine.
 const PROBES: usize = 6;
@@ -19,7 +19,7 @@ pub(crate) struct Probe {
 
 /// Gives `None` if the widest cells are too narrow.
 pub(crate) fn probe(moves: &Moves) -> Option<Probe> {
-    let widest = Packing { bytes: 4, slot_bits: moves.slot_bits() };
+    let widest = Packing { bytes: 4, slot_bits: moves.slot_bits(crate::Coverage::Whole) };
     let mut searcher = Searcher::new(moves);
     let (mut plain_visits, mut lane_visits) = (0, 0);
     let mut farthest = (0, 0);

@@ -6,28 +6,29 @@ use std::sync::Mutex;
 use proptest::prelude::*;
 
 use super::{Method, Tile};
-use crate::generator::Plan;
-use crate::graph::{Graph, LabelList};
+use crate::format::cell::{Packing, widen};
+use crate::format::layout::Layout;
+use crate::generate::Plan;
+use crate::generate::write;
+use crate::graph::Graph;
+use crate::label::LabelList;
 use crate::simd::Isa;
 use crate::survey::summary::{Summary, Tally};
-use crate::table::cell::{Packing, widen};
-use crate::table::layout::Layout;
-use crate::table::write;
 use crate::testing::{graph, seeded};
-use crate::{Engine, Puzzle, State, Table};
+use crate::{Generator, Puzzle, State, Table};
 
 fn numbered(states: u32, moves: &[(u32, u32)]) -> Graph {
     let moves: Vec<_> = moves.iter().map(|&(from, to)| (from, to, 0)).collect();
-    graph(LabelList::Numbers((0..states.into()).collect()), &[], &moves)
+    graph(LabelList::numbers(0..states.into()), &[], &moves)
 }
 
 /// The table, once every method has written the same bytes on several numbers of threads. Each
 /// starts from the narrowest cells, so that widening is tried too.
 fn agreed_table(graph: &Graph) -> Table {
-    let expected = Plan::new(graph, Engine::Auto).unwrap().into_bytes().unwrap();
+    let expected = Plan::new(graph, &Generator::new()).unwrap().into_bytes().unwrap();
     for method in Isa::available().map(Method::Lanes).chain([Method::Plain]) {
         for threads in [1, 3] {
-            let mut plan = Plan::new(graph, Engine::Auto).unwrap();
+            let mut plan = Plan::new(graph, &Generator::new()).unwrap();
             (plan.method, plan.packing) =
                 (method, Packing::narrowest(plan.packing.slot_bits, 0).unwrap());
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -105,7 +106,7 @@ fn every_width_works_across_stripes() {
     ];
     for (states, moves, cell_bytes) in cases {
         let table = agreed_table(&numbered(states, &moves));
-        assert_eq!((table.header().cell_bytes, table.layout().grid.stripes), (cell_bytes, 2));
+        assert_eq!((table.header().cell_width, table.layout().striping.stripes), (cell_bytes, 2));
         assert_textbook(&table, &moves);
     }
 }
@@ -114,14 +115,15 @@ fn every_width_works_across_stripes() {
 fn cells_widen_exactly_when_the_diameter_needs_it() {
     for (states, cell_bytes) in [(255, 1), (256, 2)] {
         let chain: Vec<_> = (1..states).map(|to| (to - 1, to)).collect();
-        assert_eq!(agreed_table(&numbered(states, &chain)).header().cell_bytes, cell_bytes);
+        assert_eq!(agreed_table(&numbered(states, &chain)).header().cell_width, cell_bytes);
     }
 }
 
 #[test]
 fn cells_past_four_bytes_are_refused() {
     let moves: Vec<_> = (1..70_000).flat_map(|to| [(to - 1, to), (to, 0)]).collect();
-    let message = Plan::new(&numbered(70_000, &moves), Engine::Auto).err().unwrap().to_string();
+    let message =
+        Plan::new(&numbered(70_000, &moves), &Generator::new()).err().unwrap().to_string();
     assert!(message.contains("4 bytes"), "{message}");
 }
 
@@ -143,19 +145,22 @@ struct Counted {
 
 fn count(name: &str, source: u64) -> Counted {
     let graph = name.parse::<Puzzle>().unwrap().graph();
-    let LabelList::Numbers(labels) = graph.labels.clone() else { panic!("the labels are text") };
-    let plan = Plan::new(&graph, Engine::Auto).unwrap();
-    let grid = Layout::new(&write::header(&graph, plan.packing)).grid;
+    let labels: Vec<u64> = graph
+        .states()
+        .map(|state| graph.label(state).unwrap().to_string().parse().unwrap())
+        .collect();
+    let plan = Plan::new(&graph, &Generator::new()).unwrap();
+    let grid = Layout::new(&write::header(&graph, &Default::default(), plan.packing)).striping;
     let source = labels.binary_search(&source).unwrap();
     let (total, row) = (Mutex::new(Tally::default()), Mutex::new(vec![None; grid.states]));
     let sink = |tile: &Tile| {
         let mut tally = Tally::default();
         for (state, block) in
-            (tile.first_source..).zip(tile.cells.chunks(grid.block_bytes(tile.stripe)))
+            (tile.first_row..).zip(tile.cells.chunks(grid.block_bytes(tile.stripe)))
         {
             tally.add(Isa::best(), &grid, tile.stripe, state, block).unwrap();
             let cells = block.chunks(grid.packing.bytes).filter(|_| state == source);
-            for (target, cell) in grid.targets(tile.stripe).zip(cells) {
+            for (target, cell) in grid.columns(tile.stripe).zip(cells) {
                 let cell = if let [byte] = cell {
                     u32::from(*byte)
                 } else {
@@ -169,7 +174,7 @@ fn count(name: &str, source: u64) -> Counted {
         *total = std::mem::take(&mut *total).merge(tally);
         Ok(())
     };
-    plan.method.search(&graph.moves, &grid, &sink).unwrap();
+    plan.method.search(&graph.moves, &Default::default(), &grid, &sink).unwrap();
     let summary = total.into_inner().unwrap().finish(grid.states).unwrap();
     Counted { labels, summary, row: row.into_inner().unwrap() }
 }

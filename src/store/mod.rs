@@ -1,26 +1,27 @@
 //! Where a TABLE argument leads: to a file, or to a built-in puzzle's place in the tables folder.
 
-pub(crate) mod upkeep;
+pub mod upkeep;
 
 use std::env;
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 
-use crate::error::{Error, Result, shown};
+use crate::error::{Error, Result};
 use crate::message::quoted;
+use crate::message::shown;
 use crate::puzzle::{PUZZLE_NAMES, Puzzle};
 use crate::table::Table;
 
 #[derive(Debug, Clone)]
-pub(crate) enum Location {
+pub enum Location {
     BuiltIn(BuiltIn),
     File(PathBuf),
 }
 
 /// The place of a built-in puzzle's table.
 #[derive(Debug, Clone)]
-pub(crate) struct BuiltIn {
+pub struct BuiltIn {
     pub puzzle: Puzzle,
     pub path: PathBuf,
     /// The folder, if `--dir` gave it.
@@ -29,7 +30,7 @@ pub(crate) struct BuiltIn {
 
 impl Location {
     /// A puzzle's name is that puzzle, even beside a file of that name, which is then `./dslr`.
-    pub(crate) fn find(table: &Path, dir: Option<&Path>) -> Result<Self> {
+    pub fn find(table: &Path, dir: Option<&Path>) -> Result<Self> {
         let name = table.to_str().unwrap_or_default();
         match name.parse() {
             Ok(puzzle) => BuiltIn::new(puzzle, dir).map(Self::BuiltIn),
@@ -38,14 +39,14 @@ impl Location {
         }
     }
 
-    pub(crate) fn path(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         match self {
             Self::BuiltIn(built_in) => &built_in.path,
             Self::File(path) => path,
         }
     }
 
-    pub(crate) fn open(&self) -> Result<Table> {
+    pub fn open(&self) -> Result<Table> {
         match self {
             Self::BuiltIn(built_in) => built_in.open(),
             Self::File(path) => Table::open(path).map_err(|error| match error {
@@ -60,7 +61,7 @@ impl Location {
 }
 
 impl BuiltIn {
-    pub(crate) fn new(puzzle: Puzzle, dir: Option<&Path>) -> Result<Self> {
+    pub fn new(puzzle: Puzzle, dir: Option<&Path>) -> Result<Self> {
         let variable =
             || env::var_os("HOPTABLE_DIR").filter(|value| !value.is_empty()).map(PathBuf::from);
         let cache = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("hoptable"));
@@ -72,7 +73,7 @@ impl BuiltIn {
         Ok(Self { puzzle, path: folder.join(format!("{puzzle}.hop")), dir: dir.map(PathBuf::from) })
     }
 
-    pub(crate) fn open(&self) -> Result<Table> {
+    pub fn open(&self) -> Result<Table> {
         let advice = match Table::open(&self.path) {
             Ok(table) if table.puzzle() == self.puzzle.to_string() => return Ok(table),
             Ok(table) => format!(

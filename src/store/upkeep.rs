@@ -3,16 +3,17 @@
 use std::fs;
 
 use super::BuiltIn;
-use crate::error::{Error, Result, shown};
-use crate::generator::{Engine, Generator, Plan, Progress};
+use crate::error::{Error, Result};
+use crate::generate::staged;
+use crate::generate::{Generator, Plan};
 use crate::graph::Graph;
 use crate::limits::MAX_UNASKED_BYTES;
+use crate::message::shown;
 use crate::message::size;
-use crate::staged;
 use crate::table::Table;
 
 /// What is in a built-in table's place.
-pub(crate) enum Found {
+pub enum Found {
     Usable(Box<Table>),
     Nothing,
     Damaged(Error),
@@ -21,7 +22,7 @@ pub(crate) enum Found {
 impl BuiltIn {
     /// Looks at the table, after any run that is now writing it. With `verify`, damage to its cells
     /// counts too. A newer format or another puzzle's table is an error: only `--force` replaces it.
-    pub(crate) fn inspect(&self, verify: bool) -> Result<Found> {
+    pub fn inspect(&self, verify: bool) -> Result<Found> {
         let look = || match self
             .open()
             .and_then(|table| if verify { table.verify().map(|()| table) } else { Ok(table) })
@@ -43,22 +44,17 @@ impl BuiltIn {
     }
 
     /// Generates the table in place of whatever is there, and gives its size.
-    pub(crate) fn generate(
-        &self,
-        graph: &Graph,
-        engine: Engine,
-        progress: &Progress,
-    ) -> Result<u64> {
+    pub fn generate(&self, graph: &Graph, generator: Generator) -> Result<u64> {
         if let Some(folder) = self.path.parent() {
             fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
         }
-        Generator::new().engine(engine).replace(true).save(graph, &self.path, progress)
+        generator.replace(true).save(graph, &self.path)
     }
 
     /// The puzzle's graph, provided that its table is small enough to generate without asking.
-    pub(crate) fn modest_graph(&self) -> Result<Graph> {
+    pub fn modest_graph(&self) -> Result<Graph> {
         let graph = self.puzzle.graph();
-        let bytes = Plan::new(&graph, Engine::Auto)?.least_bytes();
+        let bytes = Plan::new(&graph, &Generator::new())?.least_bytes();
         if bytes <= MAX_UNASKED_BYTES {
             return Ok(graph);
         }

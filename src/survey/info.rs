@@ -6,29 +6,29 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::summary::Summary;
-use crate::error::shown;
 use crate::label::Label;
+use crate::label::LabelKind;
+use crate::message::shown;
 use crate::message::{counted, grouped, size};
-use crate::table::Table;
-use crate::table::header::{LabelKind, VERSION};
+use crate::table::TableRef;
 
 /// The longest bar, in characters, so that a line fits 80 columns.
 const BAR_WIDTH: u64 = 48;
 /// Past this many distances, a bar stands for several.
 const MOST_BARS: usize = 40;
 
-fn farthest<'a>(table: &'a Table, summary: &Summary) -> [Label<'a>; 2] {
-    <[_; 2]>::from(summary.farthest).map(|state| table.index().labels.at(state.index()))
+fn farthest<'a>(table: &'a TableRef<'a>, summary: &Summary) -> [Label<'a>; 2] {
+    <[_; 2]>::from(summary.farthest).map(|state| table.unchecked_index().labels.at(state.index()))
 }
 
-pub(crate) fn text(table: &Table, path: &Path, summary: &Summary) -> String {
+pub fn text(table: &TableRef, path: &Path, summary: &Summary) -> String {
     let (header, bytes) = (table.header(), table.layout().file_bytes());
     let [source, target] = farthest(table, summary);
     let facts = [
         ("puzzle", table.puzzle().into()),
         ("file", shown(path)),
-        ("size", format!("{}, {} a pair", size(bytes), counted(header.cell_bytes.into(), "byte"))),
-        ("format version", VERSION.to_string()),
+        ("size", format!("{}, {} a pair", size(bytes), counted(header.cell_width.into(), "byte"))),
+        ("format version", table.format_version().to_string()),
         ("states", grouped(header.states.into())),
         ("moves", grouped(header.moves.into())),
         ("diameter", summary.diameter().to_string()),
@@ -70,7 +70,7 @@ fn bars(histogram: &[u64]) -> String {
     text
 }
 
-pub(crate) fn json(table: &Table, path: &Path, summary: &Summary) -> String {
+pub fn json(table: &TableRef, path: &Path, summary: &Summary) -> String {
     let header = table.header();
     let farthest = farthest(table, summary).map(|label| match label {
         Label::Number(number) => Value::from(number),
@@ -80,8 +80,8 @@ pub(crate) fn json(table: &Table, path: &Path, summary: &Summary) -> String {
         "puzzle": table.puzzle(),
         "path": path.to_string_lossy(),
         "file_bytes": table.layout().file_bytes(),
-        "cell_bytes": header.cell_bytes,
-        "format_version": VERSION,
+        "cell_bytes": header.cell_width,
+        "format_version": table.format_version(),
         "labels": if header.label_kind == LabelKind::Number { "number" } else { "text" },
         "states": header.states,
         "moves": header.moves,

@@ -1,7 +1,10 @@
 //! What can be learnt by reading a whole table: its proof, its statistics and its picture.
 
+#[cfg(feature = "plot")]
 mod canvas;
-pub(crate) mod info;
-pub(crate) mod plot;
-pub(crate) mod proof;
-pub(crate) mod summary;
+#[cfg(feature = "cli")]
+pub mod info;
+#[cfg(feature = "plot")]
+pub mod plot;
+pub mod proof;
+pub mod summary;

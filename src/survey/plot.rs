@@ -2,16 +2,15 @@
 
 use std::io::BufWriter;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
 use super::canvas::{self, Canvas, Colour, INK, LETTER_WIDTH, LINE_HEIGHT, width_of};
-use crate::error::{Damage, Error, Result};
-use crate::generator::Progress;
+use crate::Progress;
+use crate::error::{Error, Result};
+use crate::generate::staged::Staged;
 use crate::message::counted;
-use crate::staged::Staged;
-use crate::table::Table;
+use crate::table::TableRef;
 
 /// The most pixels along a side of the matrix.
 const SIDE: usize = 800;
@@ -24,9 +23,9 @@ const SHADES: f64 = 96.0;
 /// Viridis has no grey, so this cannot be taken for a distance.
 const NO_PATH: Colour = [205, 205, 205];
 
-pub(crate) fn save(table: &Table, path: &Path, replace: bool, progress: &Progress) -> Result<()> {
+pub fn save(table: &TableRef, path: &Path, replace: bool, progress: &Progress) -> Result<()> {
     let staged = Staged::create(path, replace)?;
-    let matrix = Matrix::of(table, progress).map_err(table.blame())?;
+    let matrix = Matrix::of(table, progress)?;
     draw(table, &matrix)
         .write_png(BufWriter::new(staged.file()))
         .map_err(Error::io("write", path))?;
@@ -42,33 +41,31 @@ struct Matrix {
 }
 
 impl Matrix {
-    fn of(table: &Table, progress: &Progress) -> Result<Self, Damage> {
+    fn of(table: &TableRef, progress: &Progress) -> Result<Self> {
         table.expect_bulk();
-        let (cells, done) = (table.cells(), AtomicU64::new(0));
-        let (states, bins) = (cells.grid.states, cells.grid.states.min(SIDE));
+        let (cells, done) = (table.cells(), progress.start(table.states().len().min(SIDE) as u64));
+        let (states, bins) = (cells.striping.states, cells.striping.states.min(SIDE));
         let bin_of: Vec<usize> = (0..states).map(|state| state * bins / states).collect();
         let row = |bin: usize| {
             let mut sums = vec![(0u64, 0u64); bins];
             for source in (bin * states).div_ceil(bins)..((bin + 1) * states).div_ceil(bins) {
-                cells.scan_row(source, |target, cell| {
-                    if let Some(distance) = cells.distance(cell, source == target)? {
-                        let (moves, pairs) = &mut sums[bin_of[target]];
-                        (*moves, *pairs) = (*moves + u64::from(distance), *pairs + 1);
-                    }
-                    Ok(())
-                })?;
+                cells
+                    .scan_row(source, |target, cell| {
+                        if let Some(distance) = cells.distance(cell, source == target)? {
+                            let (moves, pairs) = &mut sums[bin_of[target]];
+                            (*moves, *pairs) = (*moves + u64::from(distance), *pairs + 1);
+                        }
+                        Ok(())
+                    })
+                    .map_err(table.blame())?;
             }
-            progress(done.fetch_add(1, Relaxed) + 1, bins as u64);
+            done.add(1)?;
             Ok(sums
                 .into_iter()
                 .map(|(moves, pairs)| (pairs > 0).then(|| moves as f64 / pairs as f64))
                 .collect())
         };
-        Ok(Self {
-            states,
-            bins,
-            means: (0..bins).into_par_iter().map(row).collect::<Result<_, _>>()?,
-        })
+        Ok(Self { states, bins, means: (0..bins).into_par_iter().map(row).collect::<Result<_>>()? })
     }
 
     /// Whole numbers around all the means, at least one apart.
@@ -91,9 +88,9 @@ fn round_step(span: usize, parts: usize) -> usize {
 }
 
 /// The states to mark on the axes. A label that the font cannot draw gives way to its index.
-fn ticks(table: &Table, states: usize) -> Vec<(usize, String)> {
+fn ticks(table: &TableRef, states: usize) -> Vec<(usize, String)> {
     let tick = |state| {
-        let label = table.index().labels.at(state).to_string();
+        let label = table.unchecked_index().labels.at(state).to_string();
         let text = match label.char_indices().nth(LONGEST_LABEL) {
             _ if !canvas::can_draw(&label) => format!("#{state}"),
             Some((cut, _)) => format!("{}...", &label[..cut]),
@@ -104,7 +101,7 @@ fn ticks(table: &Table, states: usize) -> Vec<(usize, String)> {
     (0..states).step_by(if states <= 40 { 1 } else { round_step(states, 12) }).map(tick).collect()
 }
 
-fn draw(table: &Table, matrix: &Matrix) -> Canvas {
+fn draw(table: &TableRef, matrix: &Matrix) -> Canvas {
     let (scale, range) = (SIDE / matrix.bins, matrix.range());
     let (side, ticks) = (scale * matrix.bins, ticks(table, matrix.states));
     let labels = ticks.iter().map(|(_, text)| width_of(text)).max().unwrap_or(0) + 2 * TICK;

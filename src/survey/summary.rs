@@ -5,17 +5,18 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 
 use crate::error::{Damage, Result};
+use crate::format::cell::{Packing, for_width, widen};
+use crate::format::layout::Striping;
+use crate::label::Pair;
+use crate::label::State;
 use crate::simd::{Isa, count};
-use crate::table::batch::Pair;
-use crate::table::cell::{Packing, for_width, widen};
+use crate::table::TableRef;
 use crate::table::cells::IMPOSSIBLE_DISTANCE;
-use crate::table::layout::Grid;
-use crate::table::{State, Table};
 
 /// Past this many distances, counting cell by cell beats a pass for each few.
 const MOST_IN_PASSES: usize = 3 * count::VALUES;
 
-pub(crate) struct Summary {
+pub struct Summary {
     /// The pairs at each distance from 0 to the diameter.
     pub histogram: Vec<u64>,
     pub unreachable: u64,
@@ -24,18 +25,22 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    pub(crate) fn of(table: &Table) -> Result<Self> {
+    pub fn of(table: &TableRef) -> Result<Self> {
         table.expect_bulk();
         let (cells, isa) = (table.cells(), Isa::best());
-        let states = cells.grid.states;
+        let states = cells.striping.states;
         let count = |mut tally: Tally, number: usize| {
             let (stripe, source) = (number / states, number % states);
             let block = cells.block(stripe, source)?;
             // The start of the next block arrives while this one is counted.
-            cells.prefetch_run(source as u32 + 1, cells.grid.targets(stripe).start as u32, 1024);
-            tally.add(isa, &cells.grid, stripe, source, block).map(|()| tally)
+            cells.prefetch_run(
+                source as u32 + 1,
+                cells.striping.columns(stripe).start as u32,
+                1024,
+            );
+            tally.add(isa, &cells.striping, stripe, source, block).map(|()| tally)
         };
-        let blocks = (0..cells.grid.blocks()).into_par_iter().with_min_len(256);
+        let blocks = (0..cells.striping.blocks()).into_par_iter().with_min_len(256);
         let tallies = blocks.try_fold(Tally::default, count);
         let tally = tallies.try_reduce(Tally::default, |a, b| Ok(a.merge(b)));
         tally.and_then(|tally| tally.finish(states)).map_err(table.blame())
@@ -65,14 +70,14 @@ impl Tally {
     pub(crate) fn add(
         &mut self,
         isa: Isa,
-        grid: &Grid,
+        grid: &Striping,
         stripe: usize,
         source: usize,
         block: &[u8],
     ) -> Result<(), Damage> {
         for_width!(grid.packing, WIDTH => isa.run(
             #[inline(always)]
-            || self.add_cells::<WIDTH>(isa, grid, (source, grid.targets(stripe).start), block.as_chunks().0),
+            || self.add_cells::<WIDTH>(isa, grid, (source, grid.columns(stripe).start), block.as_chunks().0),
         ))
     }
 
@@ -80,7 +85,7 @@ impl Tally {
     fn add_cells<const WIDTH: usize>(
         &mut self,
         isa: Isa,
-        grid: &Grid,
+        grid: &Striping,
         first: (usize, usize),
         cells: &[[u8; WIDTH]],
     ) -> Result<(), Damage> {

@@ -1,57 +1,38 @@
 //! Reads cells. Nothing leaves this module before its block's checksum has matched.
 
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
-
-use super::batch::{BATCH_PAIRS, Pair};
-use super::cell::{for_width, widen};
-use super::index::Words;
-use super::layout::{BLOCK_BYTES, Grid, Layout};
+use super::checked::Checked;
 use crate::error::Damage;
+use crate::format::Coverage;
+use crate::format::cell::{for_width, widen};
+use crate::format::layout::{BLOCK_BYTES, Layout, Striping};
+use crate::label::{Pair, State};
+use crate::route::NO_PATH;
 use crate::simd;
 
 pub(crate) const IMPOSSIBLE_DISTANCE: Damage =
     Damage::Malformed("a cell has an impossible distance");
 
-/// What [`Cells::distances`] gives for a pair with no path.
-pub(crate) const NO_PATH: u32 = u32::MAX;
-
+/// Cells fetched together. More hide more waiting, until their cache lines outgrow the L1 cache.
+pub(crate) const BATCH_PAIRS: usize = 512;
 /// How many cells ahead to prefetch: about as many reads as a core keeps in flight.
 const PREFETCH_AHEAD: usize = 32;
 
-/// A bit for each block, set once its checksum has matched. The bytes never change, so threads
-/// need no ordering: at worst two of them check the same block.
-pub(super) struct Checked {
-    bits: Box<[AtomicU32]>,
-    /// The words of `bits` that still have a bit to set.
-    unfinished: AtomicUsize,
+/// Where a pair's cell is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Spot {
+    pub row: u32,
+    /// The end of the pair that is not the row's root.
+    pub column: u32,
 }
 
-impl Checked {
-    pub(super) fn new(grid: &Grid) -> Self {
-        let words = grid.blocks().div_ceil(32);
-        let spare = |word: usize| u32::MAX.unbounded_shl((grid.blocks() - 32 * word) as u32);
-        Self { bits: (0..words).map(|word| spare(word).into()).collect(), unfinished: words.into() }
-    }
-
-    #[inline(always)]
-    fn has(&self, block: usize) -> bool {
-        self.bits[block / 32].load(Relaxed) >> (block % 32) & 1 == 1
-    }
-
-    fn add(&self, block: usize) {
-        let bit = 1 << (block % 32);
-        if self.bits[block / 32].fetch_or(bit, Relaxed) == !bit {
-            self.unfinished.fetch_sub(1, Relaxed);
-        }
-    }
-}
-
-/// A view of the cells. Sources and targets passed to it are below the number of states.
+/// A view of the cells. Rows and columns passed to it are in range.
 #[derive(Clone, Copy)]
 pub(crate) struct Cells<'a> {
-    pub grid: Grid,
+    pub striping: Striping,
+    pub coverage: Coverage,
+    roots: &'a [[u8; 4]],
     bytes: &'a [u8],
-    checksums: Words<'a>,
+    checksums: &'a [[u8; 4]],
     checked: &'a Checked,
     /// The largest distance that both the cells and the number of states allow.
     max_distance: u32,
@@ -59,65 +40,90 @@ pub(crate) struct Cells<'a> {
 
 impl<'a> Cells<'a> {
     #[inline]
-    pub(super) fn new(file: &'a [u8], layout: &Layout, checked: &'a Checked) -> Self {
+    pub(super) fn new(
+        file: &'a [u8],
+        layout: &Layout,
+        coverage: Coverage,
+        checked: &'a Checked,
+    ) -> Self {
+        let striping = layout.striping;
         Self {
-            grid: layout.grid,
-            bytes: &file[layout.grid.start..],
-            checksums: Words::new(&file[layout.checksums.clone()]),
+            striping,
+            coverage,
+            roots: file[layout.roots.clone()].as_chunks().0,
+            bytes: &file[striping.start..],
+            checksums: file[layout.checksums.clone()].as_chunks().0,
             checked,
-            max_distance: layout.grid.packing.max_distance().min(layout.grid.states as u32 - 1),
+            max_distance: striping.packing.max_distance().min(striping.states as u32 - 1),
         }
     }
 
-    /// The cells of `source` for the targets of `stripe`.
-    pub(crate) fn block(&self, stripe: usize, source: usize) -> Result<&'a [u8], Damage> {
-        self.check(stripe, source)?;
-        Ok(self.unchecked_block(stripe, source))
+    /// The state whose row this is.
+    #[inline(always)]
+    pub(crate) fn root(&self, row: usize) -> State {
+        State(self.roots.get(row).map_or(row as u32, |root| u32::from_le_bytes(*root)))
     }
 
-    /// Calls `visit` with each target and its cell, in order.
+    /// The row of `state`, if it is a root.
+    #[inline(always)]
+    pub(crate) fn row_of(&self, state: State) -> Option<u32> {
+        if self.roots.is_empty() {
+            return Some(state.0);
+        }
+        let row = self.roots.binary_search_by_key(&state.0, |root| u32::from_le_bytes(*root));
+        row.ok().map(|row| row as u32)
+    }
+
+    /// The spot of `pair`, if the table holds it.
+    #[inline(always)]
+    pub(crate) fn spot(&self, pair: Pair) -> Option<Spot> {
+        let (root, other) = self.coverage.orient(pair);
+        Some(Spot { row: self.row_of(root)?, column: other.0 })
+    }
+
+    /// The cells of `row` in the columns of `stripe`.
+    pub(crate) fn block(&self, stripe: usize, row: usize) -> Result<&'a [u8], Damage> {
+        self.check(stripe, row)?;
+        Ok(self.unchecked_block(stripe, row))
+    }
+
+    /// Calls `visit` with each column of `row` and its cell, in order.
     #[inline(always)]
     pub(crate) fn scan_row(
         &self,
-        source: usize,
+        row: usize,
         mut visit: impl FnMut(usize, u32) -> Result<(), Damage>,
     ) -> Result<(), Damage> {
-        for stripe in 0..self.grid.stripes {
-            let (block, targets) = (self.block(stripe, source)?, self.grid.targets(stripe));
-            for_width!(self.grid.packing, WIDTH => {
-                for (target, cell) in targets.zip(block.as_chunks::<WIDTH>().0) {
-                    visit(target, widen(cell))?;
+        for stripe in 0..self.striping.stripes {
+            let (block, columns) = (self.block(stripe, row)?, self.striping.columns(stripe));
+            for_width!(self.striping.packing, WIDTH => {
+                for (column, cell) in columns.zip(block.as_chunks::<WIDTH>().0) {
+                    visit(column, widen(cell))?;
                 }
             });
         }
         Ok(())
     }
 
-    /// Starts fetching `bytes` of a row, from the cell of `target` on.
+    /// Starts fetching `bytes` of a row, from the cell in `column` on. The row may be past the last.
     #[inline(always)]
-    pub(crate) fn prefetch_run(&self, source: u32, target: u32, bytes: usize) {
-        let (_, offset) = self.place(self.grid.packing.bytes, source, target);
+    pub(crate) fn prefetch_run(&self, row: u32, column: u32, bytes: usize) {
+        let (_, offset) = self.place(self.striping.packing.bytes, Spot { row, column });
         simd::prefetch_all(self.bytes.get(offset..offset + bytes).unwrap_or_default());
     }
 
     #[inline]
-    pub(crate) fn get(&self, source: u32, target: u32) -> Result<u32, Damage> {
-        for_width!(self.grid.packing, WIDTH => {
-            let (stripe, offset) = self.place(WIDTH, source, target);
-            self.check(stripe, source as usize)?;
+    pub(crate) fn get(&self, row: u32, column: u32) -> Result<u32, Damage> {
+        for_width!(self.striping.packing, WIDTH => {
+            let (stripe, offset) = self.place(WIDTH, Spot { row, column });
+            self.check(stripe, row as usize)?;
             Ok(self.read::<WIDTH>(offset))
         })
     }
 
-    /// Fetches the cells of up to a batch of pairs into `room`.
-    pub(crate) fn gather<'b>(
-        &self,
-        pairs: &[Pair],
-        room: &'b mut [u32; BATCH_PAIRS],
-    ) -> Result<&'b [u32], Damage> {
-        let cells = &mut room[..pairs.len()];
-        for_width!(self.grid.packing, WIDTH => self.gather_of::<WIDTH>(pairs, cells))?;
-        Ok(cells)
+    /// Fetches the cells at up to a batch of `spots` into `cells`, which is as long.
+    pub(crate) fn gather(&self, spots: &[Spot], cells: &mut [u32]) -> Result<(), Damage> {
+        for_width!(self.striping.packing, WIDTH => self.gather_of::<WIDTH>(spots, cells))
     }
 
     /// Each read misses the cache and the TLB. A core overlaps only the misses that lie within a
@@ -125,15 +131,20 @@ impl<'a> Cells<'a> {
     #[inline(never)]
     fn gather_of<const WIDTH: usize>(
         self,
-        pairs: &[Pair],
+        spots: &[Spot],
         cells: &mut [u32],
     ) -> Result<(), Damage> {
-        let mut offsets = [0; BATCH_PAIRS + PREFETCH_AHEAD];
-        for (offset, &(source, target)) in offsets.iter_mut().zip(pairs) {
-            *offset = self.place(WIDTH, source.0, target.0).1;
+        if !self.checked.has_all() {
+            self.check_all(spots, WIDTH)?;
         }
-        if self.checked.unfinished.load(Relaxed) > 0 {
-            self.check_all(pairs, WIDTH)?;
+        if spots.len() <= PREFETCH_AHEAD {
+            let read = |&spot| self.read::<WIDTH>(self.place(WIDTH, spot).1);
+            cells.iter_mut().zip(spots).for_each(|(cell, spot)| *cell = read(spot));
+            return Ok(());
+        }
+        let mut offsets = [0; BATCH_PAIRS + PREFETCH_AHEAD];
+        for (offset, &spot) in offsets.iter_mut().zip(spots) {
+            *offset = self.place(WIDTH, spot).1;
         }
         offsets[..PREFETCH_AHEAD].iter().for_each(|&offset| simd::prefetch(self.bytes, offset));
         for ((cell, &offset), &ahead) in
@@ -145,19 +156,19 @@ impl<'a> Cells<'a> {
         Ok(())
     }
 
-    /// Checks the blocks of `pairs`, fetching each new one while the one before is checked.
-    fn check_all(&self, pairs: &[Pair], width: usize) -> Result<(), Damage> {
+    /// Checks the blocks of `spots`, fetching each new one while the one before is checked.
+    fn check_all(&self, spots: &[Spot], width: usize) -> Result<(), Damage> {
         let mut fetched = None;
-        for &(source, target) in pairs {
-            let (stripe, source) = (self.place(width, source.0, target.0).0, source.index());
-            if !self.checked.has(self.grid.block_number(stripe, source)) {
-                simd::prefetch_all(self.unchecked_block(stripe, source));
-                if let Some((stripe, source)) = fetched.replace((stripe, source)) {
-                    self.check(stripe, source)?;
+        for &spot in spots {
+            let (stripe, row) = (self.place(width, spot).0, spot.row as usize);
+            if !self.checked.has(self.striping.block_number(stripe, row)) {
+                simd::prefetch_all(self.unchecked_block(stripe, row));
+                if let Some((stripe, row)) = fetched.replace((stripe, row)) {
+                    self.check(stripe, row)?;
                 }
             }
         }
-        fetched.map_or(Ok(()), |(stripe, source)| self.check(stripe, source))
+        fetched.map_or(Ok(()), |(stripe, row)| self.check(stripe, row))
     }
 
     #[inline(always)]
@@ -165,26 +176,21 @@ impl<'a> Cells<'a> {
         widen(&self.bytes.as_chunks::<WIDTH>().0[offset / WIDTH])
     }
 
-    /// The distance of each of up to a batch of pairs, or `NO_PATH`, in `room`.
+    /// Replaces the `cells` of `pairs` with their distances, or `NO_PATH`.
     #[inline(never)]
-    pub(crate) fn distances<'b>(
-        &self,
-        pairs: &[Pair],
-        room: &'b mut [u32; BATCH_PAIRS],
-    ) -> Result<&'b [u32], Damage> {
-        self.gather(pairs, room)?;
-        let (cells, packing, mut possible) = (&mut room[..pairs.len()], self.grid.packing, true);
+    pub(crate) fn unpack(&self, pairs: &[Pair], cells: &mut [u32]) -> Result<(), Damage> {
+        let (packing, mut possible) = (self.striping.packing, true);
         for (cell, (source, target)) in cells.iter_mut().zip(pairs) {
             possible &= self.is_possible(*cell, source == target);
             *cell = if *cell == packing.unreachable() { NO_PATH } else { packing.distance(*cell) };
         }
-        if possible { Ok(cells) } else { Err(IMPOSSIBLE_DISTANCE) }
+        if possible { Ok(()) } else { Err(IMPOSSIBLE_DISTANCE) }
     }
 
     /// The distance in the `cell` of a pair, refused if no graph could have it there.
     #[inline(always)]
     pub(crate) fn distance(&self, cell: u32, same_state: bool) -> Result<Option<u32>, Damage> {
-        let packing = self.grid.packing;
+        let packing = self.striping.packing;
         if !self.is_possible(cell, same_state) {
             return Err(IMPOSSIBLE_DISTANCE);
         }
@@ -194,42 +200,36 @@ impl<'a> Cells<'a> {
     /// It has no branch, so that a loop over cells is vectorised.
     #[inline(always)]
     fn is_possible(&self, cell: u32, same_state: bool) -> bool {
-        let (packing, distance) = (self.grid.packing, self.grid.packing.distance(cell));
+        let (packing, distance) = (self.striping.packing, self.striping.packing.distance(cell));
         ((distance == 0) == same_state)
             & ((distance <= self.max_distance) | (cell == packing.unreachable()))
     }
 
-    /// A pair's stripe, and its cell's offset.
+    /// A cell's stripe and offset.
     #[inline(always)]
-    fn place(&self, width: usize, source: u32, target: u32) -> (usize, usize) {
-        let column = target as usize * width;
-        let stripe = column / BLOCK_BYTES;
-        (stripe, self.grid.block_offset(stripe, source as usize) as usize + column % BLOCK_BYTES)
+    fn place(&self, width: usize, spot: Spot) -> (usize, usize) {
+        let along = spot.column as usize * width;
+        let stripe = along / BLOCK_BYTES;
+        (
+            stripe,
+            self.striping.block_offset(stripe, spot.row as usize) as usize + along % BLOCK_BYTES,
+        )
     }
 
-    fn unchecked_block(&self, stripe: usize, source: usize) -> &'a [u8] {
-        let offset = self.grid.block_offset(stripe, source) as usize;
-        &self.bytes[offset..offset + self.grid.block_bytes(stripe)]
+    fn unchecked_block(&self, stripe: usize, row: usize) -> &'a [u8] {
+        let offset = self.striping.block_offset(stripe, row) as usize;
+        &self.bytes[offset..offset + self.striping.block_bytes(stripe)]
     }
 
     #[inline(always)]
-    fn check(&self, stripe: usize, source: usize) -> Result<(), Damage> {
-        let number = self.grid.block_number(stripe, source);
-        if self.checked.has(number) || self.check_first_time(stripe, source) {
+    fn check(&self, stripe: usize, row: usize) -> Result<(), Damage> {
+        let number = self.striping.block_number(stripe, row);
+        if self.checked.has(number)
+            || self.checked.check(number, self.unchecked_block(stripe, row), self.checksums)
+        {
             return Ok(());
         }
-        let offset = self.grid.start as u64 + self.grid.block_offset(stripe, source);
+        let offset = self.striping.start as u64 + self.striping.block_offset(stripe, row);
         Err(Damage::Checksum { part: "block of cells", offset })
-    }
-
-    #[cold]
-    fn check_first_time(&self, stripe: usize, source: usize) -> bool {
-        let number = self.grid.block_number(stripe, source);
-        let sound =
-            crc32fast::hash(self.unchecked_block(stripe, source)) == self.checksums.at(number);
-        if sound {
-            self.checked.add(number);
-        }
-        sound
     }
 }

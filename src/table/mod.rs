@@ -1,85 +1,164 @@
-//! The table file, described byte by byte in `docs/format.md`. This module opens one.
+//! Reading a table. This file opens one.
 
 pub(crate) mod batch;
-pub(crate) mod cell;
 pub(crate) mod cells;
-pub(crate) mod header;
-pub(crate) mod index;
-pub(crate) mod layout;
+mod checked;
+pub(crate) mod guard;
 mod lookup;
+#[allow(unsafe_code)]
 mod map;
+mod rows;
+mod states;
+mod successors;
 mod verify;
 pub(crate) mod walk;
-#[cfg(feature = "generate")]
-pub(crate) mod write;
+mod ways;
 
-use std::{fmt, io, path::Path};
+use std::sync::OnceLock;
+use std::{fmt, path::Path};
 
-use crate::error::{Damage, Error, Result, shown};
-pub use batch::Route;
-use cells::{Cells, Checked};
-use header::{Header, VERSION};
-use index::Index;
-use layout::Layout;
-pub use lookup::State;
-use map::Bytes;
+use crate::error::{Damage, Error, Result};
+use crate::format::Coverage;
+use crate::format::header::{Header, LATEST_VERSION};
+use crate::format::index::{Index, require};
+use crate::format::layout::Layout;
+use crate::label::finder::Finder;
+use crate::message::shown;
+use cells::Cells;
+use checked::Checked;
+use guard::{Guard, Guarded};
+pub use map::Bytes;
+pub use successors::Step;
+use successors::Successors;
 
-/// The distance and predecessor of every pair of states of one puzzle.
+/// The distance and the first shortest path of every pair of states of one puzzle, or, in a
+/// partial table, of the pairs that start or end at one of its roots.
 ///
-/// Opening checks the header and the index. Each 4 KiB block of cells is checked the first time
-/// that it is read, so damage gives an error and never a wrong answer. Threads may share a table.
-pub struct Table {
-    bytes: Bytes,
+/// Each 4 KiB block is checked the first time that it is read, so damage gives an error and not a
+/// wrong answer. Threads may share a table.
+pub struct Table<B = Bytes<'static>> {
+    bytes: B,
     /// What errors call the table.
     origin: String,
     header: Header,
     layout: Layout,
-    checked: Checked,
+    checked_cells: Checked,
+    checked_index: Checked,
+    /// The outcome of checking the whole index, once that is done.
+    index_verdict: OnceLock<Result<(), Damage>>,
+    finder: OnceLock<Finder>,
+    successors: OnceLock<Successors>,
 }
+
+/// A [`Table`] that may borrow its bytes. Wherever a reference to one is wanted, `&Table` does too.
+pub type TableRef<'a> = Table<Bytes<'a>>;
 
 impl Table {
     /// Maps the table file at `path` into memory.
     ///
     /// The file may be deleted or renamed over while it is open, but not changed in place: if
-    /// another program truncates it, the next look-up raises `SIGBUS`.
+    /// another program truncates it, the next look-up raises `SIGBUS`, and if one overwrites it,
+    /// answers may be wrong. Where that cannot be ruled out, use [`read`](Self::read).
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        match map::map(path) {
-            Ok(bytes) => Self::new(bytes, shown(path)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Error::Missing {
-                table: shown(path),
-                advice:
-                    "there is no such table; check the path, or make it with `hoptable generate`"
-                        .into(),
-            }),
-            Err(error) => Err(Error::io("open", path)(error)),
-        }
+        Self::new(map::map(path.as_ref())?, shown(path.as_ref()))
     }
 
-    /// Reads a table from memory, such as a `Vec<u8>` or the result of `include_bytes!`.
+    /// Reads the whole file at `path` into memory, after which nothing that is done to it matters.
+    ///
+    /// ```
+    /// let table = hoptable::Table::read("data/primes-4.hop")?;
+    /// assert_eq!(table.puzzle(), "primes-4");
+    /// # Ok::<(), hoptable::Error>(())
+    /// ```
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        Self::new(map::read(path.as_ref())?, shown(path.as_ref()))
+    }
+
+    /// Takes a table that is in memory, such as a `Vec<u8>` or the result of `include_bytes!`.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
-        Self::new(Bytes::Given(Box::new(bytes)), "table in memory".into())
+        Self::new(Bytes::given(bytes), IN_MEMORY.into())
+    }
+}
+
+const IN_MEMORY: &str = "table in memory";
+
+impl<'a> TableRef<'a> {
+    /// Borrows a table that is in memory, at any alignment.
+    ///
+    /// ```
+    /// let bytes = std::fs::read("data/primes-4.hop")?;
+    /// let table = hoptable::Table::from_slice(&bytes)?;
+    /// assert_eq!(table.as_bytes().as_ptr(), bytes.as_ptr());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn from_slice(bytes: &'a [u8]) -> Result<Self> {
+        Self::new(Bytes::borrowed(bytes), IN_MEMORY.into())
     }
 
-    fn new(bytes: Bytes, origin: String) -> Result<Self> {
-        let file = bytes.get();
-        let parts = match Header::version(file) {
-            Ok(found) if found > VERSION => {
-                return Err(Error::NewerFormat { table: origin, found, supported: VERSION });
+    fn new(bytes: Bytes<'a>, origin: String) -> Result<Self> {
+        let front = match Header::version_of(bytes.get()) {
+            Ok(found) if found > LATEST_VERSION => {
+                return Err(Error::NewerFormat { table: origin, found, supported: LATEST_VERSION });
             }
-            version => version.and_then(|_| read_front(file)),
+            version => version.and_then(|_| read_header(bytes.get())),
         };
-        match parts {
-            Ok((header, layout)) => {
-                Ok(Self { checked: Checked::new(&layout.grid), bytes, origin, header, layout })
-            }
-            Err(damage) => Err(Error::Damaged { table: origin, damage }),
+        let (header, layout) = match front {
+            Ok(front) => front,
+            Err(damage) => return Err(Error::Damaged { table: origin, damage }),
+        };
+        let table = Self {
+            checked_cells: Checked::new(layout.striping.blocks()),
+            checked_index: Checked::new(layout.index_checksums.len() / 4),
+            index_verdict: OnceLock::new(),
+            finder: OnceLock::new(),
+            successors: OnceLock::new(),
+            bytes,
+            origin,
+            header,
+            layout,
+        };
+        // A partial table's index may be huge, so it is checked as it is read.
+        if table.header.is_whole() {
+            table.index()?;
+        } else {
+            table.guarded().check_small_parts().map_err(table.blame())?;
         }
+        Ok(table)
     }
 
     /// The puzzle's name: `dslr-4`, `primes-5`, `words`, `edges` or `custom`, for example.
     pub fn puzzle(&self) -> &str {
         &self.header.puzzle
+    }
+
+    /// Which pairs it holds.
+    pub fn coverage(&self) -> Coverage {
+        self.header.partial.coverage
+    }
+
+    /// The version of its file's format.
+    pub fn format_version(&self) -> u32 {
+        self.header.version()
+    }
+
+    /// The bytes that a pair takes: 1, 2 or 4.
+    pub fn cell_width(&self) -> usize {
+        self.header.cell_width as usize
+    }
+
+    /// The number of moves, all states together.
+    pub fn move_count(&self) -> usize {
+        self.header.moves as usize
+    }
+
+    /// Whether its moves have names.
+    pub fn has_move_names(&self) -> bool {
+        self.header.names > 0
+    }
+
+    /// All its bytes, unchecked. They can be written to a file, or sent elsewhere.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.bytes.get()
     }
 
     /// Says that much of the table is about to be read.
@@ -95,48 +174,65 @@ impl Table {
         &self.layout
     }
 
+    /// The index, all of it checked. For a partial table, the first call reads it through.
     #[inline]
-    pub(crate) fn index(&self) -> Index<'_> {
-        Index::new(self.bytes.get(), &self.header, &self.layout)
+    pub(crate) fn index(&self) -> Result<Index<'_>> {
+        let verdict = self.index_verdict.get_or_init(|| self.check_index());
+        verdict.map(|()| self.unchecked_index()).map_err(self.blame())
+    }
+
+    /// The index, for reading a little of it.
+    #[inline]
+    pub(crate) fn guarded(&self) -> Guarded<'_> {
+        let guard = (self.index_verdict.get() != Some(&Ok(()))).then(|| self.guard());
+        Guarded::new(self.unchecked_index(), guard)
     }
 
     #[inline]
     pub(crate) fn cells(&self) -> Cells<'_> {
-        Cells::new(self.bytes.get(), &self.layout, &self.checked)
+        Cells::new(self.bytes.get(), &self.layout, self.coverage(), &self.checked_cells)
     }
 
     /// For `map_err`: says which table has the damage.
     pub(crate) fn blame(&self) -> impl Fn(Damage) -> Error {
         |damage| Error::Damaged { table: self.origin.clone(), damage }
     }
+
+    #[inline]
+    pub(crate) fn unchecked_index(&self) -> Index<'_> {
+        Index::new(self.bytes.get(), &self.header, &self.layout)
+    }
+
+    fn guard(&self) -> Guard<'_> {
+        Guard::new(self.bytes.get(), &self.layout, &self.checked_index)
+    }
+
+    fn check_index(&self) -> Result<(), Damage> {
+        let (index, part) = (self.unchecked_index(), self.layout.index());
+        let damage = Damage::Checksum { part: "index", offset: part.start as u64 };
+        require(crc32fast::hash(&self.bytes.get()[part]) == self.header.index_checksum, damage)?;
+        index.check_small_parts().and_then(|()| index.check(&self.header))
+    }
 }
 
-/// Checks all of `file` but the cells and their checksums.
-fn read_front(file: &[u8]) -> Result<(Header, Layout), Damage> {
+/// Checks the header, the length and the padding of `file`.
+fn read_header(file: &[u8]) -> Result<(Header, Layout), Damage> {
     let header = Header::decode(file)?;
     let layout = Layout::new(&header);
     let (expected, found) = (layout.file_bytes(), file.len() as u64);
-    if found < expected {
-        return Err(Damage::Truncated { expected, found });
-    }
-    if found > expected {
-        return Err(Damage::Extended { expected, found });
-    }
-    if crc32fast::hash(&file[layout.index()]) != header.index_checksum {
-        return Err(Damage::Checksum { part: "index", offset: layout.index().start as u64 });
-    }
-    if file[layout.padding.clone()].iter().fold(0, |bits, byte| bits | byte) != 0 {
-        return Err(Damage::Malformed("its padding is not zero"));
-    }
-    Index::new(file, &header, &layout).check(&header)?;
+    require(found >= expected, Damage::Truncated { expected, found })?;
+    require(found == expected, Damage::Extended { expected, found })?;
+    let padding = file[layout.padding.clone()].iter().fold(0, |bits, byte| bits | byte);
+    require(padding == 0, Damage::Malformed("its padding is not zero"))?;
     Ok((header, layout))
 }
 
-impl fmt::Debug for Table {
+impl fmt::Debug for TableRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Table")
             .field("puzzle", &self.header.puzzle)
             .field("states", &self.header.states)
+            .field("coverage", &self.coverage())
             .finish_non_exhaustive()
     }
 }

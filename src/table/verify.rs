@@ -1,17 +1,22 @@
-//! Checks every block's checksum.
+//! Checks every checksum.
 
-use super::Table;
+use super::TableRef;
 use crate::error::Result;
 
-impl Table {
+impl TableRef<'_> {
     /// Checks every checksum now, rather than block by block as look-ups reach them.
     ///
     /// With the `generate` feature it runs in parallel, on rayon's current pool.
     pub fn verify(&self) -> Result<()> {
         self.expect_bulk();
+        if !self.header.is_whole() {
+            let guard = self.guard();
+            guard.admit(guard.parts).map_err(self.blame())?;
+            self.index()?;
+        }
         let cells = self.cells();
-        let (states, blocks) = (cells.grid.states, 0..cells.grid.blocks());
-        let damage = |number| cells.block(number / states, number % states).err();
+        let (rows, blocks) = (cells.striping.rows, 0..cells.striping.blocks());
+        let damage = |number| cells.block(number / rows, number % rows).err();
         #[cfg(feature = "generate")]
         let first = {
             use rayon::prelude::*;

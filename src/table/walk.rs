@@ -1,89 +1,91 @@
-//! Follows predecessors back from targets to sources, many walks at a time.
+//! Follows cells from the far end of a path to its root, many walks at a time.
 
-use super::State;
-use super::batch::{BATCH_PAIRS, Pair};
-use super::cells::Cells;
-use super::index::Index;
+use std::cmp::Reverse;
+
+use super::cells::{Cells, Spot};
+use super::guard::Guarded;
 use crate::error::Damage;
+use crate::format::Coverage;
+use crate::format::index::{BAD_SLOT, require};
+use crate::label::State;
+use crate::route::{NO_PATH, Routes};
 
-const BROKEN_PATH: Damage = Damage::Malformed("a path does not lead back to its source");
+pub(super) const BROKEN_PATH: Damage = Damage::Malformed("a path does not lead to its root");
 
 /// What one cell says of a pair that has a path.
 #[derive(Clone, Copy)]
 pub(crate) struct Hop {
     pub distance: u32,
-    pub predecessor: Option<State>,
+    /// The state one move nearer to the root: the predecessor, or under targets the next state.
+    pub nearer: Option<State>,
 }
 
-/// Unpacks the `cell` of a pair.
-#[inline(always)]
-pub(crate) fn last_hop(
-    cells: &Cells,
-    index: &Index,
-    source: State,
-    target: State,
-    cell: u32,
-) -> Result<Option<Hop>, Damage> {
-    let Some(distance) = cells.distance(cell, source == target)? else { return Ok(None) };
-    let mut predecessor = None;
-    if distance > 0 {
-        let number = index.move_in(target.0, cells.grid.packing.slot(cell))?;
-        predecessor = Some(State(index.origins.at(number)));
-    }
-    Ok(Some(Hop { distance, predecessor }))
-}
-
-/// Up to a batch of walks under way.
-#[derive(Default)]
-pub(crate) struct Walks {
-    /// Each one's source, and the state that it has come back to.
-    pairs: Vec<Pair>,
-    /// Each one's moves still to find, and the place set aside for its path's first move.
-    progress: Vec<(u32, u32)>,
-}
-
-impl Walks {
-    pub(super) fn clear(&mut self) {
-        self.pairs.clear();
-        self.progress.clear();
-    }
-
-    /// `distance` is at least 1.
-    #[inline]
-    pub(super) fn push(&mut self, pair: Pair, distance: u32, first_place: u32) {
-        self.pairs.push(pair);
-        self.progress.push((distance, first_place));
-    }
-
-    /// Finishes the walks, calling `record` with each move's place and number.
-    ///
-    /// Each step of one walk waits for memory, so all take a step together. The distance must fall
-    /// by one a step, so a false table cannot loop.
+impl Hop {
+    /// Unpacks the `cell` at `spot`.
     #[inline(always)]
-    pub(crate) fn finish(
-        &mut self,
+    pub(crate) fn of(
         cells: &Cells,
-        index: &Index,
-        mut record: impl FnMut(usize, usize),
-    ) -> Result<(), Damage> {
-        let (packing, index, mut room) = (cells.grid.packing, *index, [0; BATCH_PAIRS]);
-        let (mut pairs, progress) = (self.pairs.as_mut_slice(), self.progress.as_mut_slice());
-        while !pairs.is_empty() {
-            let (mut kept, mut broken) = (0, false);
-            for (turn, &cell) in cells.gather(pairs, &mut room)?.iter().enumerate() {
-                let ((source, state), (distance, first_place)) = (pairs[turn], progress[turn]);
-                let number = index.move_in(state.0, packing.slot(cell))?;
-                let (state, left) = (State(index.origins.at(number)), distance - 1);
-                broken |= (packing.distance(cell) != distance) | ((left == 0) != (state == source));
-                record((first_place + left) as usize, number);
-                (pairs[kept], progress[kept]) = ((source, state), (left, first_place));
-                kept += usize::from(left > 0);
-            }
-            if broken {
-                return Err(BROKEN_PATH);
-            }
-            pairs = &mut pairs[..kept];
+        index: &Guarded,
+        spot: Spot,
+        cell: u32,
+    ) -> Result<Option<Self>, Damage> {
+        let at_root = cells.root(spot.row as usize).0 == spot.column;
+        let Some(distance) = cells.distance(cell, at_root)? else { return Ok(None) };
+        let mut nearer = None;
+        if !at_root {
+            let number = index.list(spot.column)?.nth(cells.striping.packing.slot(cell) as usize);
+            nearer = Some(State(index.listed(number.ok_or(BAD_SLOT)?)?.end));
         }
-        Ok(())
+        Ok(Some(Self { distance, nearer }))
+    }
+}
+
+pub(super) struct Scattered<'a> {
+    pub cells: Cells<'a>,
+    pub index: Guarded<'a>,
+    pub fetched: Vec<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Walker {}
+
+impl Walker {
+    pub(super) fn walk(
+        &mut self,
+        terrain: &mut Scattered,
+        spots: &[Spot],
+        distances: &[u32],
+        states: &mut [u32],
+        names: &mut [u32],
+    ) -> Result<(), Damage> {
+        let Scattered { cells, index, fetched } = terrain;
+        let forwards = cells.coverage == Coverage::Targets;
+        let (mut walks, mut place) = (Vec::new(), 0);
+        for (&spot, &distance) in spots.iter().zip(distances).filter(|found| *found.1 != NO_PATH) {
+            states[place + if forwards { 0 } else { distance as usize }] = spot.column;
+            walks.push((distance, spot, place));
+            place += Routes::places(distance);
+        }
+        walks.sort_by_key(|walk| Reverse(walk.0));
+        let mut spots: Vec<Spot> = walks.iter().map(|walk| walk.1).collect();
+        for left in (1..=walks.first().map_or(0, |walk| walk.0)).rev() {
+            let active = walks.partition_point(|walk| walk.0 >= left);
+            fetched.resize(active, 0);
+            cells.gather(&spots[..active], fetched)?;
+            for ((spot, &cell), &(distance, _, place)) in
+                spots.iter_mut().zip(&*fetched).zip(&walks)
+            {
+                let slot = cell.wrapping_sub(left << cells.striping.packing.slot_bits);
+                let listed = index
+                    .listed(index.list(spot.column)?.nth(slot as usize).ok_or(BROKEN_PATH)?)?;
+                let at = place + if forwards { distance - left } else { left - 1 } as usize;
+                (states[at + usize::from(forwards)], names[at], spot.column) =
+                    (listed.end, listed.name, listed.end);
+            }
+        }
+        require(
+            spots.iter().all(|spot| cells.root(spot.row as usize).0 == spot.column),
+            BROKEN_PATH,
+        )
     }
 }

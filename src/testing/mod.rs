@@ -6,8 +6,9 @@ mod tables;
 use std::io::{self, Read, Write};
 use std::sync::{Arc, Mutex};
 
+use crate::graph::Graph;
 use crate::graph::moves::Move;
-use crate::graph::{Graph, LabelList};
+use crate::label::LabelList;
 use crate::query::pipeline;
 use crate::query::row::Style;
 use crate::query::source::Source;

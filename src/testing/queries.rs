@@ -3,24 +3,23 @@
 use std::sync::{Arc, LazyLock};
 
 use super::{bytes_of, graph, input, run};
-use crate::graph::LabelList;
+use crate::label::LabelList;
+use crate::label::finder::Finder;
 use crate::query::careful::{Dialect, Grammar};
-use crate::query::directory::Directory;
 use crate::query::row::Style;
 use crate::query::scan::Scanner;
 use crate::query::{Format, Show};
 use crate::simd::Isa;
-use crate::table::batch::BATCH_PAIRS;
+use crate::table::cells::BATCH_PAIRS;
 use crate::text::chunks::take_line;
 use crate::text::header::Columns;
 use crate::{Puzzle, Table};
 
-/// A table for each kind of directory.
+/// A table for each kind of finder.
 static TABLES: LazyLock<[Arc<[u8]>; 4]> = LazyLock::new(|| {
     let built_in = |name: &str| name.parse::<Puzzle>().unwrap().graph();
-    let sparse = LabelList::Numbers(vec![1, 7, 13, 99_999_999, u64::MAX]);
-    let texts =
-        LabelList::Folded(["#a", "1", "=b", "a b", "a,\"", "to", "é"].map(String::from).into());
+    let sparse = LabelList::numbers(vec![1, 7, 13, 99_999_999, u64::MAX]);
+    let texts = LabelList::folded(["#a", "1", "=b", "a b", "a,\"", "to", "é"]);
     let moves = [(0, 1, 0), (1, 2, 1), (2, 0, 0), (2, 4, 1)];
     let graphs = [
         built_in("dslr-2"),
@@ -48,9 +47,9 @@ pub fn exercise_queries(data: &[u8]) {
     let reversed = Dialect { columns: Columns { source: 1, target: 0, count: 2 }, ..Dialect::BARE };
     let in_semicolons =
         Dialect { separator: Some(crate::text::fields::Separator::Byte(b';')), ..Dialect::BARE };
-    let directory = Directory::new(&table);
+    let finder = Finder::new(table.unchecked_index().labels);
     for dialect in [Dialect::BARE, reversed, in_semicolons] {
-        both_paths_agree(Grammar::new(&table, &directory, dialect), text);
+        both_paths_agree(Grammar::new(&table, &finder, dialect), text);
     }
 }
 

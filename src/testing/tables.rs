@@ -1,16 +1,16 @@
 //! What must hold for any bytes given as a table.
 
 use super::input;
+use crate::format::header::{HEADER_BYTES, Header};
+use crate::format::layout::Layout;
 use crate::judge::cases::{self, Choice};
 use crate::judge::check::check;
+use crate::label::Pair;
 use crate::query::render::Renderer;
 use crate::query::row::Style;
 use crate::query::{Format, Show};
 use crate::survey::proof::prove;
 use crate::survey::summary::Summary;
-use crate::table::batch::Pair;
-use crate::table::header::{HEADER_BYTES, Header};
-use crate::table::layout::Layout;
 use crate::{State, Table};
 
 /// Larger tables would only slow the search for faults.
@@ -22,7 +22,7 @@ fn repair(file: &mut Vec<u8>) -> Option<()> {
     checksum.copy_from_slice(&crc32fast::hash(covered).to_le_bytes());
     let mut header = Header::decode(file).ok()?;
     let layout = Some(Layout::new(&header)).filter(|layout| layout.file_bytes() <= LARGEST)?;
-    let grid = layout.grid;
+    let grid = layout.striping;
     // A short file is taken to leave out its padding and checksums, on which mutations are wasted.
     if (layout.padding.start..grid.start).contains(&file.len()) {
         file.splice(
@@ -49,7 +49,7 @@ pub fn exercise_table(data: &[u8]) -> bool {
     let mut file = data.to_vec();
     repair(&mut file);
     let Ok(table) = Table::from_bytes(file) else { return false };
-    let proven = prove(&table, &|_, _| ()).is_ok();
+    let proven = prove(&table, &Default::default()).is_ok();
     assert!(Summary::of(&table).is_ok() || !proven);
     let pairs: Vec<Pair> = table
         .states()
@@ -88,19 +88,19 @@ pub fn exercise_table(data: &[u8]) -> bool {
 }
 
 fn has_move(table: &Table, from: State, to: State) -> bool {
-    let index = table.index();
-    index.incoming(to.index()).any(|number| index.origins.at(number) == from.0)
+    let index = table.unchecked_index();
+    index.lists.of(to.index()).any(|number| index.lists.ends.at(number) == from.0)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::graph::LabelList;
+    use crate::label::LabelList;
     use crate::testing::{bytes_of, graph};
     use crate::{Damage, Error, Puzzle};
 
     fn samples() -> [Vec<u8>; 2] {
-        let labels = LabelList::Texts(["a", "b c", "d", "é"].map(String::from).into());
+        let labels = LabelList::texts(["a", "b c", "d", "é"]);
         let texts =
             graph(labels, &["go", "x"], &[(0, 1, 0), (0, 2, 1), (1, 2, 0), (2, 0, 1), (3, 3, 0)]);
         [texts, "dslr-1".parse::<Puzzle>().unwrap().graph()].map(|graph| bytes_of(&graph).to_vec())
@@ -136,7 +136,7 @@ mod tests {
             let layout = Table::from_bytes(file.clone()).unwrap().layout().clone();
             let places = (0..80)
                 .chain(HEADER_BYTES..layout.padding.start + 1)
-                .chain(layout.grid.start..file.len());
+                .chain(layout.striping.start..file.len());
             let opened: Vec<bool> =
                 flips(&file, places).map(|file| exercise_table(&file)).collect();
             assert!(opened.contains(&true) && opened.contains(&false));
@@ -146,12 +146,12 @@ mod tests {
     #[test]
     fn the_proof_finds_every_false_cell() {
         for file in samples() {
-            let start = Table::from_bytes(file.clone()).unwrap().layout().grid.start;
+            let start = Table::from_bytes(file.clone()).unwrap().layout().striping.start;
             for mut false_file in flips(&file, start..file.len()) {
                 repair(&mut false_file).unwrap();
                 let table = Table::from_bytes(false_file).unwrap();
                 table.verify().unwrap();
-                let error = prove(&table, &|_, _| ()).unwrap_err();
+                let error = prove(&table, &Default::default()).unwrap_err();
                 assert!(matches!(error, Error::Damaged { damage: Damage::FalseCell { .. }, .. }));
             }
         }

@@ -19,14 +19,14 @@ use stream::Gathering;
 type Reader = Box<dyn FnMut(&mut [u8]) -> io::Result<usize> + Send>;
 
 /// Something to read, and what messages call it.
-pub(crate) struct Input {
+pub struct Input {
     pub name: PathBuf,
     reader: Reader,
 }
 
 impl Input {
     /// `-` is standard input.
-    pub(crate) fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path) -> Result<Self> {
         if path == "-" {
             return Ok(Self::new("standard input", Gathering::new(io::stdin())));
         }
@@ -34,7 +34,7 @@ impl Input {
         Ok(Self::new(path, Gathering::new(file)))
     }
 
-    pub(crate) fn new(name: impl Into<PathBuf>, mut reader: impl Read + Send + 'static) -> Self {
+    pub fn new(name: impl Into<PathBuf>, mut reader: impl Read + Send + 'static) -> Self {
         Self { name: name.into(), reader: Box::new(move |buffer| reader.read(buffer)) }
     }
 }

@@ -79,9 +79,9 @@ fn damage_met_on_the_way_stops_hopq_and_costs_solve_no_answer() {
 fn a_newer_format_or_another_puzzle_is_replaced_only_by_force() {
     let (scratch, sound) = with_table();
     scratch.ok("hoptable generate dslr-2");
-    let newer = [&sound[..8], &[2, 0, 0, 0], b"anything"].concat();
+    let newer = [&sound[..8], &[9, 0, 0, 0], b"anything"].concat();
     for (bytes, cause) in [
-        (newer, "format version 2, newer"),
+        (newer, "format version 9, newer"),
         (scratch.read("tables/dslr-2.hop"), "the table of `dslr-2`"),
     ] {
         scratch.write(TABLE, &bytes);

@@ -77,6 +77,6 @@ fn a_failed_write_is_status_1() {
         "hoptable info primes",
         "hopq --help",
     ] {
-        scratch.ends(&format!("{writer} > /dev/full"), 1, "cannot write to standard output");
+        scratch.ends(&format!("{writer} > /dev/full"), 1, "cannot write");
     }
 }

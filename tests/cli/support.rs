@@ -70,7 +70,10 @@ impl Scratch {
     pub fn command(&self, line: &str) -> Command {
         let binaries = Path::new(env!("CARGO_BIN_EXE_hopq")).parent().unwrap();
         let mut command = Command::new("bash");
-        command.args(["-c", line]).current_dir(self.folder.path()).stdin(Stdio::null());
+        command
+            .args(["-o", "pipefail", "-c", line])
+            .current_dir(self.folder.path())
+            .stdin(Stdio::null());
         command.env("PATH", format!("{}:{}", binaries.display(), env::var("PATH").unwrap()));
         command.env("HOPTABLE_DIR", &self.tables).env("DATA", Path::new(ROOT).join("data"));
         command

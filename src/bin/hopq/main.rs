@@ -1,15 +1,18 @@
 //! The arguments of `hopq`, read with lexopt because clap alone is larger than all the rest.
 
+#[path = "../shared/mod.rs"]
+mod shared;
+
 use std::path::{Path, PathBuf};
 
 use lexopt::{Arg, Parser};
 
-use super::exit::print;
-use super::request::{Request, parse_threads};
-use crate::error::{Error, Result};
-use crate::message::{escape, quoted};
-use crate::query::{Format, Show};
-use crate::store::Location;
+use crate::shared::exit::print;
+use crate::shared::request::{Request, parse_threads};
+use crate::shared::{Failure, Result};
+use hoptable::message::{escape, quoted};
+use hoptable::query::{Format, Show};
+use hoptable::store::Location;
 
 const HELP: &str = "\
 Answer shortest-path queries from a table that hoptable has generated
@@ -35,7 +38,11 @@ Examples:
   hopq primes queries.txt --show path --format csv
 ";
 
-pub(super) fn run() -> Result<()> {
+fn main() -> std::process::ExitCode {
+    shared::exit::status(run())
+}
+
+fn run() -> Result<()> {
     let mut request = Request {
         queries: Vec::new(),
         show: None,
@@ -47,15 +54,17 @@ pub(super) fn run() -> Result<()> {
     while let Some(argument) = parser.next().map_err(misuse)? {
         match argument {
             Arg::Long("show") => {
-                request.show = Some(choice(&mut parser, "--show", &Show::ALL, Show::name)?)
+                request.show = Some(choice(&mut parser, "--show", &Show::ALL[..], Show::name)?)
             }
             Arg::Long("format") => {
-                request.format = choice(&mut parser, "--format", &Format::ALL, Format::name)?
+                request.format = choice(&mut parser, "--format", &Format::ALL[..], Format::name)?
             }
             Arg::Long("keep-going") => request.keep_going = true,
             Arg::Long("threads") => {
-                request.threads =
-                    Some(parse_threads(&parser.value().map_err(misuse)?.to_string_lossy())?);
+                request.threads = Some(
+                    parse_threads(&parser.value().map_err(misuse)?.to_string_lossy())
+                        .map_err(Failure::Usage)?,
+                );
             }
             Arg::Long("dir") => dir = Some(PathBuf::from(parser.value().map_err(misuse)?)),
             Arg::Short('h') | Arg::Long("help") => return print(HELP),
@@ -80,13 +89,13 @@ fn choice<T: Copy>(
     let value = parser.value().map_err(misuse)?;
     all.iter().copied().find(|&choice| value == name(choice)).ok_or_else(|| {
         let names = all.iter().copied().map(name).collect::<Vec<_>>().join(", ");
-        Error::Invalid(format!(
+        Failure::Usage(format!(
             "{option} takes one of {names}, not {}",
             quoted(value.as_encoded_bytes())
         ))
     })
 }
 
-fn misuse(problem: impl ToString) -> Error {
-    Error::Invalid(format!("{}; see `hopq --help`", escape(&problem.to_string())))
+fn misuse(problem: impl ToString) -> Failure {
+    Failure::Usage(format!("{}; see `hopq --help`", escape(&problem.to_string())))
 }

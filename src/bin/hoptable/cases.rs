@@ -3,8 +3,8 @@
 use std::io;
 
 use super::options::TableArgs;
-use crate::error::Result;
-use crate::judge::cases::{self, Choice};
+use crate::shared::Result;
+use hoptable::judge::cases::{self, Choice};
 
 /// Write a judge's input: a count line, then pairs
 #[derive(clap::Args)]
@@ -35,5 +35,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     } else {
         args.distance.map_or(Choice::Random, Choice::AtDistance)
     };
-    args.table.common.on_pool(|| cases::write(&table, choice, args.count, args.seed, io::stdout()))
+    args.table
+        .common
+        .on_pool(|| Ok(cases::write(&table, choice, args.count, args.seed, io::stdout())?))
 }

@@ -5,15 +5,15 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::exit::say;
 use super::options::{TableArgs, one_of};
-use crate::error::{Error, Result};
-use crate::judge::Fault;
-use crate::judge::check::{Verdict, check};
-use crate::message::counted;
-use crate::query::Show;
-use crate::staged::check_distinct;
-use crate::text::Input;
+use crate::shared::exit::say;
+use crate::shared::{Failure, Result};
+use hoptable::generate::staged::check_distinct;
+use hoptable::judge::Fault;
+use hoptable::judge::check::{Verdict, check};
+use hoptable::message::counted;
+use hoptable::query::Show;
+use hoptable::text::Input;
 
 /// testlib's status for a failure of the checker. Kattis takes any but 42 and 43 so.
 pub(super) const FAILURE: u8 = 3;
@@ -37,7 +37,7 @@ pub(super) struct Args {
     #[arg(long)]
     kattis: bool,
     /// What the contestant answers [default: moves for DSLR, else distance]
-    #[arg(long, value_name = "WHAT", value_parser = one_of(&Show::ALL, Show::name))]
+    #[arg(long, value_name = "WHAT", value_parser = one_of(&Show::ALL[..], Show::name))]
     show: Option<Show>,
 }
 
@@ -53,7 +53,7 @@ fn judge_and_report(args: &Args) -> Result<u8> {
         (true, [_, _, folder]) => (Path::new("-"), Some(folder.join("judgemessage.txt"))),
         (false, [_, output, rest @ ..]) if rest.len() <= 2 => (&**output, rest.get(1).cloned()),
         _ => {
-            return Err(Error::Invalid(
+            return Err(Failure::Usage(
                 "wrong number of files; see `hoptable check --help`".into(),
             ));
         }
@@ -68,7 +68,8 @@ fn judge_and_report(args: &Args) -> Result<u8> {
         let table = args.table.locate()?;
         let mut inputs = args.files.iter().take(3).map(PathBuf::as_path).chain([table.path()]);
         inputs.try_for_each(|input| check_distinct(input, &report))?;
-        fs::write(&report, format!("{message}\n")).map_err(Error::io("write", &report))?;
+        fs::write(&report, format!("{message}\n"))
+            .map_err(Failure::io(format!("write {}", hoptable::message::shown(&report))))?;
     }
     say(message);
     Ok(status[usize::from(args.kattis)])
@@ -79,9 +80,9 @@ fn judge(args: &Args, output: &Path) -> Result<Verdict> {
     let (show, input) = (Show::choose(args.show, &table)?, Input::open(&args.files[0])?);
     match Input::open(output) {
         // As in testlib, a contestant who writes no file is at fault, not the judge.
-        Err(Error::Io { action, source }) if source.kind() == ErrorKind::NotFound => {
+        Err(hoptable::Error::Io { action, source, .. }) if source.kind() == ErrorKind::NotFound => {
             Ok(Err(Fault::Presentation(format!("cannot {action}: there is no such file"))))
         }
-        output => check(&table, show, input, output?),
+        output => Ok(check(&table, show, input, output?)?),
     }
 }

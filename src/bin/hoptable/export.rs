@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::options::{TableArgs, one_of};
 use super::progress::with_bar;
-use crate::error::Result;
-use crate::export::{Export, Format, parse_sources};
+use crate::shared::Result;
+use hoptable::export::{Export, Format, parse_sources};
 
 /// Write a table for NumPy, a spreadsheet or a database
 #[derive(clap::Args)]
@@ -15,7 +15,7 @@ pub(super) struct Args {
     #[command(flatten)]
     table: TableArgs,
     /// What to write
-    #[arg(long, value_parser = one_of(&Format::ALL, Format::name))]
+    #[arg(long, value_parser = one_of(&Format::ALL[..], Format::name))]
     format: Format,
     /// A folder for npy; otherwise a file, or - for standard output
     #[arg(short, long, value_name = "PATH")]
@@ -39,7 +39,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
                 table_path: location.path(),
                 sources,
                 replace: args.force,
-                progress,
+                progress: &progress,
             };
             export.write(args.format, &args.output)
         })

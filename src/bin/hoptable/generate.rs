@@ -3,19 +3,22 @@
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use super::exit::{say, say_rebuilding};
+use super::options::say_rebuilding;
 use super::options::{Common, one_of};
 use super::progress::with_bar;
-use crate::error::{Error, Result, shown};
-use crate::generator::{Engine, Generator};
-use crate::graph::Graph;
-use crate::message::{counted, size};
-use crate::puzzle::edges::{self, Labels};
-use crate::puzzle::{Puzzle, words};
-use crate::staged;
-use crate::store::BuiltIn;
-use crate::store::upkeep::Found;
-use crate::text::Input;
+use crate::shared::exit::say;
+use crate::shared::{Failure, Result};
+use hoptable::Graph;
+use hoptable::Puzzle;
+use hoptable::generate::staged;
+use hoptable::generate::{Engine, Generator};
+use hoptable::import::edges::{self, LabelType};
+use hoptable::import::words;
+use hoptable::message::shown;
+use hoptable::message::{counted, size};
+use hoptable::store::BuiltIn;
+use hoptable::store::upkeep::Found;
+use hoptable::text::Input;
 
 /// Solve a puzzle for every pair of states, and write its table
 #[derive(clap::Args)]
@@ -43,8 +46,8 @@ pub(super) struct Args {
     ignore_weights: bool,
     /// What the edge list's labels are [default: numbers if all are plain digits]
     #[arg(long, value_name = "KIND", requires = "edges", conflicts_with_all = ["puzzles", "words"])]
-    #[arg(value_parser = one_of(&Labels::ALL, Labels::name))]
-    labels: Option<Labels>,
+    #[arg(value_parser = one_of(&LabelType::ALL[..], LabelType::name))]
+    labels: Option<LabelType>,
     /// Write the table here, not in the folder of built-in tables
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -52,7 +55,7 @@ pub(super) struct Args {
     #[arg(long)]
     force: bool,
     /// How to search; all give the same bytes
-    #[arg(long, default_value = "auto", value_parser = one_of(&Engine::ALL, Engine::name))]
+    #[arg(long, default_value = "auto", value_parser = one_of(&Engine::ALL[..], Engine::name))]
     engine: Engine,
     #[command(flatten)]
     common: Common,
@@ -82,13 +85,14 @@ fn to_file(args: &Args, output: &Path) -> Result<()> {
             })?
         }
         _ => {
-            return Err(Error::Invalid(
+            return Err(Failure::Usage(
                 "-o takes one table; name one puzzle, --words or --edges".into(),
             ));
         }
     };
     let generator = Generator::new().engine(args.engine).replace(args.force);
-    let bytes = with_bar(&graph.puzzle, |progress| generator.save(&graph, output, progress))?;
+    let bytes =
+        with_bar(graph.name(), |progress| generator.progress(progress).save(&graph, output))?;
     report(&graph, output, bytes);
     Ok(())
 }
@@ -105,13 +109,15 @@ fn built_in(args: &Args, puzzle: Puzzle) -> Result<()> {
         Found::Nothing => {}
     }
     let graph = puzzle.graph();
-    let bytes = with_bar(&graph.puzzle, |progress| place.generate(&graph, args.engine, progress))?;
+    let bytes = with_bar(graph.name(), |progress| {
+        place.generate(&graph, Generator::new().engine(args.engine).progress(progress))
+    })?;
     report(&graph, &place.path, bytes);
     Ok(())
 }
 
 fn report(graph: &Graph, path: &Path, bytes: u64) {
-    let states = counted(graph.moves.states() as u64, "state");
-    let moves = counted(graph.moves.len() as u64, "move");
+    let states = counted(graph.states().len() as u64, "state");
+    let moves = counted(graph.move_count() as u64, "move");
     say(format_args!("wrote {}: {states}, {moves}, {}", shown(path), size(bytes)));
 }

@@ -1,10 +1,10 @@
 //! `hoptable info`
 
-use super::exit::print;
 use super::options::TableArgs;
-use crate::error::Result;
-use crate::survey::info;
-use crate::survey::summary::Summary;
+use crate::shared::Result;
+use crate::shared::exit::print;
+use hoptable::survey::info;
+use hoptable::survey::summary::Summary;
 
 /// Describe a table and its distances
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let location = args.table.locate()?;
     let table = location.open()?;
-    let summary = args.table.common.on_pool(|| Summary::of(&table))?;
+    let summary = args.table.common.on_pool(|| Ok(Summary::of(&table)?))?;
     let describe = if args.json { info::json } else { info::text };
     print(describe(&table, location.path(), &summary))
 }

@@ -1,16 +1,15 @@
-//! The two binaries' entry points, and a file for each command. Not part of the library's interface.
+//! The workshop: generates, checks, exports and describes tables. Each command has a file.
 
 mod cases;
 mod check;
-mod exit;
 mod export;
 mod generate;
-mod hopq;
 mod info;
 mod options;
 mod plot;
 mod progress;
-mod request;
+#[path = "../shared/mod.rs"]
+mod shared;
 mod solve;
 mod verify;
 
@@ -18,7 +17,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::message::escape;
+use hoptable::message::escape;
+use shared::{Failure, exit};
 
 /// Solve a shortest-path puzzle for every pair of states once, then answer by look-up
 #[derive(Parser)]
@@ -42,13 +42,7 @@ enum Command {
     },
 }
 
-/// Runs `hopq`.
-pub fn hopq() -> ExitCode {
-    exit::status(hopq::run())
-}
-
-/// Runs `hoptable`.
-pub fn hoptable() -> ExitCode {
+fn main() -> ExitCode {
     exit::status(match Command::try_parse() {
         Ok(Command::Solve(args)) => solve::run(args),
         Ok(Command::Generate(args)) => generate::run(&args),
@@ -60,7 +54,7 @@ pub fn hoptable() -> ExitCode {
         Ok(Command::Cases(args)) => cases::run(&args),
         Ok(Command::Completions { shell, hopq }) => exit::print(completions(shell, hopq)),
         Err(error) if error.use_stderr() => return misuse(&error),
-        Err(help) => help.print().map_err(crate::query::turns::write_failed),
+        Err(help) => help.print().map_err(Failure::io("write the output")),
     })
 }
 

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::request::parse_threads;
-use crate::error::{Error, Result};
-use crate::store::Location;
+use crate::shared::request::parse_threads;
+use crate::shared::{Failure, Result};
+use hoptable::store::Location;
 
 #[derive(clap::Args)]
 pub(super) struct Common {
@@ -22,7 +22,7 @@ impl Common {
     /// Runs `work` on a pool of the threads asked for.
     pub(super) fn on_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build();
-        let failed = |error| Error::Io {
+        let failed = |error| Failure::Io {
             action: "start threads (--threads asks for fewer)".into(),
             source: std::io::Error::other(error),
         };
@@ -40,7 +40,13 @@ pub(super) struct TableArgs {
 
 impl TableArgs {
     pub(super) fn locate(&self) -> Result<Location> {
-        Location::find(&self.table, self.common.dir.as_deref())
+        Ok(Location::find(&self.table, self.common.dir.as_deref())?)
+    }
+}
+
+pub(super) fn say_rebuilding(error: &hoptable::Error) {
+    if let hoptable::Error::Damaged { table, damage, .. } = error {
+        crate::shared::exit::say(format_args!("{table}: {damage}; rebuilding it"));
     }
 }
 

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::options::TableArgs;
 use super::progress::with_bar;
-use crate::error::Result;
-use crate::staged::check_distinct;
-use crate::survey::plot;
+use crate::shared::Result;
+use hoptable::generate::staged::check_distinct;
+use hoptable::survey::plot;
 
 /// Draw the distance matrix as a PNG heat map
 #[derive(clap::Args)]
@@ -27,6 +27,6 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let table = location.open()?;
     check_distinct(location.path(), &args.output)?;
     args.table.common.on_pool(|| {
-        with_bar("plotting", |progress| plot::save(&table, &args.output, args.force, progress))
+        with_bar("plotting", |progress| plot::save(&table, &args.output, args.force, &progress))
     })
 }

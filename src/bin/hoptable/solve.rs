@@ -2,16 +2,18 @@
 
 use std::ffi::OsString;
 
-use super::exit::{say, say_rebuilding};
+use super::options::say_rebuilding;
 use super::options::{Common, TableArgs, one_of};
 use super::progress::with_bar;
-use super::request::Request;
-use crate::error::{Error, Result, shown};
-use crate::generator::Engine;
-use crate::query::{Format, Show};
-use crate::store::upkeep::Found;
-use crate::store::{BuiltIn, Location};
-use crate::table::Table;
+use crate::shared::Result;
+use crate::shared::exit::say;
+use crate::shared::request::Request;
+use hoptable::Table;
+use hoptable::message::shown;
+use hoptable::query::{Format, Show};
+use hoptable::store::upkeep::Found;
+use hoptable::store::{BuiltIn, Location};
+use hoptable::{Error, Generator};
 
 /// Answer queries as hopq does, first generating a built-in table that is missing or damaged
 #[derive(clap::Args)]
@@ -28,10 +30,10 @@ pub(super) struct Args {
     #[arg(value_name = "B")]
     second: Option<OsString>,
     /// What to answer [default: moves for DSLR, else distance]
-    #[arg(long, value_name = "WHAT", value_parser = one_of(&Show::ALL, Show::name))]
+    #[arg(long, value_name = "WHAT", value_parser = one_of(&Show::ALL[..], Show::name))]
     show: Option<Show>,
     /// How to write answers
-    #[arg(long, default_value = "text", value_parser = one_of(&Format::ALL, Format::name))]
+    #[arg(long, default_value = "text", value_parser = one_of(&Format::ALL[..], Format::name))]
     format: Format,
     /// Answer `Invalid` to a bad line, and go on
     #[arg(long)]
@@ -54,7 +56,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     let repair = move |error: Error| {
         // Since the table was opened, a newer hoptable may have replaced it.
         built_in.inspect(false)?;
-        generate(&built_in, &common, Some(&error))
+        generate(&built_in, &common, Some(&error)).map_err(|failure| match failure {
+            crate::shared::Failure::Library { error, .. } => error,
+            _ => error,
+        })
     };
     request.answer(table, Box::new(repair))
 }
@@ -67,7 +72,7 @@ fn generate(built_in: &BuiltIn, common: &Common, fault: Option<&Error>) -> Resul
     }
     let title = built_in.puzzle.to_string();
     common.on_pool(|| {
-        with_bar(&title, |progress| built_in.generate(&graph, Engine::Auto, progress))
+        with_bar(&title, |progress| built_in.generate(&graph, Generator::new().progress(progress)))
     })?;
-    built_in.open()
+    Ok(built_in.open()?)
 }

@@ -1,10 +1,11 @@
 //! `hoptable verify`
 
-use super::exit::print;
 use super::options::TableArgs;
 use super::progress::with_bar;
-use crate::error::{Result, shown};
-use crate::survey::proof::prove;
+use crate::shared::Result;
+use crate::shared::exit::print;
+use hoptable::message::shown;
+use hoptable::survey::proof::prove;
 
 /// Check every checksum of a table
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         if !args.deep {
             return Ok("every checksum matches");
         }
-        with_bar("proving", |progress| prove(&table, progress))?;
+        with_bar("proving", |progress| prove(&table, &progress))?;
         Ok("every checksum matches, and every distance and predecessor is right")
     })?;
     print(format!("{}: ok: {finding}\n", shown(location.path())))

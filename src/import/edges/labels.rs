@@ -7,8 +7,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Warn;
 use crate::error::{Error, Result};
+use crate::graph::Graph;
 use crate::graph::builder::Unlabelled;
-use crate::graph::{Graph, LabelList};
+use crate::label::LabelList;
 use crate::label::plain_number;
 use crate::message::quoted;
 use crate::text::fields::{self, Field};
@@ -19,15 +20,15 @@ const KEPT_COMMENTS: usize = 1000;
 
 /// What `--labels` asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Labels {
+pub enum LabelType {
     Number,
     Text,
 }
 
-impl Labels {
-    pub(crate) const ALL: [Self; 2] = [Self::Number, Self::Text];
+impl LabelType {
+    pub const ALL: [Self; 2] = [Self::Number, Self::Text];
 
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Number => "number",
             Self::Text => "text",
@@ -64,12 +65,12 @@ impl Census {
         file: &Path,
         labels: Vec<String>,
         graph: Unlabelled,
-        asked: Option<Labels>,
+        asked: Option<LabelType>,
         warn: &mut Warn,
     ) -> Result<Graph> {
         let numbers: Option<Vec<u64>> = labels.iter().map(|label| plain_number(label)).collect();
-        if let Some(numbers) = numbers.filter(|_| asked != Some(Labels::Text)) {
-            return Ok(graph.label("edges", numbers, LabelList::Numbers));
+        if let Some(numbers) = numbers.filter(|_| asked != Some(LabelType::Text)) {
+            return Ok(graph.label("edges", numbers, LabelList::numbers));
         }
         if asked.is_none() {
             self.check_text(file, &labels, warn)?;
@@ -84,7 +85,7 @@ impl Census {
             );
             warn(Error::at_line(file, line, doubt));
         }
-        Ok(graph.label("edges", labels, LabelList::Texts))
+        Ok(graph.label("edges", labels, LabelList::texts))
     }
 
     /// Looks for two labels that differ only as a slip of the hand would make them.

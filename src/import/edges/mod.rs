@@ -6,32 +6,33 @@ mod top;
 
 use std::path::Path;
 
-use crate::error::{Error, Result, shown};
+use crate::error::{Error, Result};
 use crate::graph::Graph;
 use crate::graph::builder::Builder;
 use crate::label::plain_number;
 use crate::limits::MAX_TITLE_LINES;
 use crate::message::quoted;
+use crate::message::shown;
 use crate::text::fields::Separator;
 use crate::text::{Input, lines};
 use labels::Census;
-pub(crate) use labels::Labels;
+pub use labels::LabelType;
 use row::Shape;
 
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Options {
+pub struct Options {
     pub undirected: bool,
     pub ignore_weights: bool,
-    pub labels: Option<Labels>,
+    pub labels: Option<LabelType>,
 }
 
 /// Is told of what may be a mistake in a file, yet can be read.
-pub(crate) type Warn<'a> = dyn FnMut(Error) + 'a;
+pub type Warn<'a> = dyn FnMut(Error) + 'a;
 
 /// A line and its number.
 type Line = (Vec<u8>, u64);
 
-pub(crate) fn read(input: Input, options: Options, warn: &mut Warn) -> Result<Graph> {
+pub fn read(input: Input, options: Options, warn: &mut Warn) -> Result<Graph> {
     let file = input.name.clone();
     let mut reader = Reader {
         file: &file,

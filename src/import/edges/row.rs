@@ -1,6 +1,6 @@
 //! Reads one edge: its ends, its name and its weight.
 
-use super::{Labels, Options};
+use super::{LabelType, Options};
 use crate::error::{Error, Result};
 use crate::message::{counted, quoted};
 use crate::text::fields::{self, Field, Separator};
@@ -108,7 +108,7 @@ fn label(field: &Field, options: Options) -> Result<String> {
     if lines::is_spreadsheet_error(&field.bytes) {
         return refuse("is a spreadsheet's error, not a label; mend that cell");
     }
-    if options.labels != Some(Labels::Number) {
+    if options.labels != Some(LabelType::Number) {
         return Ok(text.into());
     }
     match number::parse(field)? {

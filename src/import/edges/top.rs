@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use super::row::{self, Shape};
-use super::{Labels, Line, Warn};
+use super::{LabelType, Line, Warn};
 use crate::error::{Error, Result};
 use crate::message::quoted;
 use crate::text::fields::{self, Field, Separator};
@@ -75,7 +75,7 @@ pub(super) fn settle(
     file: &Path,
     top: &[Line],
     declared: Option<Separator>,
-    labels: Option<Labels>,
+    labels: Option<LabelType>,
     warn: &mut Warn,
 ) -> Result<(Shape, Option<Header>)> {
     let rows: Vec<Row> = top.iter().map(|line| Row::new(line, declared)).collect();
@@ -117,7 +117,7 @@ pub(super) fn settle(
     if let [first, others @ ..] = &rows[..]
         && let Some(pair) = first.fields.get(..2).filter(|pair| header::are_other_names(pair))
     {
-        let over_numbers = labels != Some(Labels::Text)
+        let over_numbers = labels != Some(LabelType::Text)
             && !others.is_empty()
             && others.iter().all(Row::starts_with_numbers);
         let numbered = header::are_numbered_names(pair)

@@ -6,8 +6,8 @@ use super::bits::{LANES, into_cells};
 use super::memory::Memory;
 use super::sweep::Sweep;
 use crate::error::Result;
+use crate::format::layout::Striping;
 use crate::graph::moves::Moves;
-use crate::table::layout::Grid;
 
 /// Memory that a search needs only while it runs.
 pub(super) struct Scratch(Memory);
@@ -19,7 +19,7 @@ impl Scratch {
 }
 
 pub(super) struct Batch {
-    grid: Grid,
+    grid: Striping,
     targets: usize,
     /// The planes of a `Sweep`: `seen`, `slots` and `distances`, in that order.
     memory: Memory,
@@ -28,7 +28,7 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub(super) fn new(grid: &Grid) -> Result<Self> {
+    pub(super) fn new(grid: &Striping) -> Result<Self> {
         let memory = Memory::new(grid.states * (1 + grid.packing.bits() as usize))?;
         Ok(Self { grid: *grid, targets: 0, memory, distance_bits: 0 })
     }
@@ -41,7 +41,7 @@ impl Batch {
         targets: Range<usize>,
         scratch: &mut Scratch,
     ) -> Option<()> {
-        let Grid { states, packing, .. } = self.grid;
+        let Striping { states, packing, .. } = self.grid;
         let (seen, rest) = self.memory.lanes_mut().split_at_mut(states);
         let (slots, distances) = rest.split_at_mut(states * packing.slot_bits as usize);
         let (frontier, next) = scratch.0.lanes_mut().split_at_mut(states);
@@ -55,13 +55,13 @@ impl Batch {
     #[inline(always)]
     pub(super) fn write_cells<'a, const BITS: usize>(
         &self,
-        first_source: usize,
+        first_row: usize,
         rows: impl Iterator<Item = &'a mut [u8]>,
     ) {
         let (states, slot_bits) = (self.grid.states, self.grid.packing.slot_bits as usize);
         let (seen, rest) = self.memory.lanes().split_at(states);
         let (slots, distances) = rest.split_at(states * slot_bits);
-        for (source, row) in (first_source..).zip(rows) {
+        for (source, row) in (first_row..).zip(rows) {
             let unreachable = !seen[source];
             let mut planes = [unreachable; BITS];
             for (bit, plane) in planes.iter_mut().enumerate() {

@@ -4,7 +4,7 @@ use memmap2::MmapMut;
 
 use super::bits::Lanes;
 use crate::error::{Error, Result};
-use crate::table::layout::HUGE_PAGE;
+use crate::format::layout::HUGE_PAGE;
 
 /// An anonymous mapping: pages that are never touched cost nothing, a refusal is an error rather
 /// than an abort, and huge pages spare most of the page faults.

@@ -14,17 +14,17 @@ use rayon::prelude::*;
 
 use super::{Sink, Stop, Tile, share_out};
 use crate::error::Result;
+use crate::format::cell::for_width;
+use crate::format::layout::{BLOCK_BYTES, HUGE_PAGE, Striping};
 use crate::graph::moves::Moves;
 use crate::simd::Isa;
-use crate::table::cell::for_width;
-use crate::table::layout::{BLOCK_BYTES, Grid, HUGE_PAGE};
 use batch::{Batch, Scratch};
 pub(super) use bits::LANES;
 
 /// Rows that every batch fills in turn: few enough to stay in the L2 cache meanwhile.
 const ROWS_AT_ONCE: usize = 32;
 
-pub(super) fn search(isa: Isa, moves: &Moves, grid: &Grid, sink: &Sink) -> Result<(), Stop> {
+pub(super) fn search(isa: Isa, moves: &Moves, grid: &Striping, sink: &Sink) -> Result<(), Stop> {
     let engine = Engine { isa, moves, grid, spare_scratch: Mutex::default() };
     let (mut finished, mut next) = (Vec::new(), Vec::new());
     engine.search(0, &mut finished)?;
@@ -42,14 +42,14 @@ pub(super) fn search(isa: Isa, moves: &Moves, grid: &Grid, sink: &Sink) -> Resul
 struct Engine<'a> {
     isa: Isa,
     moves: &'a Moves,
-    grid: &'a Grid,
+    grid: &'a Striping,
     spare_scratch: Mutex<Vec<Scratch>>,
 }
 
 impl Engine<'_> {
     /// Makes `batches` those of `stripe`, reusing their memory.
     fn search(&self, stripe: usize, batches: &mut Vec<Batch>) -> Result<(), Stop> {
-        let targets = self.grid.targets(stripe);
+        let targets = self.grid.columns(stripe);
         let count = targets.len().div_ceil(LANES);
         batches.truncate(count);
         while batches.len() < count {
@@ -76,9 +76,9 @@ impl Engine<'_> {
         let runs = grid.aligned_runs(stripe, HUGE_PAGE);
         let worker = || vec![0; HUGE_PAGE + BLOCK_BYTES];
         share_out(runs.len(), worker, |tile, number| {
-            let (first_source, cells) =
+            let (first_row, cells) =
                 (runs[number].start, &mut tile[..runs[number].len() * block_bytes]);
-            let firsts = (first_source..).step_by(ROWS_AT_ONCE);
+            let firsts = (first_row..).step_by(ROWS_AT_ONCE);
             for (first, rows) in firsts.zip(cells.chunks_mut(ROWS_AT_ONCE * block_bytes)) {
                 for (number, batch) in batches.iter().enumerate() {
                     let rows = rows[number * LANES * grid.packing.bytes..].chunks_mut(block_bytes);
@@ -88,7 +88,7 @@ impl Engine<'_> {
                     ));
                 }
             }
-            Ok(sink(&Tile { stripe, first_source, cells })?)
+            Ok(sink(&Tile { stripe, first_row, cells })?)
         })
     }
 }

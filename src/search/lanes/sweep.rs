@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::bits::{LANES, Lanes};
 use crate::graph::moves::Moves;
 
-use crate::table::cell::Packing;
+use crate::format::cell::Packing;
 
 /// The planes of one search. They may start with any contents.
 pub(super) struct Sweep<'a> {

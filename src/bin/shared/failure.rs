@@ -1,0 +1,69 @@
+//! Why a command failed, and the exit status that says so.
+
+use std::{fmt, io};
+
+use hoptable::Error;
+
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// The library's error, and what to do about it in terms of commands and flags.
+    Library { error: Error, advice: Option<String> },
+    /// The arguments make no sense.
+    Usage(String),
+    /// The binary's own I/O failed.
+    Io { action: String, source: io::Error },
+}
+
+impl Failure {
+    pub fn io(action: impl Into<String>) -> impl FnOnce(io::Error) -> Self {
+        |source| Self::Io { action: action.into(), source }
+    }
+
+    /// Gives an error the advice that `advise` has for its cause, if it has none yet.
+    #[must_use]
+    pub fn advised(self, advise: impl FnOnce(&Error) -> Option<String>) -> Self {
+        match self {
+            Self::Library { error, advice: None } => {
+                Self::Library { advice: advise(error.cause()), error }
+            }
+            other => other,
+        }
+    }
+
+    /// 1 for a missing or damaged table or failed I/O, and 2 for bad arguments or input.
+    pub fn status(&self) -> u8 {
+        match self {
+            Self::Library { error, .. } => 1 + u8::from(error.is_bad_input()),
+            Self::Usage(_) => 2,
+            Self::Io { .. } => 1,
+        }
+    }
+
+    /// A reader that closes its pipe has had all it wants, which is no failure.
+    pub fn is_closed_pipe(&self) -> bool {
+        match self {
+            Self::Library { error, .. } => error.io_kind() == Some(io::ErrorKind::BrokenPipe),
+            Self::Io { source, .. } => source.kind() == io::ErrorKind::BrokenPipe,
+            Self::Usage(_) => false,
+        }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Library { error, advice: None }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Library { error, advice: Some(advice) } => write!(f, "{error}; {advice}"),
+            Self::Library { error, advice: None } => error.fmt(f),
+            Self::Usage(problem) => problem.fmt(f),
+            Self::Io { action, source } => write!(f, "cannot {action}: {source}"),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! What can be wrong with a graph, or with the table asked of it.
+
+use crate::limits::MAX_PUZZLE_NAME_BYTES;
+use crate::message::{grouped, quoted};
+
+/// Why a graph cannot be built, or its table cannot.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GraphError {
+    /// A text cannot be a label or a move name.
+    #[error("the {role} {} {flaw}; change it", quoted(text))]
+    #[non_exhaustive]
+    BadText {
+        /// What it was to be.
+        role: &'static str,
+        /// The text.
+        text: String,
+        /// The rule that it breaks.
+        flaw: &'static str,
+    },
+    /// A text cannot be the name of a puzzle.
+    #[error(
+        "{} cannot name a table: a name has 1 to {MAX_PUZZLE_NAME_BYTES} bytes, with no control \
+         character and no space at either end",
+        quoted(name)
+    )]
+    #[non_exhaustive]
+    BadName {
+        /// The text.
+        name: String,
+    },
+    /// Two different states have one label.
+    #[error("two states display as {}; make their labels differ", quoted(label))]
+    #[non_exhaustive]
+    SameLabel {
+        /// Their label.
+        label: String,
+    },
+    /// Some moves have names and some have none.
+    #[error("some moves have names and some do not; name every move, or none")]
+    MixedNames,
+    /// There is no state.
+    #[error("the graph has no state; add one")]
+    Empty,
+    /// The graph is past a limit other than that on states.
+    #[error("the puzzle has more {what} than the limit of {}; use a smaller one", grouped(*limit))]
+    #[non_exhaustive]
+    TooMany {
+        /// What there is too much of.
+        what: &'static str,
+        /// The limit.
+        limit: u64,
+    },
+    /// A distance and a move do not fit the widest cell.
+    #[error(
+        "the puzzle has both very long paths and a state with very many moves, so a distance and a \
+         move do not fit the limit of 4 bytes; use a smaller puzzle"
+    )]
+    CellsTooWide,
+    /// A partial table was asked for with no root.
+    #[error("a partial table needs a root; name at least one state")]
+    NoRoots,
+    /// A distance is too large for the type of the caller's buffer.
+    #[error("a distance is above {}, the most that the type holds; use a wider one", grouped(*most))]
+    #[non_exhaustive]
+    DistanceOverflow {
+        /// The largest distance that the type holds.
+        most: u64,
+    },
+}

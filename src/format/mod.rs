@@ -1,0 +1,31 @@
+//! The bytes of a table's file, as `docs/format.md` describes them. There is no I/O here.
+
+pub(crate) mod cell;
+pub(crate) mod header;
+pub(crate) mod index;
+pub(crate) mod layout;
+pub(crate) mod packed;
+
+use serde::{Deserialize, Serialize};
+
+/// Which pairs a table holds. A partial table has a row for each of its roots alone.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Coverage {
+    /// Every pair.
+    #[default]
+    Whole,
+    /// The pairs from a root to any state.
+    Sources,
+    /// The pairs from any state to a root.
+    Targets,
+}
+
+impl Coverage {
+    /// A source and a target as the root of their row and the state of their column, or the
+    /// other way about.
+    #[inline(always)]
+    pub(crate) fn orient<T>(self, (first, second): (T, T)) -> (T, T) {
+        if self == Self::Targets { (second, first) } else { (first, second) }
+    }
+}

@@ -1,0 +1,8 @@
+//! Turns a graph into a table, in a file that appears whole or in memory.
+
+mod generator;
+pub mod staged;
+pub(crate) mod write;
+
+pub(crate) use generator::Plan;
+pub use generator::{Engine, Generator};

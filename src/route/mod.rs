@@ -1,0 +1,126 @@
+//! What is found for a pair, whether a table or a search finds it: its first shortest path, or all.
+
+mod count;
+mod ways;
+
+use std::fmt;
+
+use crate::error::Result;
+use crate::label::{Pair, State, Texts};
+use crate::memory;
+pub use count::Count;
+pub(crate) use ways::{Link, Ways};
+
+/// What a buffer of distances holds for a pair that has no path.
+pub const NO_PATH: u32 = u32::MAX;
+
+/// A shortest path.
+#[derive(Clone, Copy)]
+pub struct Route<'table, 'batch> {
+    /// From the source to the target.
+    pub(crate) states: &'batch [u32],
+    /// One fewer than the states.
+    pub(crate) names: &'batch [u32],
+    pub(crate) spellings: Texts<'table>,
+}
+
+impl<'table, 'batch> Route<'table, 'batch> {
+    /// The number of moves.
+    pub fn distance(&self) -> u32 {
+        self.names.len() as u32
+    }
+
+    /// The states from the source to the target, both included.
+    pub fn states(&self) -> impl Iterator<Item = State> + use<'table, 'batch> {
+        self.states.iter().copied().map(State)
+    }
+
+    /// The names of the moves, or `None` if the table's moves have no names.
+    pub fn moves(&self) -> Option<impl Iterator<Item = &'table str> + use<'table, 'batch>> {
+        let spellings = self.spellings;
+        (spellings.len() > 0)
+            .then(|| self.names.iter().map(move |&name| spellings.text(name as usize)))
+    }
+}
+
+impl fmt::Debug for Route<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.states()).finish()
+    }
+}
+
+/// The first shortest paths of a batch of pairs, end to end.
+///
+/// A path takes a place for each of its states in both lists, and a pair with no path takes none.
+/// The lists may be longer than their places.
+#[derive(Default)]
+pub(crate) struct Routes {
+    /// One for each pair, or `NO_PATH`.
+    pub distances: Vec<u32>,
+    pub states: Vec<u32>,
+    /// The name of the move that leaves the state at each place.
+    pub names: Vec<u32>,
+    /// The places in use.
+    pub used: usize,
+}
+
+impl Routes {
+    /// Places from which a batch takes no more pairs, which bounds memory where paths are long.
+    pub(crate) const FULL: usize = 1 << 15;
+
+    /// The places that a pair at `distance` takes.
+    #[inline(always)]
+    pub(crate) fn places(distance: u32) -> usize {
+        distance.wrapping_add(1) as usize
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.distances.clear();
+        self.used = 0;
+    }
+
+    /// Makes both lists hold at least `places`.
+    pub(crate) fn make_room(&mut self, places: usize) -> Result<()> {
+        if self.states.len() < places {
+            memory::resize(&mut self.names, places, 0)?;
+            memory::resize(&mut self.states, places, 0)?;
+        }
+        Ok(())
+    }
+
+    /// Adds a pair at `distance`, and gives its places for states and for names, to be filled.
+    pub(crate) fn push(&mut self, distance: u32) -> Result<(&mut [u32], &mut [u32])> {
+        let places = self.used..self.used + Self::places(distance);
+        self.make_room(places.end)?;
+        self.distances.push(distance);
+        self.used = places.end;
+        Ok((&mut self.states[places.clone()], &mut self.names[places]))
+    }
+
+    /// Each pair's route, where `spellings` are the names of the moves.
+    pub(crate) fn iter<'table>(
+        &self,
+        spellings: Texts<'table>,
+    ) -> impl Iterator<Item = Option<Route<'table, '_>>> {
+        self.distances.iter().scan(0, move |end, &distance| {
+            let start = std::mem::replace(end, *end + Self::places(distance));
+            Some((distance != NO_PATH).then(|| Route {
+                states: &self.states[start..*end],
+                names: &self.names[start..*end - 1],
+                spellings,
+            }))
+        })
+    }
+}
+
+/// Finds shortest paths, for pairs of its own states. Threads may share it.
+pub(crate) trait Pathfinder: Sync {
+    /// Gives each of `pairs` its distance, or `NO_PATH`, in `distances`, which is as long.
+    fn find_distances(&self, pairs: &[Pair], distances: &mut [u32]) -> Result<()>;
+
+    /// Replaces `routes` with those of the first pairs, at least one.
+    fn find_routes(&self, pairs: &[Pair], routes: &mut Routes) -> Result<()>;
+
+    /// Replaces `ways` with every shortest path of `pair`.
+    fn find_ways(&self, pair: Pair, ways: &mut Ways) -> Result<()>;
+}

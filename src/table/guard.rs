@@ -1,0 +1,132 @@
+//! Reads a little of an index that has not been checked as a whole, checking just that.
+
+use std::ops::Range;
+
+use super::checked::Checked;
+use crate::error::Damage;
+use crate::format::header::HEADER_BYTES;
+use crate::format::index::{BAD_LABELS, BAD_LISTS, BAD_MOVE, Index, require};
+use crate::format::layout::{BLOCK_BYTES, Layout};
+use crate::label::{self, Label, Labels, State, Texts};
+
+/// The checksums of a partial table's index.
+#[derive(Clone, Copy)]
+pub(super) struct Guard<'a> {
+    pub parts: &'a [u8],
+    checksums: &'a [[u8; 4]],
+    checked: &'a Checked,
+}
+
+impl<'a> Guard<'a> {
+    pub(super) fn new(file: &'a [u8], layout: &Layout, checked: &'a Checked) -> Self {
+        let checksums = file[layout.index_checksums.clone()].as_chunks().0;
+        Self { parts: &file[layout.index_parts()], checksums, checked }
+    }
+
+    /// Checks the blocks that `bytes`, which are among `parts`, lie in.
+    pub(super) fn admit(&self, bytes: &[u8]) -> Result<(), Damage> {
+        let start = bytes.as_ptr().addr() - self.parts.as_ptr().addr();
+        let blocks = self.parts.chunks(BLOCK_BYTES).enumerate();
+        for (number, block) in
+            blocks.take((start + bytes.len()).div_ceil(BLOCK_BYTES)).skip(start / BLOCK_BYTES)
+        {
+            let sound =
+                self.checked.has(number) || self.checked.check(number, block, self.checksums);
+            let offset = (HEADER_BYTES + number * BLOCK_BYTES) as u64;
+            require(sound, Damage::Checksum { part: "index", offset })?;
+        }
+        Ok(())
+    }
+}
+
+/// A move in the list of a state.
+#[derive(Clone, Copy)]
+pub(crate) struct Listed {
+    /// The state at its other end.
+    pub end: u32,
+    pub name: u32,
+}
+
+/// States and moves passed to it are in range, and so are those that it gives.
+#[derive(Clone, Copy)]
+pub(crate) struct Guarded<'a> {
+    index: Index<'a>,
+    /// `None` once the whole index is checked.
+    guard: Option<Guard<'a>>,
+}
+
+impl<'a> Guarded<'a> {
+    pub(super) fn new(index: Index<'a>, guard: Option<Guard<'a>>) -> Self {
+        Self { index, guard }
+    }
+
+    /// Checks the roots and the move names, as opening does.
+    pub(super) fn check_small_parts(&self) -> Result<(), Damage> {
+        let Index { roots, names, .. } = self.index;
+        let parts = [roots.as_flattened(), names.bounds.as_flattened(), names.joined];
+        parts.into_iter().try_for_each(|part| self.admit(part))?;
+        self.index.check_small_parts()
+    }
+
+    pub(crate) fn names(&self) -> Texts<'a> {
+        self.index.names
+    }
+
+    pub(crate) fn label(&self, state: usize) -> Result<Label<'a>, Damage> {
+        match self.index.labels {
+            Labels::Numbers(numbers) => self.admit(&numbers[state])?,
+            Labels::Texts(texts) if self.guard.is_some() => {
+                self.admit(texts.bounds[state..state + 2].as_flattened())?;
+                self.admit(texts.joined.get(texts.span(state)).ok_or(BAD_LABELS)?)?;
+                require(label::flaw(texts.text(state)).is_none(), BAD_LABELS)?;
+            }
+            Labels::Texts(_) => {}
+        }
+        Ok(self.index.labels.at(state))
+    }
+
+    pub(crate) fn find(&self, label: Label) -> Result<Option<State>, Damage> {
+        self.index.labels.find_by(label, |state| self.label(state))
+    }
+
+    /// The labels, of which the first and the last may be read.
+    pub(super) fn outer_labels(&self) -> Result<Labels<'a>, Damage> {
+        self.label(0).and(self.label(self.index.labels.len() - 1)).map(|_| self.index.labels)
+    }
+
+    /// The numbers of the moves in the list of `state`.
+    #[inline(always)]
+    pub(crate) fn list(&self, state: u32) -> Result<Range<usize>, Damage> {
+        let (lists, state) = (&self.index.lists, state as usize);
+        let moves = lists.of(state);
+        if let Some(guard) = &self.guard {
+            guard.admit(lists.first[state..state + 2].as_flattened())?;
+            require(moves.start <= moves.end && moves.end <= lists.ends.len(), BAD_LISTS)?;
+        }
+        Ok(moves)
+    }
+
+    #[inline(always)]
+    pub(crate) fn listed(&self, number: usize) -> Result<Listed, Damage> {
+        let Index { lists, labels, names, .. } = &self.index;
+        let listed = Listed { end: lists.ends.at(number), name: lists.names.at(number) };
+        if let Some(guard) = &self.guard {
+            guard.admit(lists.ends.bytes(number)).and(guard.admit(lists.names.bytes(number)))?;
+            let known =
+                (listed.end as usize) < labels.len() && (listed.name as usize) < names.len().max(1);
+            require(known, BAD_MOVE)?;
+        }
+        Ok(listed)
+    }
+
+    /// The place of an incoming move in the move order of the state that it leaves.
+    #[inline]
+    pub(crate) fn rank(&self, number: usize) -> Result<u32, Damage> {
+        self.admit(self.index.ranks.bytes(number)).map(|()| self.index.ranks.at(number))
+    }
+
+    #[inline(always)]
+    fn admit(&self, bytes: &[u8]) -> Result<(), Damage> {
+        self.guard.as_ref().map_or(Ok(()), |guard| guard.admit(bytes))
+    }
+}
