@@ -8,7 +8,30 @@ pub(crate) mod render;
 pub mod row;
 pub(crate) mod scan;
 pub mod source;
-pub(crate) mod spell;
+pub(crate) mod spell {
+    use super::Format;
+    use crate::label::{Labels, State};
+    use crate::text::spell::Syntax;
+    pub(crate) use crate::text::spell::number;
+    fn syntax(format: Format) -> Syntax {
+        match format {
+            Format::Text => Syntax::Plain,
+            Format::Csv => Syntax::Csv,
+            Format::Jsonl => Syntax::Json,
+        }
+    }
+    pub(crate) fn label(out: &mut Vec<u8>, format: Format, labels: Labels, state: State) {
+        syntax(format).label(out, labels.at(state.index()))
+    }
+    pub(crate) fn text(out: &mut Vec<u8>, format: Format, write: impl FnOnce(&mut Vec<u8>)) {
+        let mut plain = Vec::new();
+        write(&mut plain);
+        syntax(format).text(out, &String::from_utf8_lossy(&plain))
+    }
+    pub(crate) fn field(out: &mut Vec<u8>, labels: Labels, state: State) {
+        Syntax::Query.label(out, labels.at(state.index()))
+    }
+}
 pub mod turns;
 
 use crate::error::Result;

@@ -131,7 +131,14 @@ impl Chunker {
     /// Reads once, and says how many bytes of `buffer` are to be kept.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = match self.reader.read(buffer) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(0),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::Interrupted | io::ErrorKind::WouldBlock
+                ) =>
+            {
+                return Ok(0);
+            }
             count => count?,
         };
         self.total = self.total.saturating_add(count);

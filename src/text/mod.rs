@@ -6,6 +6,7 @@ pub(crate) mod fields;
 pub(crate) mod header;
 pub(crate) mod lines;
 pub(crate) mod number;
+pub(crate) mod spell;
 pub(crate) mod stream;
 
 use std::fs::File;

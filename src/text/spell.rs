@@ -1,67 +1,98 @@
-//! Writes labels and other values as text, CSV cells or JSON.
+//! Writes values so that they stay text: as CSV cells, JSON strings and fields of a query.
 
-use super::Format;
-use crate::label::Labels;
-use crate::label::State;
+use crate::label::Label;
+
+/// What a spreadsheet starts a formula with.
+const FORMULA_STARTS: &[u8] = b"=+-@";
+/// What a spreadsheet may take for the end of a cell, whatever the quotes. In much of Europe it
+/// splits lines at semicolons.
+const CELL_ENDS: &[u8] = b";\t\n\r";
+
+/// The kind of file that a value is written into.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    Plain,
+    Csv,
+    Json,
+    /// A line of queries, which the value must read back from.
+    Query,
+}
+
+impl Syntax {
+    #[inline]
+    pub(crate) fn label(self, out: &mut Vec<u8>, label: Label) {
+        match label {
+            Label::Number(value) => number(out, value),
+            Label::Text(text) => self.text(out, text),
+        }
+    }
+
+    pub(crate) fn text(self, out: &mut Vec<u8>, text: &str) {
+        let is_special = |letter: char| letter.is_whitespace() || ",;\"".contains(letter);
+        match self {
+            Self::Csv => csv_cell(out, text.as_bytes()),
+            // Writing a string to memory cannot fail.
+            Self::Json => drop(serde_json::to_writer(out, text)),
+            Self::Query
+                if text.starts_with(['#', '`', '~', '\u{feff}']) || text.contains(is_special) =>
+            {
+                out.extend(format!("\"{}\"", text.replace('"', "\"\"")).bytes());
+            }
+            Self::Plain | Self::Query => out.extend_from_slice(text.as_bytes()),
+        }
+    }
+}
 
 #[inline]
 pub(crate) fn number(out: &mut Vec<u8>, number: u64) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
-#[inline]
-pub(crate) fn label(out: &mut Vec<u8>, format: Format, labels: Labels, state: State) {
-    match labels {
-        Labels::Numbers(numbers) => number(out, u64::from_le_bytes(numbers[state.index()])),
-        Labels::Texts(texts) => {
-            text(out, format, |out| out.extend_from_slice(texts.bytes(state.index())))
+/// Writes `text` as one cell that no spreadsheet runs.
+pub(crate) fn csv_cell(out: &mut Vec<u8>, text: &[u8]) {
+    let quoted = text.iter().any(|byte| b",\"".contains(byte) || CELL_ENDS.contains(byte));
+    out.extend(quoted.then_some(b'"'));
+    csv_inside(out, text);
+    out.extend(quoted.then_some(b'"'));
+}
+
+/// Writes `text` for the inside of a quoted cell, with an apostrophe wherever a spreadsheet could
+/// find the start of a formula.
+pub(crate) fn csv_inside(out: &mut Vec<u8>, text: &[u8]) {
+    let starts_formula = |rest: &[u8], skipped: &[u8]| {
+        rest.iter()
+            .find(|byte| !skipped.contains(byte))
+            .is_some_and(|byte| FORMULA_STARTS.contains(byte))
+    };
+    out.extend(starts_formula(text, b" ").then_some(b'\''));
+    for (at, &byte) in text.iter().enumerate() {
+        out.push(byte);
+        if byte == b'"' {
+            out.push(b'"');
+        } else if CELL_ENDS.contains(&byte) && starts_formula(&text[at + 1..], b" \"") {
+            out.push(b'\'');
         }
     }
 }
 
-/// Lets `write` append plain UTF-8, and makes that one value of `format`.
-#[inline]
-pub(crate) fn text(out: &mut Vec<u8>, format: Format, write: impl FnOnce(&mut Vec<u8>)) {
-    let start = out.len();
-    write(out);
-    match format {
-        Format::Text => {}
-        Format::Csv => {
-            // A spreadsheet would run these as formulas.
-            if matches!(out.get(start), Some(b'=' | b'+' | b'-' | b'@')) {
-                out.insert(start, b'\'');
-            }
-            // Spreadsheets in much of Europe split at semicolons.
-            if out[start..].iter().any(|byte| b",;\"".contains(byte)) {
-                quote(out, start);
-            }
-        }
-        Format::Jsonl => {
-            let plain = out.split_off(start);
-            // Writing a string to memory cannot fail.
-            let _ = serde_json::to_writer(&mut *out, &*String::from_utf8_lossy(&plain));
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_part_of_a_cell_starts_a_formula() {
+        let cases = [
+            ("a-b", "a-b"),
+            ("=1", "'=1"),
+            ("a,\"b", r#""a,""b""#),
+            ("a;=1;b", r#""a;'=1;b""#),
+            ("a; \"@x", r#""a;' ""@x""#),
+            ("-a\t+b\n-c", "\"'-a\t'+b\n'-c\""),
+        ];
+        for (text, cell) in cases {
+            let mut out = Vec::new();
+            Syntax::Csv.text(&mut out, text);
+            assert_eq!(String::from_utf8(out).unwrap(), cell);
         }
     }
-}
-
-/// Writes a label so that it reads back as one field of a query.
-pub(crate) fn field(out: &mut Vec<u8>, labels: Labels, state: State) {
-    let start = out.len();
-    label(out, Format::Text, labels, state);
-    let text = String::from_utf8_lossy(&out[start..]);
-    if text.starts_with(['#', '`', '~', '\u{feff}'])
-        || text.contains(|c: char| c.is_whitespace() || ",;\"".contains(c))
-    {
-        quote(out, start);
-    }
-}
-
-/// Puts `out[start..]` in double quotes, doubling those within.
-fn quote(out: &mut Vec<u8>, start: usize) {
-    let plain = out.split_off(start);
-    out.push(b'"');
-    for byte in plain {
-        out.extend(std::iter::repeat_n(byte, 1 + usize::from(byte == b'"')));
-    }
-    out.push(b'"');
 }

@@ -39,6 +39,7 @@ Examples:
 ";
 
 fn main() -> std::process::ExitCode {
+    shared::exit::survive_aborts(1);
     shared::exit::status(run())
 }
 

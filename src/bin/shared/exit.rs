@@ -1,21 +1,30 @@
 //! Messages on standard error, and the exit status of an outcome.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use hoptable::Error;
 
-use super::{Failure, Result};
+use super::{Failure, Result, stdio};
 
 /// Prints a line on standard error. If that fails, there is nowhere to say so.
 pub fn say(message: impl Display) {
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+    let _ = stdio::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
-    let mut out = io::stdout();
-    out.write_all(text.as_ref()).and_then(|()| out.flush()).map_err(Failure::io("write the output"))
+    stdio::stdout().write_all(text.as_ref()).map_err(Failure::io("write the output"))
+}
+
+/// Makes an abort end the process with `status`, after the runtime's own message.
+///
+/// The library refuses large allocations with an error. This is for the small one that a judge's
+/// limit on memory happens to stop, which Rust can only abort on.
+pub fn survive_aborts(status: u8) {
+    let always = std::sync::Arc::new(true.into());
+    let abort = signal_hook::consts::SIGABRT;
+    let _ = signal_hook::flag::register_conditional_shutdown(abort, status.into(), always);
 }
 
 pub fn status(outcome: Result<()>) -> ExitCode {

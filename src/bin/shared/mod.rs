@@ -3,5 +3,6 @@
 pub mod exit;
 mod failure;
 pub mod request;
+pub mod stdio;
 
 pub use failure::{Failure, Result};

@@ -1,7 +1,6 @@
 //! A request for answers: what `hopq` and `hoptable solve` both come down to.
 
 use std::ffi::OsString;
-use std::io;
 use std::path::Path;
 
 use crate::shared::{Failure, Result};
@@ -26,8 +25,10 @@ impl Request {
     pub fn answer(self, table: Table, repair: Repair) -> Result<()> {
         let show = Show::choose(self.show, &table)?;
         let style = Style { show, format: self.format, keep_going: self.keep_going };
-        let (source, output) =
-            (Source::new(table, repair), Output::new(io::stdout(), io::stderr()));
+        let (source, output) = (
+            Source::new(table, repair),
+            Output::new(super::stdio::stdout(), super::stdio::stderr()),
+        );
         let file = match &self.queries[..] {
             [first, second] => {
                 return Ok(answer_pair(
