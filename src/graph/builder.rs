@@ -1,139 +1,252 @@
 //! Collects a user's states and moves in any order, within the limits, and puts them in order.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+use std::fmt;
 
 use super::Graph;
+use super::interner::Interner;
 use super::moves::Move;
-use crate::error::{Error, Result};
-use crate::label;
-use crate::label::LabelList;
-use crate::limits::{MAX_NAMES, MAX_WHOLE_MOVES as MAX_MOVES, MAX_WHOLE_STATES as MAX_STATES};
-use crate::message::{grouped, quoted};
+use crate::error::{Error, GraphError, Result};
+use crate::label::{Label, LabelList, TextList};
+use crate::limits::{MAX_MOVES, MAX_NAMES, MAX_STATES, MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
+use crate::memory;
 
-/// States are counted this far past the limit, so that a refusal can give the table's real size
-/// and still come quickly.
-pub(crate) const COUNTED_STATES: usize = 4 * MAX_STATES;
-
-/// Numbers distinct texts in the order of their first use.
-#[derive(Default)]
-struct Interner(HashMap<String, u32>);
-
-impl Interner {
-    fn number(&mut self, text: &str, kind: &str) -> Result<u32> {
-        let text = label::compose(text);
-        if let Some(&number) = self.0.get(&*text) {
-            return Ok(number);
-        }
-        if let Some(flaw) = label::flaw(&text) {
-            return Err(Error::Invalid(format!("the {kind} {} {flaw}; change it", quoted(&*text))));
-        }
-        let number = self.0.len() as u32;
-        self.0.insert(text.into_owned(), number);
-        Ok(number)
-    }
-
-    fn into_list(self) -> Vec<String> {
-        let mut list = vec![String::new(); self.0.len()];
-        for (text, number) in self.0 {
-            list[number as usize] = text;
-        }
-        list
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Builder {
+/// Makes a [`Graph`] from edges, named moves and states.
+///
+/// A state's moves keep the order in which they were added, which breaks ties between shortest
+/// paths. An exact repeat is dropped. Labels are numbers if all are numbers or plain digits with no
+/// leading zero, and otherwise text, with its accents composed (NFC).
+///
+/// ```
+/// use hoptable::graph::GraphBuilder;
+/// use hoptable::{Generator, Table};
+///
+/// let mut builder = GraphBuilder::new();
+/// builder.add_move("hall", "attic", "ladder")?;
+/// builder.add_move("attic", "roof", "skylight")?;
+/// builder.add_state("shed")?;
+/// let table = Table::from_bytes(Generator::new().to_bytes(&builder.build()?)?)?;
+///
+/// let hall = table.state("hall")?;
+/// assert_eq!(table.moves(hall, table.state("roof")?)?, Some(vec!["ladder", "skylight"]));
+/// assert_eq!(table.distance(hall, table.state("shed")?)?, None);
+/// # Ok::<(), hoptable::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct GraphBuilder {
     labels: Interner,
     names: Interner,
     list: Vec<Move>,
+    limits: Limits,
+    text_labels: bool,
 }
 
-impl Builder {
-    /// The number of the state with this label: how many others were seen before it.
-    pub(crate) fn state(&mut self, label: &str) -> Result<u32> {
-        if self.labels.0.len() >= COUNTED_STATES {
-            check_states(self.labels.0.len())?;
+impl GraphBuilder {
+    /// A builder with no state.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether to refuse at once what a whole table cannot hold: more than [`MAX_WHOLE_STATES`]
+    /// or [`MAX_WHOLE_MOVES`]. Otherwise the limits are [`MAX_STATES`] and [`MAX_MOVES`].
+    #[must_use]
+    pub fn whole_table(self, whole: bool) -> Self {
+        Self { limits: Limits::new(whole), ..self }
+    }
+
+    /// Whether labels are text even if all of them spell numbers.
+    #[must_use]
+    pub fn text_labels(self, text_labels: bool) -> Self {
+        Self { text_labels, ..self }
+    }
+
+    /// Adds a state unless it is there, and gives its number: how many were added before it.
+    ///
+    /// That number is for [`link`](Self::link). The graph's own order is that of the labels.
+    #[inline]
+    pub fn add_state<'a>(&mut self, label: impl Into<Label<'a>>) -> Result<usize> {
+        let label = label.into();
+        self.labels.find(label).map_or_else(|| self.new_state(label), |known| Ok(known as usize))
+    }
+
+    fn new_state(&mut self, label: Label) -> Result<usize> {
+        self.limits.check_count_so_far(self.labels.len())?;
+        Ok(self.labels.intern(label, "label")? as usize)
+    }
+
+    /// Adds a move with no name, one way, and any end of it that is new.
+    pub fn add_edge<'a>(
+        &mut self,
+        source: impl Into<Label<'a>>,
+        target: impl Into<Label<'a>>,
+    ) -> Result<()> {
+        let (source, target) = (self.add_state(source)?, self.add_state(target)?);
+        self.link(source, target, None)
+    }
+
+    /// Adds a named move, and any end of it that is new. Either every move has a name or none has.
+    pub fn add_move<'a>(
+        &mut self,
+        source: impl Into<Label<'a>>,
+        target: impl Into<Label<'a>>,
+        name: &str,
+    ) -> Result<()> {
+        let (source, target) = (self.add_state(source)?, self.add_state(target)?);
+        self.link(source, target, Some(name))
+    }
+
+    /// Adds a move between two numbers that [`add_state`](Self::add_state) gave. It looks no label
+    /// up, so it suits callers whose edges are pairs of indices.
+    ///
+    /// ```
+    /// let mut builder = hoptable::graph::GraphBuilder::new();
+    /// for label in ["north", "east", "south"] {
+    ///     builder.add_state(label)?;
+    /// }
+    /// for (source, target) in [(0, 1), (1, 2), (0, 1)] {
+    ///     builder.link(source, target, None)?;
+    /// }
+    /// assert_eq!(builder.build()?.move_count(), 2);
+    /// # Ok::<(), hoptable::Error>(())
+    /// ```
+    #[inline]
+    pub fn link(&mut self, source: usize, target: usize, name: Option<&str>) -> Result<()> {
+        if source.max(target) >= self.labels.len() {
+            return Err(Error::ForeignState);
         }
-        self.labels.number(label, "label")
-    }
-
-    /// Adds the next move of `from`. Either every move has a name or none has.
-    pub(crate) fn add(&mut self, from: u32, to: u32, name: Option<&str>) -> Result<()> {
-        let name = name.map_or(Ok(0), |name| self.names.number(name, "move name"))?;
-        if self.names.0.len() > MAX_NAMES {
-            return Err(over_limit("distinct move names", MAX_NAMES));
+        if name.is_some() != (self.names.len() > 0) && !self.list.is_empty() {
+            return Err(GraphError::MixedNames.into());
         }
-        check_moves(self.list.len() + 1)?;
-        self.list.push(Move { from, to, name });
-        Ok(())
+        self.limits.check_moves(self.list.len() + 1)?;
+        let name = name.map_or(Ok(0), |name| self.name_number(name.into()))?;
+        memory::push(&mut self.list, Move { from: source as u32, to: target as u32, name })
     }
 
-    /// The labels by state number, and the rest, ready to be given their final labels.
-    pub(crate) fn finish(self) -> Result<(Vec<String>, Unlabelled)> {
-        check_states(self.labels.0.len())?;
-        Ok((self.labels.into_list(), Unlabelled { names: self.names.into_list(), list: self.list }))
+    fn name_number(&mut self, name: Label) -> Result<u32> {
+        let number =
+            self.names.find(name).map_or_else(|| self.names.intern(name, "move name"), Ok)?;
+        check("distinct move names", self.names.len(), MAX_NAMES).map(|()| number)
     }
-}
 
-pub(crate) struct Unlabelled {
-    names: Vec<String>,
-    list: Vec<Move>,
-}
+    /// How many states have been added.
+    pub fn state_count(&self) -> usize {
+        self.labels.len()
+    }
 
-impl Unlabelled {
-    /// `labels` is by state number, and they are distinct.
-    pub(crate) fn label<L: Ord>(
-        mut self,
-        puzzle: &str,
-        labels: Vec<L>,
-        kind: fn(Vec<L>) -> LabelList,
-    ) -> Graph {
-        let (labels, states) = sort(labels);
-        let (names, name_places) = sort(self.names);
-        for step in &mut self.list {
-            step.from = states[step.from as usize];
-            step.to = states[step.to as usize];
-            step.name = name_places.get(step.name as usize).copied().unwrap_or(0);
+    /// The label of the state with this number.
+    pub(crate) fn label(&self, number: usize) -> Label<'_> {
+        self.labels.at(number)
+    }
+
+    /// The graph, which is called `custom` until [`Graph::with_name`] says otherwise.
+    pub fn build(self) -> Result<Graph> {
+        if self.labels.len() == 0 {
+            return Err(GraphError::Empty.into());
         }
-        self.list.sort_by_key(|step| step.from);
-        // A move that is listed again changes no answer, but would widen the slots.
-        let (mut from, mut seen) = (0, HashSet::new());
-        self.list.retain(|step| {
-            if step.from != from {
-                (from, seen) = (step.from, HashSet::new());
-            }
-            seen.insert((step.to, step.name))
-        });
-        Graph::new(puzzle, kind(labels), names, &self.list)
+        self.limits.check_states(self.labels.len())?;
+        let (labels, states) = if self.text_labels || self.labels.has_text() {
+            let mut texts = TextList::default();
+            let states = self.labels.into_texts(|text| texts.try_push(text))?;
+            (LabelList::Texts(texts), states)
+        } else {
+            let (numbers, states) = self.labels.into_numbers()?;
+            (LabelList::Numbers(numbers), states)
+        };
+        let mut names = Vec::new();
+        let name_ranks = self.names.into_texts(|name| memory::push(&mut names, name.into()))?;
+        let mut list = self.list;
+        for step in &mut list {
+            (step.from, step.to) = (states[step.from as usize], states[step.to as usize]);
+            step.name = name_ranks.get(step.name as usize).copied().unwrap_or(0);
+        }
+        let list = without_repeats(by_source(list, states.len())?, states.len())?;
+        Ok(Graph::new("custom", labels, names, &list))
     }
 }
 
-/// The items in ascending order, and the place there of each.
-fn sort<T: Ord>(items: Vec<T>) -> (Vec<T>, Vec<u32>) {
-    let mut places = vec![0; items.len()];
-    let mut numbered: Vec<(T, usize)> = items.into_iter().zip(0..).collect();
-    numbered.sort_unstable();
-    for (place, &(_, number)) in (0..).zip(&numbered) {
-        places[number] = place;
-    }
-    (numbered.into_iter().map(|(item, _)| item).collect(), places)
-}
-
-pub(crate) fn check_states(states: usize) -> Result<()> {
-    if states > MAX_STATES {
-        Err(Error::TooManyStates { states: states as u64, limit: MAX_STATES as u64 })
-    } else {
-        Ok(())
+impl fmt::Debug for GraphBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GraphBuilder")
+            .field("states", &self.labels.len())
+            .field("moves", &self.list.len())
+            .finish_non_exhaustive()
     }
 }
 
-pub(crate) fn check_moves(moves: usize) -> Result<()> {
-    if moves > MAX_MOVES { Err(over_limit("moves", MAX_MOVES)) } else { Ok(()) }
+/// A stable counting sort.
+pub(crate) fn by_source(list: Vec<Move>, states: usize) -> Result<Vec<Move>> {
+    if list.is_sorted_by_key(|step| step.from) {
+        return Ok(list);
+    }
+    let mut next = memory::filled(states + 1, 0u32)?;
+    list.iter().for_each(|step| next[step.from as usize + 1] += 1);
+    (0..states).for_each(|state| next[state + 1] += next[state]);
+    let mut sorted = memory::filled(list.len(), list[0])?;
+    for step in list {
+        sorted[next[step.from as usize] as usize] = step;
+        next[step.from as usize] += 1;
+    }
+    Ok(sorted)
 }
 
-fn over_limit(what: &str, limit: usize) -> Error {
-    let limit = grouped(limit as u64);
-    Error::Invalid(format!(
-        "the puzzle has more {what} than the limit of {limit}; use a smaller one"
-    ))
+/// A move that is listed again changes no answer, but would widen the slots.
+fn without_repeats(mut list: Vec<Move>, states: usize) -> Result<Vec<Move>> {
+    // By target: the latest source to reach it, and the name of its first move there.
+    let mut first = memory::filled(states, (u32::MAX, 0))?;
+    let (mut other_names, mut refused) = (HashSet::new(), false);
+    list.retain(|step| {
+        let first = &mut first[step.to as usize];
+        if first.0 != step.from {
+            *first = (step.from, step.name);
+            return true;
+        }
+        first.1 != step.name && {
+            refused |= other_names.try_reserve(1).is_err();
+            !refused && other_names.insert((step.from, step.to, step.name))
+        }
+    });
+    if refused { Err(memory::refused(24 * other_names.len() as u64)) } else { Ok(list) }
+}
+
+/// The most states and moves that a graph may have.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Limits {
+    states: usize,
+    moves: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { states: MAX_STATES, moves: MAX_MOVES }
+    }
+}
+
+impl Limits {
+    pub(crate) fn new(whole_table: bool) -> Self {
+        let whole = Self { states: MAX_WHOLE_STATES, moves: MAX_WHOLE_MOVES };
+        if whole_table { whole } else { Self::default() }
+    }
+
+    pub(crate) fn check_states(self, states: usize) -> Result<()> {
+        if states <= self.states {
+            return Ok(());
+        }
+        Err(Error::TooManyStates { states: states as u64, limit: self.states as u64 })
+    }
+
+    /// Lets a count run on past a whole table's limit, so that the refusal can give the table's
+    /// real size and still come quickly.
+    pub(crate) fn check_count_so_far(self, states: usize) -> Result<()> {
+        if states < 4 * MAX_WHOLE_STATES { Ok(()) } else { self.check_states(states) }
+    }
+
+    #[inline]
+    pub(crate) fn check_moves(self, moves: usize) -> Result<()> {
+        check("moves", moves, self.moves)
+    }
+}
+
+#[inline]
+fn check(what: &'static str, count: usize, limit: usize) -> Result<()> {
+    if count <= limit { Ok(()) } else { Err(GraphError::TooMany { what, limit: limit as u64 })? }
 }

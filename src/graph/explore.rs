@@ -4,10 +4,8 @@ use std::collections::{HashMap, VecDeque};
 use std::{fmt::Display, hash::Hash};
 
 use super::Graph;
-use super::builder::{Builder, check_states};
+use super::builder::{GraphBuilder, Limits};
 use crate::error::{Error, Result};
-use crate::label::LabelList;
-use crate::label::plain_number;
 use crate::message::quoted;
 
 impl Graph {
@@ -35,8 +33,8 @@ impl Graph {
         N: AsRef<str>,
         I: IntoIterator<Item = (N, S)>,
     {
-        let mut builder = Builder::default();
-        let first = builder.state(&start.to_string())?;
+        let mut builder = GraphBuilder::new().whole_table(true);
+        let first = builder.add_state(&*start.to_string()).map_err(Error::into_invalid)?;
         let mut numbers = HashMap::from([(start.clone(), first)]);
         let mut queue = VecDeque::from([(start, first)]);
         while let Some((state, from)) = queue.pop_front() {
@@ -50,21 +48,17 @@ impl Graph {
                         to
                     }
                 };
-                builder.add(from, to, Some(name.as_ref()))?;
+                builder.link(from, to, Some(name.as_ref())).map_err(Error::into_invalid)?;
             }
         }
-        let (labels, graph) = builder.finish()?;
-        Ok(match labels.iter().map(|label| plain_number(label)).collect() {
-            Some(numbers) => graph.label("custom", numbers, LabelList::numbers),
-            None => graph.label("custom", labels, LabelList::texts),
-        })
+        builder.build()
     }
 }
 
-fn new_state(builder: &mut Builder, label: &str, known: usize) -> Result<u32> {
-    check_states(known + 1)?;
-    let number = builder.state(label)?;
-    if number as usize != known {
+fn new_state(builder: &mut GraphBuilder, label: &str, known: usize) -> Result<usize> {
+    Limits::new(true).check_states(known + 1)?;
+    let number = builder.add_state(label).map_err(Error::into_invalid)?;
+    if number != known {
         let label = quoted(label);
         return Err(Error::Invalid(format!(
             "two states display as {label}; make their labels differ"

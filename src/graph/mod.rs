@@ -2,6 +2,7 @@
 
 pub(crate) mod builder;
 mod explore;
+mod interner;
 pub(crate) mod moves;
 
 use std::fmt;
@@ -10,6 +11,7 @@ use crate::error::{Error, GraphError, Result};
 use crate::format::header::DefaultAnswer;
 use crate::label::{self, Label, LabelList, State, TextList};
 use crate::limits::MAX_PUZZLE_NAME_BYTES;
+pub use builder::GraphBuilder;
 use moves::{Move, Moves};
 
 /// The states of a puzzle and the moves between them: what a table is generated from.

@@ -55,13 +55,13 @@ pub fn check(table: &TableRef, show: Show, input: Input, output: Input) -> Resul
 }
 
 struct Judge<'a> {
-    output: Lines,
+    output: Lines<'a>,
     max_line: usize,
     answers: Answers<'a>,
 }
 
 impl<'a> Judge<'a> {
-    fn new(table: &'a TableRef<'a>, show: Show, output: Input) -> Self {
+    fn new(table: &'a TableRef<'a>, show: Show, output: Input<'a>) -> Self {
         let (replayer, grid) = (Replayer::new(table, show != Show::Moves), table.layout().striping);
         let most_words = grid.states.min(grid.packing.max_distance() as usize + 1);
         let max_line = MAX_LINE_BYTES + most_words * (replayer.longest_word() + 1);

@@ -149,6 +149,12 @@ impl TextList {
         self.bounds.push((self.joined.len() as u32).to_le_bytes());
     }
 
+    /// As `push`, where memory may be refused.
+    pub(crate) fn try_push(&mut self, text: &str) -> Result<(), Error> {
+        crate::memory::reserve(&mut self.joined, text.len())?;
+        crate::memory::reserve(&mut self.bounds, 1).map(|()| self.push(text))
+    }
+
     pub(crate) fn view(&self) -> Texts<'_> {
         Texts { bounds: &self.bounds, joined: &self.joined, folded: false }
     }

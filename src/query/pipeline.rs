@@ -45,7 +45,7 @@ struct Pipeline {
 /// Hands out chunks, numbered in order.
 struct Feed {
     first: Option<Chunk>,
-    chunker: Chunker,
+    chunker: Chunker<'static>,
     tickets: u64,
     /// The most pairs to answer together.
     batch_pairs: usize,
@@ -55,7 +55,7 @@ pub fn run(
     source: Source,
     style: Style,
     threads: Option<usize>,
-    input: Input,
+    input: Input<'static>,
     mut output: Output,
 ) -> Result<()> {
     let finder = Finder::new(source.table().unchecked_index().labels);

@@ -16,14 +16,14 @@ use crate::text::lines::{self, Lines};
 use crate::text::{Input, number};
 
 /// The queries of an input. From here on, a line's meaning does not depend on its place.
-pub(crate) struct Body {
+pub(crate) struct Body<'a> {
     pub name: PathBuf,
     pub dialect: Dialect,
     pub count: Count,
     pub lines_above: u64,
     /// The lines that are already read. `chunker` has the rest.
     pub first: Chunk,
-    pub chunker: Chunker,
+    pub chunker: Chunker<'a>,
 }
 
 /// The judges' count and its line, if the input has one.
@@ -55,7 +55,7 @@ enum Kind {
     Data,
 }
 
-pub(crate) fn read(input: Input, table: &TableRef, finder: &Finder) -> Result<Body> {
+pub(crate) fn read<'a>(input: Input<'a>, table: &TableRef, finder: &Finder) -> Result<Body<'a>> {
     let mut lines = Lines::new(input, MAX_LINE_BYTES);
     let mut grammar = Grammar::new(table, finder, Dialect::BARE);
     let mut count = None;

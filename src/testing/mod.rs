@@ -43,7 +43,7 @@ pub(crate) fn bytes_of(graph: &Graph) -> Arc<[u8]> {
 }
 
 /// Input that arrives `piece` bytes at a time.
-pub(crate) fn input(bytes: &[u8], piece: usize) -> Input {
+pub(crate) fn input(bytes: &[u8], piece: usize) -> Input<'static> {
     struct Pieces(io::Cursor<Vec<u8>>, usize);
     impl Read for Pieces {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -75,7 +75,7 @@ pub(crate) struct Run {
     pub error: Option<String>,
 }
 
-pub(crate) fn run(table: &Arc<[u8]>, style: Style, threads: usize, input: Input) -> Run {
+pub(crate) fn run(table: &Arc<[u8]>, style: Style, threads: usize, input: Input<'static>) -> Run {
     let source = Source::new(Table::from_bytes(table.clone()).unwrap(), Box::new(Err));
     let (answers, messages) = (Capture::default(), Capture::default());
     let output = Output::new(answers.clone(), messages.clone());

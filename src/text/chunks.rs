@@ -4,7 +4,7 @@ use std::io;
 
 use memchr::{memchr2, memrchr2};
 
-use super::Reader;
+use super::Input;
 use super::decode::Decoder;
 
 /// Reads start small, so that even a short input is shared among threads.
@@ -63,8 +63,8 @@ enum Skip {
     RestOfLine,
 }
 
-pub(crate) struct Chunker {
-    reader: Decoder,
+pub(crate) struct Chunker<'a> {
+    reader: Decoder<'a>,
     max_line: usize,
     largest_read: usize,
     /// The start of a line whose end has not been read.
@@ -74,9 +74,9 @@ pub(crate) struct Chunker {
     ended: bool,
 }
 
-impl Chunker {
-    pub(super) fn new(reader: Reader, max_line: usize) -> Self {
-        let reader = Decoder::new(reader);
+impl<'a> Chunker<'a> {
+    pub(super) fn new(input: Input<'a>, max_line: usize) -> Self {
+        let reader = Decoder::new(input);
         Self {
             reader,
             max_line,

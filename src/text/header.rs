@@ -79,9 +79,8 @@ pub(crate) fn may_be_sentence(separator: Separator, fields: usize) -> bool {
 }
 
 /// A column's name in lower case, without spaces and punctuation.
-pub(crate) fn plain_name(field: &Field) -> String {
-    let letters =
-        field.bytes.iter().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
+pub(crate) fn plain_name(name: &[u8]) -> String {
+    let letters = name.iter().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
     letters.map(|byte| char::from(byte.to_ascii_lowercase())).collect()
 }
 
@@ -90,8 +89,8 @@ fn find(
     fields: &[Field],
     side: fn(&(&'static str, &'static str)) -> &'static str,
 ) -> Vec<(usize, usize)> {
-    let place = |field| {
-        let name = plain_name(field);
+    let place = |field: &Field| {
+        let name = plain_name(&field.bytes);
         let stem = SUFFIXES.iter().fold(&*name, |stem, end| stem.strip_suffix(end).unwrap_or(stem));
         NAMES.iter().position(|names| side(names) == stem)
     };

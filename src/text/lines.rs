@@ -16,19 +16,19 @@ const TOO_LONG: &str =
 const SPREADSHEET_ERRORS: [&str; 8] =
     ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"];
 
-pub(crate) struct Lines {
+pub(crate) struct Lines<'a> {
     pub name: PathBuf,
     /// The number of the last line given.
     pub number: u64,
-    chunker: Chunker,
+    chunker: Chunker<'a>,
     chunk: Chunk,
     at: usize,
 }
 
-impl Lines {
-    pub(crate) fn new(input: Input, max_line: usize) -> Self {
-        let chunker = Chunker::new(input.reader, max_line);
-        Self { name: input.name, number: 0, chunker, chunk: Chunk::default(), at: 0 }
+impl<'a> Lines<'a> {
+    pub(crate) fn new(input: Input<'a>, max_line: usize) -> Self {
+        let (name, chunker) = (input.name.clone(), Chunker::new(input, max_line));
+        Self { name, number: 0, chunker, chunk: Chunk::default(), at: 0 }
     }
 
     /// The next line, which may be over the limit.
@@ -48,7 +48,7 @@ impl Lines {
     }
 
     /// Appends the lines that are read but not yet given to `chunk`, and gives what reads the rest.
-    pub(crate) fn into_rest(self, chunk: &mut Chunk) -> Chunker {
+    pub(crate) fn into_rest(self, chunk: &mut Chunk) -> Chunker<'a> {
         chunk.extend(&self.chunk.bytes()[self.at..]);
         self.chunker
     }

@@ -1,8 +1,13 @@
-//! Reads the text files that people really have: any line end, encoding mark or separator.
+//! Reads the text files that people really have: gzipped or not, and with any line end, encoding or
+//! separator.
 
 pub(crate) mod chunks;
+mod columns;
 mod decode;
+#[cfg(feature = "import")]
+mod encoding;
 pub(crate) mod fields;
+mod gzip;
 pub(crate) mod header;
 pub(crate) mod lines;
 pub(crate) mod number;
@@ -14,20 +19,36 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+pub use columns::ColumnChoice;
+#[cfg(feature = "import")]
+pub use encoding::Encoding;
 use stream::Gathering;
 
-/// `Read::read` alone. A boxed `Read` would link all its other methods into `hopq`.
-type Reader = Box<dyn FnMut(&mut [u8]) -> io::Result<usize> + Send>;
+type Reader<'a> = Box<dyn Read + Send + 'a>;
 
-/// Something to read, and what messages call it.
-pub struct Input {
-    pub name: PathBuf,
-    reader: Reader,
+/// Text to read, and what messages call it.
+///
+/// It is unpacked if it starts as gzip does. It is UTF-8, or UTF-16 with a byte-order mark, and its
+/// lines end in LF, CRLF or CR.
+///
+/// ```
+/// use hoptable::text::Input;
+///
+/// let borrowed = Input::new("pairs", "1 16\n".as_bytes());
+/// let file = Input::open("data/samples/dslr.in")?;
+/// assert_eq!(file.name().extension().unwrap(), "in");
+/// # Ok::<(), hoptable::Error>(())
+/// ```
+pub struct Input<'a> {
+    pub(crate) name: PathBuf,
+    reader: Reader<'a>,
+    transcoder: Option<Box<dyn decode::Transcode>>,
 }
 
-impl Input {
-    /// `-` is standard input.
-    pub fn open(path: &Path) -> Result<Self> {
+impl<'a> Input<'a> {
+    /// The file at `path`, or standard input for `-`.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
         if path == "-" {
             return Ok(Self::new("standard input", Gathering::new(io::stdin())));
         }
@@ -35,7 +56,19 @@ impl Input {
         Ok(Self::new(path, Gathering::new(file)))
     }
 
-    pub fn new(name: impl Into<PathBuf>, mut reader: impl Read + Send + 'static) -> Self {
-        Self { name: name.into(), reader: Box::new(move |buffer| reader.read(buffer)) }
+    /// What `reader` gives, which needs no buffer of its own.
+    pub fn new(name: impl Into<PathBuf>, reader: impl Read + Send + 'a) -> Self {
+        Self { name: name.into(), reader: Box::new(reader), transcoder: None }
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &Path {
+        &self.name
+    }
+}
+
+impl std::fmt::Debug for Input<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Input").field("name", &self.name).finish_non_exhaustive()
     }
 }

@@ -1,8 +1,8 @@
 //! `hoptable generate`
 
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
+use super::graph_args::GraphArgs;
 use super::options::say_rebuilding;
 use super::options::{Common, one_of};
 use super::progress::with_bar;
@@ -12,13 +12,10 @@ use hoptable::Graph;
 use hoptable::Puzzle;
 use hoptable::generate::staged;
 use hoptable::generate::{Engine, Generator};
-use hoptable::import::edges::{self, LabelType};
-use hoptable::import::words;
 use hoptable::message::shown;
 use hoptable::message::{counted, size};
 use hoptable::store::BuiltIn;
 use hoptable::store::upkeep::Found;
-use hoptable::text::Input;
 
 /// Solve a puzzle for every pair of states, and write its table
 #[derive(clap::Args)]
@@ -27,27 +24,8 @@ use hoptable::text::Input;
     hoptable generate --edges maze.csv --undirected -o maze.hop")]
 pub(super) struct Args {
     /// primes, dslr, primes-1 to primes-6 or dslr-1 to dslr-5 [default: primes and dslr]
-    #[arg(value_name = "PUZZLE")]
+    #[arg(value_name = "PUZZLE", conflicts_with = "list")]
     puzzles: Vec<Puzzle>,
-    /// Make a word ladder from this list, a word a line
-    #[arg(long, value_name = "FILE", requires = "output", conflicts_with_all = ["puzzles", "edges"])]
-    words: Option<PathBuf>,
-    /// Take only the words of N letters
-    #[arg(long, value_name = "N", requires = "words", conflicts_with_all = ["puzzles", "edges"])]
-    length: Option<NonZero<usize>>,
-    /// Make a puzzle from this edge list, `source target` a line
-    #[arg(long, value_name = "FILE", requires = "output", conflicts_with = "puzzles")]
-    edges: Option<PathBuf>,
-    /// Let each edge go both ways
-    #[arg(long, requires = "edges", conflicts_with_all = ["puzzles", "words"])]
-    undirected: bool,
-    /// Count every edge as one move, whatever its weight
-    #[arg(long, requires = "edges", conflicts_with_all = ["puzzles", "words"])]
-    ignore_weights: bool,
-    /// What the edge list's labels are [default: numbers if all are plain digits]
-    #[arg(long, value_name = "KIND", requires = "edges", conflicts_with_all = ["puzzles", "words"])]
-    #[arg(value_parser = one_of(&LabelType::ALL[..], LabelType::name))]
-    labels: Option<LabelType>,
     /// Write the table here, not in the folder of built-in tables
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -59,31 +37,30 @@ pub(super) struct Args {
     engine: Engine,
     #[command(flatten)]
     common: Common,
+    #[command(flatten)]
+    graph: GraphArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
+    args.graph.check(false)?;
     args.common.on_pool(|| match (&args.output, &args.puzzles[..]) {
         (Some(output), _) => to_file(args, output),
+        _ if args.graph.path().is_some() => {
+            Err(Failure::Usage("name the table's file with -o".into()))
+        }
         (None, []) => ["primes", "dslr"].iter().try_for_each(|name| built_in(args, name.parse()?)),
         (None, puzzles) => puzzles.iter().try_for_each(|&puzzle| built_in(args, puzzle)),
     })
 }
 
 fn to_file(args: &Args, output: &Path) -> Result<()> {
-    if let Some(input) = args.words.as_ref().or(args.edges.as_ref()) {
+    if let Some(input) = args.graph.path() {
         staged::check_distinct(input, output)?;
     }
     staged::check_destination(output, args.force)?;
-    let Args { undirected, ignore_weights, labels, .. } = *args;
-    let graph = match (&args.puzzles[..], &args.words, &args.edges) {
-        ([puzzle], ..) => puzzle.graph(),
-        (_, Some(list), _) => words::read(Input::open(list)?, args.length.map(NonZero::get))?,
-        (.., Some(list)) => {
-            let options = edges::Options { undirected, ignore_weights, labels };
-            edges::read(Input::open(list)?, options, &mut |warning| {
-                say(format_args!("warning: {warning}"))
-            })?
-        }
+    let graph = match (&args.puzzles[..], args.graph.load(true)?) {
+        ([puzzle], _) => puzzle.graph(),
+        (_, Some(graph)) => graph,
         _ => {
             return Err(Failure::Usage(
                 "-o takes one table; name one puzzle, --words or --edges".into(),

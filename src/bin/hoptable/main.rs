@@ -4,6 +4,8 @@ mod cases;
 mod check;
 mod export;
 mod generate;
+mod graph_advice;
+mod graph_args;
 mod info;
 mod options;
 mod plot;

@@ -5,11 +5,9 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Warn;
+use super::{LabelType, Warn};
 use crate::error::{Error, Result};
 use crate::graph::Graph;
-use crate::graph::builder::Unlabelled;
-use crate::label::LabelList;
 use crate::label::plain_number;
 use crate::message::quoted;
 use crate::text::fields::{self, Field};
@@ -17,24 +15,6 @@ use crate::text::number;
 
 /// Comments to remember, in case they turn out to start with a label.
 const KEPT_COMMENTS: usize = 1000;
-
-/// What `--labels` asks for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum LabelType {
-    Number,
-    Text,
-}
-
-impl LabelType {
-    pub const ALL: [Self; 2] = [Self::Number, Self::Text];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Number => "number",
-            Self::Text => "text",
-        }
-    }
-}
 
 /// Where labels were met.
 #[derive(Default)]
@@ -64,13 +44,13 @@ impl Census {
         &self,
         file: &Path,
         labels: Vec<String>,
-        graph: Unlabelled,
+        graph: Graph,
         asked: Option<LabelType>,
         warn: &mut Warn,
     ) -> Result<Graph> {
         let numbers: Option<Vec<u64>> = labels.iter().map(|label| plain_number(label)).collect();
-        if let Some(numbers) = numbers.filter(|_| asked != Some(LabelType::Text)) {
-            return Ok(graph.label("edges", numbers, LabelList::numbers));
+        if let Some(_) = numbers.filter(|_| asked != Some(LabelType::Text)) {
+            return graph.with_name("edges");
         }
         if asked.is_none() {
             self.check_text(file, &labels, warn)?;
@@ -85,7 +65,7 @@ impl Census {
             );
             warn(Error::at_line(file, line, doubt));
         }
-        Ok(graph.label("edges", labels, LabelList::texts))
+        graph.with_name("edges")
     }
 
     /// Looks for two labels that differ only as a slip of the hand would make them.

@@ -6,9 +6,10 @@ mod top;
 
 use std::path::Path;
 
+use super::LabelType;
 use crate::error::{Error, Result};
 use crate::graph::Graph;
-use crate::graph::builder::Builder;
+use crate::graph::GraphBuilder;
 use crate::label::plain_number;
 use crate::limits::MAX_TITLE_LINES;
 use crate::message::quoted;
@@ -16,7 +17,6 @@ use crate::message::shown;
 use crate::text::fields::Separator;
 use crate::text::{Input, lines};
 use labels::Census;
-pub use labels::LabelType;
 use row::Shape;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -39,7 +39,9 @@ pub fn read(input: Input, options: Options, warn: &mut Warn) -> Result<Graph> {
         options,
         shape: None,
         header: None,
-        builder: Builder::default(),
+        builder: GraphBuilder::new()
+            .whole_table(true)
+            .text_labels(options.labels == Some(LabelType::Text)),
         census: Census::default(),
         edges: 0,
         first_pair: None,
@@ -73,7 +75,7 @@ struct Reader<'a> {
     options: Options,
     shape: Option<Shape>,
     header: Option<top::Header>,
-    builder: Builder,
+    builder: GraphBuilder,
     census: Census,
     edges: u64,
     /// The first edge and its line, if it is two numbers.
@@ -99,11 +101,12 @@ impl Reader<'_> {
         if self.header.as_ref().is_some_and(|header| header.names == edge.ends) {
             return Err(Error::Invalid("the header is repeated here; remove this line".into()));
         }
-        let [from, to] = [self.builder.state(&edge.ends[0])?, self.builder.state(&edge.ends[1])?];
-        self.census.note_states(from.max(to), number);
-        self.builder.add(from, to, edge.name.as_deref())?;
+        let [from, to] =
+            [self.builder.add_state(&*edge.ends[0])?, self.builder.add_state(&*edge.ends[1])?];
+        self.census.note_states(from.max(to) as u32, number);
+        self.builder.link(from, to, edge.name.as_deref())?;
         if self.options.undirected {
-            self.builder.add(to, from, edge.name.as_deref())?;
+            self.builder.link(to, from, edge.name.as_deref())?;
         }
         let numbers = plain_number(&edge.ends[0]).zip(plain_number(&edge.ends[1]));
         if self.edges == 0 {
@@ -134,7 +137,9 @@ impl Reader<'_> {
             );
             warn(Error::at_line(self.file, line, doubt));
         }
-        let (labels, graph) = self.builder.finish()?;
+        let labels: Vec<_> =
+            (0..self.builder.state_count()).map(|n| self.builder.label(n).to_string()).collect();
+        let graph = self.builder.build()?;
         if let Some(header) = &self.header {
             header.check_against(self.file, &labels, warn)?;
         }

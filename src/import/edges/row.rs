@@ -25,7 +25,7 @@ pub(super) struct Shape {
 }
 
 pub(super) fn is_known_column(field: &Field) -> bool {
-    let name = plain_name(field);
+    let name = plain_name(&field.bytes);
     name == NAME_COLUMN || WEIGHT_COLUMNS.contains(&&*name)
 }
 
@@ -41,9 +41,9 @@ impl Shape {
         Self {
             separator,
             columns: Some(columns),
-            name: others().find(|&column| plain_name(&header[column]) == NAME_COLUMN),
+            name: others().find(|&column| plain_name(&header[column].bytes) == NAME_COLUMN),
             weights: others()
-                .filter(|&column| WEIGHT_COLUMNS.contains(&&*plain_name(&header[column])))
+                .filter(|&column| WEIGHT_COLUMNS.contains(&&*plain_name(&header[column].bytes)))
                 .collect(),
         }
     }

@@ -1,0 +1,94 @@
+//! The options for reading edges, and the choice of a format's reader.
+
+use super::Imported;
+use crate::error::Result;
+use crate::text::{ColumnChoice, Input};
+
+/// Reads a graph's edges: delimited rows, Gephi's CSV, an adjacency list, or a Matrix Market, KONECT
+/// or DIMACS file. The [module](super) has an example.
+///
+/// Moves are in file order, and a reverse move takes its row's place.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct EdgeList {
+    pub(super) undirected: bool,
+    pub(super) adjacency: bool,
+    pub(super) columns: Option<ColumnChoice>,
+    pub(super) header: Option<bool>,
+    pub(super) ignore_weights: bool,
+    pub(super) labels: Option<LabelType>,
+    pub(super) whole_table: bool,
+}
+
+/// What an edge list's labels are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LabelType {
+    /// Whole numbers, however spelled: `01` and `1.0` are one state.
+    Number,
+    /// Text, kept as spelled.
+    Text,
+}
+
+impl LabelType {
+    /// Every type.
+    pub const ALL: &[Self] = &[Self::Number, Self::Text];
+
+    /// `number` or `text`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Number => "number",
+            Self::Text => "text",
+        }
+    }
+}
+
+impl EdgeList {
+    /// A reader that settles everything from the file.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether every edge goes both ways, whatever the file declares.
+    pub fn undirected(self, undirected: bool) -> Self {
+        Self { undirected, ..self }
+    }
+
+    /// Whether each line is a source and then its targets. A lone label is a state with no move.
+    pub fn adjacency(self, adjacency: bool) -> Self {
+        Self { adjacency, ..self }
+    }
+
+    /// The columns of the source, the target and perhaps the move's name.
+    pub fn columns(self, columns: impl Into<Option<ColumnChoice>>) -> Self {
+        Self { columns: columns.into(), ..self }
+    }
+
+    /// Whether there is a header. It is the first row, unless titles stand above known names.
+    pub fn header(self, header: impl Into<Option<bool>>) -> Self {
+        Self { header: header.into(), ..self }
+    }
+
+    /// Whether to count every edge as one move. Otherwise any weight but 1 is refused.
+    pub fn ignore_weights(self, ignore_weights: bool) -> Self {
+        Self { ignore_weights, ..self }
+    }
+
+    /// What the labels are. Unless told, they are numbers if all are plain digits.
+    pub fn labels(self, labels: impl Into<Option<LabelType>>) -> Self {
+        Self { labels: labels.into(), ..self }
+    }
+
+    /// Whether to refuse at once a graph that is too large for a whole table.
+    pub fn whole_table(self, whole_table: bool) -> Self {
+        Self { whole_table, ..self }
+    }
+
+    /// Reads `input` to its end.
+    pub fn read(&self, input: Input) -> Result<Imported> {
+        let report = super::Report::new(&input.name, super::Format::Edges(' '));
+        let Self { undirected, ignore_weights, labels, .. } = *self;
+        let options = super::edges::Options { undirected, ignore_weights, labels };
+        Ok(Imported { graph: super::edges::read(input, options, &mut drop)?, report })
+    }
+}

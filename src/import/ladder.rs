@@ -1,0 +1,97 @@
+//! Word ladders: from word to word of a list, a letter changed at each move.
+
+use hashbrown::HashSet;
+
+use crate::error::{ImportError, Result};
+use crate::graph::Graph;
+use crate::graph::builder::{Limits, by_source};
+use crate::graph::moves::Move;
+use crate::label::{self, LabelList, TextList};
+use crate::limits::MAX_WORD_LETTERS;
+use crate::memory;
+
+pub(super) struct Ladder {
+    words: HashSet<String>,
+    length: Option<usize>,
+    /// The fewest and the most letters of any word offered.
+    lengths: Option<(usize, usize)>,
+    limits: Limits,
+}
+
+impl Ladder {
+    pub(super) fn new(length: Option<usize>, limits: Limits) -> Self {
+        Self { words: HashSet::new(), length, lengths: None, limits }
+    }
+
+    /// Takes `word`, folded, if it has the length that is wanted.
+    pub(super) fn add(&mut self, word: &str) -> Result<()> {
+        let word = label::fold(word);
+        if word.contains(char::is_whitespace) {
+            return Err(ImportError::SeveralWords { text: word }.into());
+        }
+        if word.is_empty() || word.contains(char::is_control) {
+            return Err(ImportError::NotAWord { text: word }.into());
+        }
+        let letters = word.chars().count();
+        let (least, most) = self.lengths.unwrap_or((letters, letters));
+        self.lengths = Some((least.min(letters), most.max(letters)));
+        if self.length.is_some_and(|length| length != letters) {
+            return Ok(());
+        }
+        if letters > MAX_WORD_LETTERS {
+            return Err(ImportError::LongWord { word }.into());
+        }
+        self.words.try_reserve(1).map_err(|_| memory::refused(50 * self.words.len() as u64))?;
+        self.words.insert(word);
+        self.limits.check_count_so_far(self.words.len())
+    }
+
+    pub(super) fn finish(self, file: &str) -> Result<Graph> {
+        self.limits.check_states(self.words.len())?;
+        if self.words.is_empty() {
+            let file = file.into();
+            return Err(match self.length.zip(self.lengths) {
+                Some((length, (least, most))) => {
+                    ImportError::NoSuchLength { file, length, least, most }
+                }
+                None => ImportError::NoWords { file },
+            }
+            .into());
+        }
+        let (mut words, mut texts) = (Vec::new(), TextList::default());
+        memory::reserve(&mut words, self.words.len())?;
+        words.extend(self.words);
+        words.sort_unstable();
+        words.iter().try_for_each(|word| texts.try_push(word))?;
+        let list = by_source(moves(&words, self.limits)?, words.len())?;
+        Ok(Graph::new("words", LabelList::Folded(texts), Vec::new(), &list))
+    }
+}
+
+/// The moves among `words`, which are ascending: leftmost letter first, new letter by code point.
+fn moves(words: &[String], limits: Limits) -> Result<Vec<Move>> {
+    // For each word that has a letter at the place in hand: the text on either side of that letter.
+    let (mut list, mut gaps) = (Vec::new(), Vec::new());
+    memory::reserve(&mut gaps, words.len())?;
+    for place in 0.. {
+        gaps.clear();
+        gaps.extend(words.iter().zip(0u32..).filter_map(|(word, state)| {
+            let (at, letter) = word.char_indices().nth(place)?;
+            Some(((&word[..at], &word[at + letter.len_utf8()..]), state))
+        }));
+        if gaps.is_empty() {
+            break;
+        }
+        gaps.sort_unstable();
+        for group in gaps.chunk_by(|one, other| one.0 == other.0) {
+            let more = group.len().saturating_mul(group.len() - 1);
+            limits.check_moves(list.len().saturating_add(more))?;
+            memory::reserve(&mut list, more)?;
+            for &(_, from) in group {
+                let others = group.iter().filter(|other| other.1 != from);
+                list.extend(others.map(|&(_, to)| Move { from, to, name: 0 }));
+            }
+        }
+    }
+    Ok(list)
+}
