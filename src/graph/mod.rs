@@ -4,6 +4,7 @@ pub(crate) mod builder;
 mod explore;
 mod interner;
 pub(crate) mod moves;
+pub(crate) mod rules;
 
 use std::fmt;
 

@@ -1,8 +1,11 @@
 //! The moves of a graph, listed both by the state that they leave and by the one that they reach.
 
+use super::rules::{Direction, Rules};
+use crate::error::Result;
 use crate::format::Coverage;
 use crate::format::cell::Packing;
 use crate::format::index::Index;
+use crate::memory;
 
 /// A move between two states' indices. `name` is 0 where moves have no names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +41,74 @@ pub(crate) struct Moves {
     incoming: Vec<Arrival>,
 }
 
+/// Moves as they are written down, state after state. They become `Moves` in place, so that a
+/// large graph is never held twice.
+pub(crate) struct Listing {
+    bounds: Vec<u32>,
+    /// Until `finish`, a slot holds the move's name.
+    departures: Vec<Departure>,
+}
+
+impl Listing {
+    pub(crate) fn new() -> Self {
+        Self { bounds: vec![0], departures: Vec::new() }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.departures.len()
+    }
+
+    /// Adds the next move of the state at hand.
+    #[inline]
+    pub(crate) fn add(&mut self, to: u32, name: u32) -> Result<()> {
+        memory::push(&mut self.departures, Departure { to, slot: name })
+    }
+
+    /// Goes on to the next state.
+    #[inline]
+    pub(crate) fn end_state(&mut self) -> Result<()> {
+        memory::push(&mut self.bounds, self.departures.len() as u32)
+    }
+
+    /// Every move leads to a state that has been ended.
+    pub(crate) fn finish(self) -> Result<Moves> {
+        let Self { bounds: first_outgoing, departures: mut outgoing } = self;
+        outgoing.shrink_to_fit();
+        // Beside each state's first arrival is its count so far, so that one fetch gives both.
+        let mut runs = memory::filled(first_outgoing.len(), (0, 0))?;
+        outgoing.iter().for_each(|departure| runs[departure.to as usize].0 += 1);
+        runs.iter_mut().fold(0, |first, run| first + std::mem::replace(&mut run.0, first));
+        let mut incoming = memory::filled(outgoing.len(), Arrival::default())?;
+        for (origin, bounds) in (0..).zip(first_outgoing.windows(2)) {
+            let departures = &mut outgoing[bounds[0] as usize..bounds[1] as usize];
+            for (rank, departure) in (0..).zip(departures) {
+                let (first, count) = &mut runs[departure.to as usize];
+                let name = std::mem::replace(&mut departure.slot, *count);
+                incoming[(*first + *count) as usize] = Arrival { origin, rank, name };
+                *count += 1;
+            }
+        }
+        let mut first_incoming = Vec::new();
+        memory::reserve(&mut first_incoming, runs.len())?;
+        first_incoming.extend(runs.iter().map(|run| run.0));
+        Ok(Moves { first_outgoing, outgoing, first_incoming, incoming })
+    }
+}
+
 impl Moves {
+    /// All that `rules` allow.
+    pub(crate) fn of_rules(rules: &dyn Rules) -> Result<Self> {
+        let (mut listing, mut ends) = (Listing::new(), Vec::new());
+        for state in 0..rules.states() as u32 {
+            rules.gather(Direction::Forward, &[state], &mut ends)?;
+            for (rank, to) in ends.drain(..).enumerate() {
+                listing.add(to, rules.name(state, rank))?;
+            }
+            listing.end_state()?;
+        }
+        listing.finish()
+    }
+
     /// `list` is ordered by `from`, and then in move order.
     pub(crate) fn new(states: usize, list: &[Move]) -> Self {
         let first_outgoing = bounds(states, list.iter().map(|step| step.from));

@@ -1,26 +1,65 @@
 //! DSLR: a decimal register that can be doubled, decremented and rotated either way.
 
+use super::Outline;
+use crate::error::Result;
 use crate::format::header::DefaultAnswer;
-use crate::graph::Graph;
-use crate::graph::moves::Move;
+use crate::graph::rules::{Direction, Neighbours, Rules};
 use crate::label::LabelList;
+use crate::memory;
 
-pub(super) fn graph(puzzle: &str, digits: u32) -> Graph {
-    // A graph lists names in ascending order, which is not the order of the moves.
-    let names = ["D", "L", "R", "S"].map(String::from).to_vec();
-    let [double, left, right, subtract] = [0, 1, 2, 3];
+/// In ascending order, as a graph lists them.
+const NAMES: [&str; 4] = ["D", "L", "R", "S"];
+/// The places in `NAMES` of D, S, L and R.
+const MOVE_ORDER: [u32; 4] = [0, 3, 1, 2];
+
+pub(super) fn outline(digits: u32) -> Result<Outline> {
     let values = 10u32.pow(digits);
-    let top = values / 10;
-    let moves = |from: u32| {
-        [
-            (double, from * 2 % values),
-            (subtract, (from + values - 1) % values),
-            (left, from % top * 10 + from / top),
-            (right, from % 10 * top + from / 10),
-        ]
-        .map(|(name, to)| Move { from, to, name })
-    };
-    let list: Vec<Move> = (0..values).flat_map(moves).collect();
-    let labels = LabelList::numbers(0..values.into());
-    Graph { default_answer: DefaultAnswer::Moves, ..Graph::new(puzzle, labels, names, &list) }
+    let mut labels = Vec::new();
+    memory::reserve(&mut labels, values as usize)?;
+    labels.extend((0..values.into()).map(u64::to_le_bytes));
+    Ok(Outline {
+        labels: LabelList::Numbers(labels),
+        names: NAMES.into_iter().collect(),
+        default_answer: DefaultAnswer::Moves,
+        rules: Box::new(Register { values, top: values / 10 }),
+    })
+}
+
+struct Register {
+    values: u32,
+    /// What the first digit counts.
+    top: u32,
+}
+
+impl Neighbours for Register {
+    fn gather(&self, direction: Direction, states: &[u32], ends: &mut Vec<u32>) -> Result<()> {
+        let Self { values, top } = *self;
+        let wrap = |value: u32| value.min(value.wrapping_sub(values));
+        memory::reserve(ends, 5 * states.len())?;
+        for &value in states {
+            let (left, right) = (value % top * 10 + value / top, value % 10 * top + value / 10);
+            if direction == Direction::Forward {
+                ends.extend([wrap(2 * value), wrap(value + values - 1), left, right]);
+            } else {
+                ends.extend([wrap(value + 1), left, right, value / 2, (value + values) / 2]);
+                // An odd value is the double of none.
+                ends.truncate(ends.len() - 2 * (value % 2) as usize);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Rules for Register {
+    fn states(&self) -> usize {
+        self.values as usize
+    }
+
+    fn name(&self, _: u32, rank: usize) -> u32 {
+        MOVE_ORDER[rank]
+    }
+
+    fn is_cheap(&self) -> bool {
+        true
+    }
 }

@@ -6,33 +6,76 @@ mod primes;
 use std::{fmt, str::FromStr};
 
 use crate::error::{Error, Result};
+use crate::format::header::DefaultAnswer;
 use crate::graph::Graph;
+use crate::graph::moves::Moves;
+use crate::graph::rules::Rules;
+use crate::label::{LabelList, TextList};
 use crate::message::quoted;
-
-pub(crate) const PUZZLE_NAMES: &str = "primes, dslr, primes-1 to primes-6 and dslr-1 to dslr-5";
 
 /// A built-in puzzle, parsed from its name.
 ///
-/// The names are `primes-1` to `primes-6` and `dslr-1` to `dslr-5`, by number of digits. Plain
+/// The names are `primes-1` to `primes-7` and `dslr-1` to `dslr-6`, by number of digits. Plain
 /// `primes` and `dslr` have four.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Puzzle {
-    rules: Rules,
+    family: Family,
     digits: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Rules {
+enum Family {
     Primes,
     Dslr,
 }
 
+/// A puzzle whose states are known, and whose moves are not listed.
+pub(crate) struct Outline {
+    pub labels: LabelList,
+    /// Ascending. Empty if moves have no names.
+    pub names: TextList,
+    pub default_answer: DefaultAnswer,
+    pub rules: Box<dyn Rules>,
+}
+
 impl Puzzle {
+    /// The names of the built-in puzzles, in words.
+    pub const NAMES: &str = "primes, dslr, primes-1 to primes-7 and dslr-1 to dslr-6";
+
     /// Its states and moves.
+    ///
+    /// # Panics
+    ///
+    /// If memory is refused, which [`try_graph`](Self::try_graph) gives as an error.
     pub fn graph(self) -> Graph {
-        match self.rules {
-            Rules::Primes => primes::graph(&self.to_string(), self.digits),
-            Rules::Dslr => dslr::graph(&self.to_string(), self.digits),
+        self.try_graph().expect("there is memory for the graph")
+    }
+
+    /// Its states and moves, if there is memory for them: about 130 MB for the largest.
+    ///
+    /// ```
+    /// let graph = "primes".parse::<hoptable::Puzzle>()?.try_graph()?;
+    /// assert_eq!(graph.states().len(), 1061);
+    /// # Ok::<(), hoptable::Error>(())
+    /// ```
+    pub fn try_graph(self) -> Result<Graph> {
+        let Outline { labels, names, default_answer, rules } = self.outline()?;
+        let moves = Moves::of_rules(&*rules)?;
+        Ok(Graph { puzzle: self.to_string(), labels, names, moves, default_answer })
+    }
+
+    pub(crate) fn outline(self) -> Result<Outline> {
+        match self.family {
+            Family::Primes => primes::outline(self.digits),
+            Family::Dslr => dslr::outline(self.digits),
+        }
+    }
+
+    /// The number of its states, found with no allocation.
+    pub(crate) fn states(self) -> usize {
+        match self.family {
+            Family::Primes => primes::of_length(self.digits).count(),
+            Family::Dslr => 10usize.pow(self.digits),
         }
     }
 
@@ -48,25 +91,23 @@ impl FromStr for Puzzle {
 
     fn from_str(name: &str) -> Result<Self> {
         let (family, digits) = name.split_once('-').unwrap_or((name, "4"));
-        let (rules, digit) = match (family, digits.as_bytes()) {
-            ("primes", &[digit @ b'1'..=b'6']) => (Rules::Primes, digit),
-            ("dslr", &[digit @ b'1'..=b'5']) => (Rules::Dslr, digit),
+        let (family, digit) = match (family, digits.as_bytes()) {
+            ("primes", &[digit @ b'1'..=b'7']) => (Family::Primes, digit),
+            ("dslr", &[digit @ b'1'..=b'6']) => (Family::Dslr, digit),
             _ => {
-                let name = quoted(name);
-                return Err(Error::Invalid(format!(
-                    "{name} is no puzzle; there are {PUZZLE_NAMES}"
-                )));
+                let (name, names) = (quoted(name), Self::NAMES);
+                return Err(Error::Invalid(format!("{name} is no puzzle; there are {names}")));
             }
         };
-        Ok(Self { rules, digits: u32::from(digit - b'0') })
+        Ok(Self { family, digits: u32::from(digit - b'0') })
     }
 }
 
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let family = match self.rules {
-            Rules::Primes => "primes",
-            Rules::Dslr => "dslr",
+        let family = match self.family {
+            Family::Primes => "primes",
+            Family::Dslr => "dslr",
         };
         write!(f, "{family}-{}", self.digits)
     }

@@ -1,29 +1,101 @@
 //! Prime Path: from prime to prime of one length, a digit changed at each move.
 
-use crate::format::packed::words;
-use crate::graph::Graph;
-use crate::graph::moves::Move;
-use crate::label::LabelList;
+use super::Outline;
+use crate::error::Result;
+use crate::format::header::DefaultAnswer;
+use crate::graph::rules::{Direction, Neighbours, Rules};
+use crate::label::{LabelList, TextList};
+use crate::memory;
 
-/// The primes below 10^6, from `build.rs`.
+/// From `build.rs`: a bit for each odd number below 10^7, set if it is prime.
 static SIEVED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/primes.bin"));
 
-pub(super) fn graph(puzzle: &str, digits: u32) -> Graph {
+/// Above the numbers that differ from a prime of seven digits in at most one.
+const CANDIDATES: usize = 128;
+
+/// The primes of `digits` digits, ascending.
+pub(super) fn of_length(digits: u32) -> impl Iterator<Item = u32> {
     let range = 10u32.pow(digits - 1)..10u32.pow(digits);
-    let primes: Vec<u32> =
-        words(SIEVED.as_chunks().0).filter(|prime| range.contains(prime)).collect();
-    let mut states = vec![None; range.end as usize];
-    for (state, &prime) in (0..).zip(&primes) {
-        states[prime as usize] = Some(state);
+    let words = SIEVED[..range.end.div_ceil(16) as usize].chunks(8);
+    let odd = (0..).step_by(128).zip(words).flat_map(|(first, bytes)| {
+        let mut bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        std::iter::from_fn(move || {
+            let prime = (bits != 0).then(|| first + 2 * bits.trailing_zeros() + 1);
+            bits &= bits.wrapping_sub(1);
+            prime
+        })
+    });
+    [2].into_iter().chain(odd).filter(move |prime| range.contains(prime))
+}
+
+pub(super) fn outline(digits: u32) -> Result<Outline> {
+    let mut primes = Vec::new();
+    of_length(digits).try_for_each(|prime| memory::push(&mut primes, prime))?;
+    let mut runs = memory::filled(10usize.pow(digits).div_ceil(32), Run::default())?;
+    for (state, &prime) in primes.iter().enumerate().rev() {
+        let run = &mut runs[prime as usize / 32];
+        *run = Run { members: run.members | 1 << (prime % 32), first_state: state as u32 };
     }
-    let mut list = Vec::new();
-    for (from, &prime) in (0..).zip(&primes) {
-        for place in (0..digits).rev().map(|power| 10u32.pow(power)) {
-            let blanked = prime - prime / place % 10 * place;
-            let reached = (0..10).filter_map(|digit| states[(blanked + digit * place) as usize]);
-            list.extend(reached.filter(|&to| to != from).map(|to| Move { from, to, name: 0 }));
+    let mut labels = Vec::new();
+    memory::reserve(&mut labels, primes.len())?;
+    labels.extend(primes.iter().map(|&prime| u64::from(prime).to_le_bytes()));
+    Ok(Outline {
+        labels: LabelList::Numbers(labels),
+        names: TextList::default(),
+        default_answer: DefaultAnswer::Distance,
+        rules: Box::new(Ladder { digits, primes, runs }),
+    })
+}
+
+/// Which of 32 consecutive numbers are states.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    members: u32,
+    first_state: u32,
+}
+
+struct Ladder {
+    digits: u32,
+    /// By state.
+    primes: Vec<u32>,
+    runs: Vec<Run>,
+}
+
+impl Neighbours for Ladder {
+    /// Move order is by digit from the left, and then by its new value.
+    fn gather(&self, _: Direction, states: &[u32], ends: &mut Vec<u32>) -> Result<()> {
+        let mut found = [0; CANDIDATES];
+        for &state in states {
+            let (prime, mut count) = (self.primes[state as usize], 0);
+            for place in (0..self.digits).rev().map(|power| 10u32.pow(power)) {
+                let blanked = prime - prime / place % 10 * place;
+                for number in (0..10).map(|digit| blanked + digit * place) {
+                    // Which numbers are prime cannot be guessed, so there is no branch on it.
+                    let is_state = self.runs[number as usize / 32].members >> (number % 32) & 1;
+                    found[count % CANDIDATES] = number;
+                    count += (is_state & u32::from(number != prime)) as usize;
+                }
+            }
+            memory::reserve(ends, count)?;
+            ends.extend(found[..count].iter().map(|&number| {
+                let run = self.runs[number as usize / 32];
+                run.first_state + (run.members & !(u32::MAX << (number % 32))).count_ones()
+            }));
         }
+        Ok(())
     }
-    let labels = LabelList::numbers(primes.into_iter().map(u64::from));
-    Graph::new(puzzle, labels, Vec::new(), &list)
+}
+
+impl Rules for Ladder {
+    fn states(&self) -> usize {
+        self.primes.len()
+    }
+
+    fn name(&self, _: u32, _: usize) -> u32 {
+        0
+    }
+
+    fn is_symmetric(&self) -> bool {
+        true
+    }
 }

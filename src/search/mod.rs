@@ -3,6 +3,7 @@
 mod lanes;
 pub(crate) mod plain;
 pub(crate) mod probe;
+mod solver;
 
 use crate::error::Error;
 use crate::format::Coverage;
@@ -10,6 +11,7 @@ use crate::format::layout::Striping;
 use crate::graph::moves::Moves;
 use crate::label::State;
 use crate::simd::Isa;
+pub use solver::Solver;
 
 /// The rows of a table.
 #[derive(Debug, Clone, Default)]

@@ -10,7 +10,7 @@ use etcetera::BaseStrategy;
 use crate::error::{Error, Result};
 use crate::message::quoted;
 use crate::message::shown;
-use crate::puzzle::{PUZZLE_NAMES, Puzzle};
+use crate::puzzle::Puzzle;
 use crate::table::Table;
 
 #[derive(Debug, Clone)]
@@ -52,7 +52,7 @@ impl Location {
             Self::File(path) => Table::open(path).map_err(|error| match error {
                 Error::Missing { table, advice } => Error::Missing {
                     table,
-                    advice: format!("{advice}. The built-in tables are {PUZZLE_NAMES}"),
+                    advice: format!("{advice}. The built-in tables are {}", Puzzle::NAMES),
                 },
                 other => other,
             }),

@@ -1,0 +1,164 @@
+//! Answers many pairs: grouped by the end that they share, and spread over rayon's current pool.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use hashbrown::HashMap;
+use rayon::prelude::*;
+
+use super::Solver;
+use super::meet::{Goal, Meeting, Search};
+use crate::error::Result;
+use crate::graph::rules::Direction::{self, Backward, Forward};
+use crate::label::Pair;
+use crate::route::{NO_PATH, Pathfinder, Routes, Ways};
+
+/// Pairs that are grouped together. More share more searches, and take more memory.
+const BATCH_PAIRS: usize = 1 << 15;
+/// Places that the paths of a batch may take, unless it is one pair.
+const BATCH_PLACES: usize = 1 << 19;
+/// Shares that a batch is cut into for each thread, so that they end at about the same time.
+const SHARES: usize = 16;
+
+/// A pair's place in its batch, after the end of it that more of the batch's pairs have.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Query {
+    pub root: (Direction, u32),
+    pub place: u32,
+}
+
+/// The queries of `pairs`, ascending.
+fn group(pairs: &[Pair]) -> Vec<Query> {
+    let mut uses = HashMap::<u32, [u16; 2]>::with_capacity(2 * pairs.len());
+    for (source, target) in pairs {
+        uses.entry(source.0).or_default()[0] += 1;
+        uses.entry(target.0).or_default()[1] += 1;
+    }
+    let query = |(place, (source, target)): (u32, &Pair)| {
+        let by_source = uses[&source.0][0] >= uses[&target.0][1];
+        Query { root: if by_source { (Forward, source.0) } else { (Backward, target.0) }, place }
+    };
+    let mut queries: Vec<Query> = (0..).zip(pairs).map(query).collect();
+    queries.sort_unstable();
+    queries
+}
+
+impl Solver {
+    /// Calls `note` with the meeting of each of `queries`, for as long as it gives true. Each share
+    /// of them has its own `T`, and they come back in order.
+    fn search_all<T: Default + Send>(
+        &self,
+        pairs: &[Pair],
+        queries: &[Query],
+        goal: Goal,
+        note: impl Fn(&mut T, &mut Search, Option<Meeting>) -> Result<bool> + Sync,
+    ) -> Result<Vec<T>> {
+        let search_share = |share: &[Query], search: &mut Search| {
+            let mut found = T::default();
+            for group in share.chunk_by(|a, b| a.root == b.root) {
+                let start = search.work;
+                for (done, query) in (0..).zip(group) {
+                    let moves = self.moves_after(search);
+                    // The rest would cost more one by one than a search of everything does.
+                    let (spent, left) = (search.work - start, group.len() as u64 - done);
+                    if spent * left > done * search.marks.len() as u64 {
+                        search.flood(moves, query.root)?;
+                    }
+                    let meeting = search.meet(moves, pairs[query.place as usize], goal)?;
+                    if !note(&mut found, search, meeting)? {
+                        return Ok(found);
+                    }
+                }
+            }
+            Ok(found)
+        };
+        let run = |share: &[Query]| self.with_search(|search| search_share(share, search));
+        // One pair starts no thread.
+        if queries.len() == 1 {
+            return Ok(vec![run(queries)?]);
+        }
+        let least = queries.len().div_ceil(SHARES * rayon::current_num_threads());
+        let (mut shares, mut rest) = (Vec::new(), queries);
+        while let Some(last) = rest.get(least - 1).or(rest.last()) {
+            let share;
+            (share, rest) = rest.split_at(rest.partition_point(|query| query.root <= last.root));
+            shares.push(share);
+        }
+        shares.into_par_iter().with_max_len(1).map(run).collect()
+    }
+
+    /// Replaces `routes` with those of all of `pairs`, or gives false if they are too long.
+    fn route_all(&self, pairs: &[Pair], routes: &mut Routes) -> Result<bool> {
+        let (queries, places) = (group(pairs), AtomicUsize::new(0));
+        let named = (self.names().len() > 0).then(|| self.rules());
+        let fits = || pairs.len() == 1 || places.load(Relaxed) <= BATCH_PLACES;
+        let note = |found: &mut Routes, search: &mut Search, meeting| {
+            let path = found.push(Meeting::distance(meeting))?;
+            places.fetch_add(path.0.len(), Relaxed);
+            if let Some(meeting) = meeting {
+                search.trace(self.moves(), named, meeting, path)?;
+            }
+            Ok(fits())
+        };
+        let shares = self.search_all(pairs, &queries, Goal::FirstPath, note)?;
+        let traced: usize = shares.iter().map(|share| share.distances.len()).sum();
+        self.usual_places.store(places.load(Relaxed).div_ceil(traced), Relaxed);
+        if !fits() {
+            return Ok(false);
+        }
+        let mut found = vec![None; pairs.len()];
+        let each = shares.iter().flat_map(|share| share.iter(self.names()));
+        queries.iter().zip(each).for_each(|(query, route)| found[query.place as usize] = route);
+        routes.clear();
+        for route in found {
+            let (states, names) = routes.push(route.map_or(NO_PATH, |r| r.distance()))?;
+            if let Some(route) = route {
+                states.copy_from_slice(route.states);
+                names[..route.names.len()].copy_from_slice(route.names);
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl Pathfinder for Solver {
+    fn find_distances(&self, pairs: &[Pair], distances: &mut [u32]) -> Result<()> {
+        for (pairs, distances) in pairs.chunks(BATCH_PAIRS).zip(distances.chunks_mut(BATCH_PAIRS)) {
+            let queries = group(pairs);
+            let note = |found: &mut Vec<u32>, _: &mut Search, meeting| {
+                found.push(Meeting::distance(meeting));
+                Ok(true)
+            };
+            let found = self.search_all(pairs, &queries, Goal::Distance, note)?;
+            for (query, distance) in queries.iter().zip(found.into_iter().flatten()) {
+                distances[query.place as usize] = distance;
+            }
+        }
+        Ok(())
+    }
+
+    fn find_routes(&self, pairs: &[Pair], routes: &mut Routes) -> Result<()> {
+        routes.clear();
+        let mut count = pairs.len().min(BATCH_PAIRS);
+        while count > 0 {
+            count = count.min(BATCH_PLACES / 2 / self.usual_places.load(Relaxed).max(1)).max(1);
+            if self.route_all(&pairs[..count], routes)? {
+                break;
+            }
+            count /= 2;
+        }
+        Ok(())
+    }
+
+    fn find_ways(&self, pair: Pair, ways: &mut Ways) -> Result<()> {
+        self.with_search(|search| {
+            let moves = self.moves_after(search);
+            let meeting = search.meet(moves, pair, Goal::AllPaths)?;
+            ways.start(pair.0.0, Meeting::distance(meeting));
+            if let Some(meeting) = meeting {
+                search.trace_all(moves, self.rules(), meeting, ways)?;
+            }
+            ways.finish();
+            Ok(())
+        })
+    }
+}

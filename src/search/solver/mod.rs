@@ -1,0 +1,201 @@
+//! Answers with no table, by a search for each pair or for each group of pairs.
+
+mod batch;
+mod lists;
+mod meet;
+mod trace;
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use crate::error::{Error, Result};
+use crate::format::header::DefaultAnswer;
+use crate::graph::Graph;
+use crate::graph::rules::{Neighbours, Rules};
+use crate::label::{Label, Labels, Pair, State, Texts};
+use crate::puzzle::{Outline, Puzzle};
+use crate::route::{Count, NO_PATH, Pathfinder, Route, Routes, Ways};
+use lists::Lists;
+use meet::Search;
+
+/// Finds by search what the whole table of a graph would hold, ties included.
+///
+/// It suits a graph that is too large for a whole table, or too few queries to pay for one. Threads
+/// may share it, and a call for many pairs runs on rayon's current pool.
+///
+/// ```
+/// use hoptable::search::Solver;
+///
+/// let solver = Solver::for_puzzle("primes-6".parse()?)?;
+/// let (source, target) = (solver.state(440497)?, solver.state(995833)?);
+/// assert_eq!(solver.distance(source, target)?, Some(12));
+/// # Ok::<(), hoptable::Error>(())
+/// ```
+pub struct Solver {
+    puzzle: String,
+    outline: Outline,
+    /// Made once searching has cost a fair part of what they do. `None` if memory was refused.
+    lists: OnceLock<Option<Lists>>,
+    /// States whose moves have been followed.
+    work: AtomicU64,
+    /// The places that a path of the last batch took on average.
+    usual_places: AtomicUsize,
+    spare_searches: Mutex<Vec<Search>>,
+}
+
+impl Solver {
+    /// A solver of `graph`.
+    pub fn new(graph: Graph) -> Self {
+        let Graph { puzzle, labels, names, moves, default_answer } = graph;
+        Self::of(puzzle, Outline { labels, names, default_answer, rules: Box::new(moves) })
+    }
+
+    /// A solver of a built-in puzzle. It works moves out as it needs them, so it starts far sooner
+    /// than a solver of the puzzle's graph.
+    pub fn for_puzzle(puzzle: Puzzle) -> Result<Self> {
+        Ok(Self::of(puzzle.to_string(), puzzle.outline()?))
+    }
+
+    fn of(puzzle: String, outline: Outline) -> Self {
+        let (lists, work, usual_places, spare_searches) = Default::default();
+        Self { puzzle, outline, lists, work, usual_places, spare_searches }
+    }
+
+    /// The puzzle's name.
+    pub fn puzzle(&self) -> &str {
+        &self.puzzle
+    }
+
+    /// Every state, in ascending order of label. They are those of the graph.
+    pub fn states(&self) -> impl ExactSizeIterator<Item = State> + DoubleEndedIterator + use<> {
+        (0..self.labels().len() as u32).map(State)
+    }
+
+    /// The state that has `label`, found as [`Table::state`](crate::Table::state) finds it.
+    pub fn state<'a>(&self, label: impl Into<Label<'a>>) -> Result<State> {
+        let (label, labels) = (label.into(), self.labels());
+        labels.find(label).ok_or_else(|| labels.unknown(&self.puzzle, label.to_string()))
+    }
+
+    /// What `state` is called.
+    pub fn label(&self, state: State) -> Result<Label<'_>> {
+        self.own(&[(state, state)]).map(|()| self.labels().at(state.index()))
+    }
+
+    /// The fewest moves from `source` to `target`, or `None` if there is no path.
+    pub fn distance(&self, source: State, target: State) -> Result<Option<u32>> {
+        let mut found = [NO_PATH];
+        self.distances_into(&[(source, target)], &mut found)?;
+        Ok(Some(found[0]).filter(|&distance| distance != NO_PATH))
+    }
+
+    /// Gives each pair its distance, or [`NO_PATH`], in a buffer that has a place for each. Pairs
+    /// that share a source or a target share a search where that is faster.
+    pub fn distances_into(&self, pairs: &[(State, State)], distances: &mut [u32]) -> Result<()> {
+        let (expected, found) = (pairs.len() as u64, distances.len() as u64);
+        if found != expected {
+            return Err(Error::BufferLength { expected, found });
+        }
+        self.own(pairs)?;
+        self.find_distances(pairs, distances)
+    }
+
+    /// Calls `visit` with the route of each pair in turn, or with `None` where there is no path.
+    ///
+    /// ```
+    /// let solver = hoptable::search::Solver::for_puzzle("dslr".parse()?)?;
+    /// let mut spelled = String::new();
+    /// solver.routes(&[(solver.state(1)?, solver.state(16)?)], |route| {
+    ///     spelled.extend(route.and_then(|route| route.moves()).into_iter().flatten());
+    /// })?;
+    /// assert_eq!(spelled, "DDDD");
+    /// # Ok::<(), hoptable::Error>(())
+    /// ```
+    pub fn routes<'solver>(
+        &'solver self,
+        pairs: &[(State, State)],
+        mut visit: impl FnMut(Option<Route<'solver, '_>>),
+    ) -> Result<()> {
+        let (mut rest, mut routes) = (pairs, Routes::default());
+        self.own(pairs)?;
+        while !rest.is_empty() {
+            self.find_routes(rest, &mut routes)?;
+            routes.iter(self.names()).for_each(&mut visit);
+            rest = &rest[routes.distances.len()..];
+        }
+        Ok(())
+    }
+
+    /// The number of shortest move sequences: 1 from a state to itself, and 0 if there is no path.
+    pub fn count(&self, source: State, target: State) -> Result<Count> {
+        let mut ways = Ways::default();
+        self.own(&[(source, target)])?;
+        self.find_ways((source, target), &mut ways).map(|()| ways.count())
+    }
+
+    pub(crate) fn labels(&self) -> Labels<'_> {
+        self.outline.labels.view()
+    }
+
+    /// Empty if moves have no names.
+    pub(crate) fn names(&self) -> Texts<'_> {
+        self.outline.names.view()
+    }
+
+    pub(crate) fn default_answer(&self) -> DefaultAnswer {
+        self.outline.default_answer
+    }
+
+    fn own(&self, pairs: &[Pair]) -> Result<()> {
+        let states = self.labels().len();
+        let known = pairs.iter().all(|pair| pair.0.max(pair.1).index() < states);
+        if known { Ok(()) } else { Err(Error::ForeignState) }
+    }
+
+    fn rules(&self) -> &dyn Rules {
+        &*self.outline.rules
+    }
+
+    /// The fastest way to the moves that there is so far.
+    fn moves(&self) -> &dyn Neighbours {
+        match self.lists.get() {
+            Some(Some(lists)) => lists,
+            _ => self.rules(),
+        }
+    }
+
+    /// The moves for the next search. Listing follows those of every state once, so it waits until
+    /// searches have followed half as many.
+    fn moves_after(&self, search: &mut Search) -> &dyn Neighbours {
+        let (rules, work) = (self.rules(), search.work - search.reported);
+        if self.lists.get().is_none() && !rules.is_cheap() {
+            search.reported = search.work;
+            let (before, enough) = (self.work.fetch_add(work, Relaxed), rules.states() as u64 / 2);
+            // One thread lists, and the others search on.
+            if before <= enough && enough < before + work {
+                self.lists.get_or_init(|| Lists::new(rules).ok());
+            }
+        }
+        self.moves()
+    }
+
+    /// Lends `work` a search's memory, which is kept for the next.
+    fn with_search<T>(&self, work: impl FnOnce(&mut Search) -> Result<T>) -> Result<T> {
+        let spares = || self.spare_searches.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = spares().pop();
+        let mut search = spare.map_or_else(|| Search::new(self.labels().len()), Ok)?;
+        let outcome = work(&mut search)?;
+        spares().push(search);
+        Ok(outcome)
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").field("puzzle", &self.puzzle).finish_non_exhaustive()
+    }
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests;

@@ -1,0 +1,115 @@
+use std::ops::ControlFlow;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::graph::rules::Direction;
+use crate::label::LabelList;
+use crate::testing::{graph, seeded};
+use crate::{Generator, Table};
+
+type Path = (Vec<u32>, Vec<u32>);
+
+fn first_paths(finder: &dyn Pathfinder, names: Texts, pairs: &[Pair]) -> Vec<Option<Path>> {
+    let (mut paths, mut routes) = (Vec::new(), Routes::default());
+    while paths.len() < pairs.len() {
+        finder.find_routes(&pairs[paths.len()..], &mut routes).unwrap();
+        let copy = |route: Route| (route.states.to_vec(), route.names.to_vec());
+        paths.extend(routes.iter(names).map(|route| route.map(copy)));
+    }
+    paths
+}
+
+fn all_paths(finder: &dyn Pathfinder, pair: Pair) -> (Count, Vec<Path>) {
+    let (mut ways, mut paths) = (Ways::default(), Vec::new());
+    finder.find_ways(pair, &mut ways).unwrap();
+    let _ = ways.each(|states, names| {
+        paths.push((states.to_vec(), names.to_vec()));
+        if paths.len() < 50 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    (ways.count(), paths)
+}
+
+/// Asks of `pairs` one by one, which searches from both ends, and together, which groups them.
+fn assert_agrees(solver: &Solver, graph: &Graph, pairs: &[Pair]) {
+    let table = Table::from_bytes(Generator::new().build(graph).unwrap()).unwrap();
+    let names = solver.names();
+    for batch in pairs.chunks(1).chain([pairs]) {
+        let (mut found, mut held) = (vec![0; batch.len()], vec![0; batch.len()]);
+        solver.distances_into(batch, &mut found).unwrap();
+        table.distances_into(batch, &mut held).unwrap();
+        assert_eq!(found, held, "{batch:?}");
+        assert_eq!(first_paths(solver, names, batch), first_paths(&table, names, batch));
+        assert_eq!(all_paths(solver, batch[0]), all_paths(&table, batch[0]), "{batch:?}");
+    }
+}
+
+fn line(states: u32) -> Graph {
+    let moves: Vec<_> = (1..states).map(|state| (state - 1, state, 0)).collect();
+    graph(LabelList::numbers(0..states.into()), &[], &moves)
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn a_solver_finds_what_a_table_holds(
+        (states, moves) in (1..30u32).prop_flat_map(|states| {
+            (Just(states), prop::collection::vec((0..states, 0..states, 0..3u32), 0..90))
+        })
+    ) {
+        let graph = graph(LabelList::numbers(0..states.into()), &["a", "b", "c"], &moves);
+        let pairs = graph.states().flat_map(|a| graph.states().map(move |b| (a, b)));
+        assert_agrees(&Solver::new(graph.clone()), &graph, &pairs.collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn rules_give_what_their_graph_does() {
+    for name in ["primes-1", "primes-2", "primes-4", "dslr-1", "dslr-2", "dslr-3"] {
+        let puzzle: Puzzle = name.parse().unwrap();
+        let (solver, states) = (Solver::for_puzzle(puzzle).unwrap(), puzzle.states() as u32);
+        let pairs: Vec<_> =
+            (0..500).map(|n| (State(n * 7919 % states), State(n * n / 3 % states))).collect();
+        assert_agrees(&solver, &puzzle.graph(), &pairs);
+        assert_eq!(solver.lists.get().is_some(), name.starts_with("primes"));
+    }
+}
+
+#[test]
+fn one_query_lists_no_moves() {
+    let solver = Solver::for_puzzle("primes-7".parse().unwrap()).unwrap();
+    let [source, target] = [3038459, 7755547].map(|prime| solver.state(prime).unwrap());
+    assert_eq!(
+        (solver.states().len(), solver.distance(source, target).unwrap()),
+        (586081, Some(14))
+    );
+    assert!(solver.lists.get().is_none());
+}
+
+#[test]
+fn pairs_that_share_an_end_share_a_search() {
+    for direction in [Direction::Forward, Direction::Backward] {
+        let (solver, mut found) = (Solver::new(line(1000)), [0; 1000]);
+        let ends = |n| if direction == Direction::Forward { (0, n) } else { (999 - n, 999) };
+        let pairs: Vec<_> = (0..1000).map(ends).map(|(a, b)| (State(a), State(b))).collect();
+        solver.distances_into(&pairs, &mut found).unwrap();
+        assert!(found.into_iter().eq(0..1000));
+        let work: u64 = solver.spare_searches.lock().unwrap().iter().map(|s| s.work).sum();
+        assert!(work < 2000, "{work}");
+    }
+}
+
+#[test]
+fn long_paths_come_a_few_at_a_time() {
+    let (solver, mut routes) = (Solver::new(line(50_000)), Routes::default());
+    solver.find_routes(&[(State(0), State(49_999)); 100], &mut routes).unwrap();
+    assert!((1..=10).contains(&routes.distances.len()));
+    assert!(routes.states[..50_000].iter().copied().eq(0..50_000));
+}
+
+#[test]
+fn a_state_of_a_larger_graph_is_refused() {
+    let solver = Solver::new(line(3));
+    assert!(matches!(solver.distance(State(0), State(3)), Err(Error::ForeignState)));
+}

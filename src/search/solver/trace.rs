@@ -1,0 +1,106 @@
+//! Reads paths off the marks that a search has left, from its junctions out to both ends.
+
+use super::meet::{Meeting, Search};
+use crate::error::Result;
+use crate::graph::rules::Direction::{self, Backward, Forward};
+use crate::graph::rules::{Neighbours, Rules};
+use crate::route::{Link, Ways};
+
+impl Search {
+    /// Fills `states` with the first shortest path, and `names` with its moves' if `named` has any.
+    pub(super) fn trace(
+        &mut self,
+        moves: &dyn Neighbours,
+        named: Option<&dyn Rules>,
+        meeting: Meeting,
+        (states, names): (&mut [u32], &mut [u32]),
+    ) -> Result<()> {
+        let (middle, last) = (meeting.before as usize, states.len() - 1);
+        states[middle] = self.junctions[0];
+        // A state was queued by the earliest in the queue of those that lead to it.
+        for at in (0..middle).rev() {
+            self.fetch(moves, Backward, &[states[at + 1]])?;
+            let earliest = self.ends.iter().min_by_key(|&&state| self.place(Forward, state));
+            states[at] = earliest.copied().unwrap_or_default();
+        }
+        for at in middle..last {
+            self.fetch(moves, Forward, &[states[at]])?;
+            let left = (last - at) as u32;
+            let first = self.ends.iter().find(|&&state| self.is_nearer(Backward, state, left));
+            states[at + 1] = first.copied().unwrap_or_default();
+        }
+        let Some(rules) = named else { return Ok(()) };
+        for (name, step) in names.iter_mut().zip(states.windows(2)) {
+            self.fetch(moves, Forward, &step[..1])?;
+            let rank = self.ends.iter().position(|&state| state == step[1]);
+            *name = rules.name(step[0], rank.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    /// Adds to `ways` each move that lies on a shortest path.
+    pub(super) fn trace_all(
+        &mut self,
+        moves: &dyn Neighbours,
+        rules: &dyn Rules,
+        Meeting { before, after }: Meeting,
+        ways: &mut Ways,
+    ) -> Result<()> {
+        let mut link = |search: &mut Self, level, froms: &[u32], tos: &[u32]| {
+            for &from in froms {
+                search.fetch(moves, Forward, &[from])?;
+                for (rank, &to) in search.ends.iter().enumerate() {
+                    if tos.binary_search(&to).is_ok() {
+                        let name = rules.name(from, rank);
+                        ways.add(Link { level, from, rank: rank as u32, to, name })?;
+                    }
+                }
+            }
+            Result::<()>::Ok(())
+        };
+        let junctions = std::mem::take(&mut self.junctions);
+        let mut outer = None;
+        for level in (0..before).rev() {
+            let tos = outer.as_ref().unwrap_or(&junctions);
+            let froms = self.layer(moves, Forward, tos, level + 1)?;
+            link(self, level, &froms, tos)?;
+            outer = Some(froms);
+        }
+        let mut froms = junctions;
+        for done in 0..after {
+            let tos = self.layer(moves, Backward, &froms, after - done)?;
+            link(self, before + done, &froms, &tos)?;
+            froms = tos;
+        }
+        Ok(())
+    }
+
+    /// The neighbours of `states`, which are at `level` of `side`, that are one nearer to its end.
+    fn layer(
+        &mut self,
+        moves: &dyn Neighbours,
+        side: Direction,
+        states: &[u32],
+        level: u32,
+    ) -> Result<Vec<u32>> {
+        self.fetch(moves, if side == Forward { Backward } else { Forward }, states)?;
+        let mut layer = std::mem::take(&mut self.ends);
+        layer.retain(|&state| self.is_nearer(side, state, level));
+        layer.sort_unstable();
+        layer.dedup();
+        Ok(layer)
+    }
+
+    fn fetch(&mut self, moves: &dyn Neighbours, way: Direction, states: &[u32]) -> Result<()> {
+        self.ends.clear();
+        moves.gather(way, states, &mut self.ends)
+    }
+
+    fn place(&self, side: Direction, state: u32) -> u32 {
+        self.sides[side as usize].place(self.marks[state as usize])
+    }
+
+    fn is_nearer(&self, side: Direction, state: u32, level: u32) -> bool {
+        self.place(side, state) < self.sides[side as usize].nearer_than(level)
+    }
+}
