@@ -1,6 +1,7 @@
 //! Turns a graph into a table, in a file that appears whole or in memory.
 
 mod generator;
+#[path = "output/staged.rs"]
 pub mod staged;
 pub(crate) mod write;
 
