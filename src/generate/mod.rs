@@ -1,9 +1,10 @@
 //! Turns a graph into a table, in a file that appears whole or in memory.
 
 mod generator;
-#[path = "output/staged.rs"]
+pub(crate) mod output;
 pub mod staged;
 pub(crate) mod write;
 
 pub(crate) use generator::Plan;
 pub use generator::{Engine, Generator};
+pub use output::OutputFile;

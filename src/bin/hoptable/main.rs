@@ -12,6 +12,7 @@ mod plot;
 mod progress;
 #[path = "../shared/mod.rs"]
 mod shared;
+mod signals;
 mod solve;
 mod verify;
 

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use hoptable::Error;
+use hoptable::error::OutputError;
 
 use super::{Failure, Result, stdio};
 
@@ -42,6 +43,9 @@ pub fn status(outcome: Result<()>) -> ExitCode {
 fn advice(error: &Error) -> Option<String> {
     let advice = match error {
         Error::NoMoveNames => "pass --show path",
+        Error::Output(OutputError::Exists { .. }) => {
+            "pass --force to replace it, or give another name"
+        }
         Error::NewerFormat { .. } => "`hoptable generate --force` replaces it",
         _ => return None,
     };

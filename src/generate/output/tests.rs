@@ -1,0 +1,78 @@
+//! Outputs on their own. `tests/cli/outputs.rs` tries every kind of path through the commands.
+
+use std::fs;
+
+use super::*;
+
+#[test]
+fn a_file_larger_than_the_disk_is_refused_before_it_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let staged = Staged::create(&folder.path().join("t.hop"), false).unwrap();
+    staged.require_room(1).unwrap();
+    let message = staged.require_room(1 << 60).unwrap_err().to_string();
+    assert!(message.contains("needs 1152921.5 TB"), "{message}");
+    drop(staged);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_sweep_spares_a_file_that_is_being_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("t.hop");
+    let leftover = folder.path().join(".hoptable-00000000-abcdef.partial");
+    let staged = Staged::create(&path, false).unwrap();
+    fs::write(&leftover, "half").unwrap();
+    staged.file().write_all(b"whole").unwrap();
+    OutputFile::sweep(&path);
+    staged.commit().unwrap();
+    assert_eq!(fs::read(path).unwrap(), b"whole");
+    assert!(!leftover.exists());
+}
+
+#[test]
+fn a_file_that_appears_meanwhile_is_not_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("t.hop");
+    let staged = Staged::create(&path, false).unwrap();
+    fs::write(&path, "theirs").unwrap();
+    assert!(staged.commit().is_err());
+    assert_eq!(fs::read(path).unwrap(), b"theirs");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_private_file_is_never_more_open_while_it_is_replaced() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("t.hop");
+    let mode = |found: io::Result<fs::Metadata>| found.unwrap().permissions().mode() & 0o7777;
+    fs::write(&path, "old").unwrap();
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+    let staged = Staged::create(&path, true).unwrap();
+    assert_eq!(mode(staged.file().metadata()), 0o600);
+    staged.commit().unwrap();
+    assert_eq!(mode(path.metadata()), 0o640);
+}
+
+#[test]
+fn a_table_that_is_mapped_can_be_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("t.hop");
+    let save = |name: &str| {
+        let graph = name.parse::<crate::Puzzle>().unwrap().graph();
+        crate::Generator::new().replace(true).save(&graph, &path).unwrap();
+        crate::Table::open(&path).unwrap()
+    };
+    let (old, new) = (save("dslr-1"), save("dslr-2"));
+    old.verify().unwrap();
+    assert_eq!((old.puzzle(), new.puzzle()), ("dslr-1", "dslr-2"));
+}
+
+#[test]
+fn the_released_call_still_gives_invalid() {
+    let (file, graph) = (tempfile::NamedTempFile::new().unwrap(), "dslr-1".parse::<crate::Puzzle>());
+    let (generator, graph) = (crate::Generator::new(), graph.unwrap().graph());
+    assert!(matches!(generator.to_file(&graph, &file), Err(crate::Error::Invalid(_))));
+    let error = generator.save(&graph, &file).unwrap_err();
+    assert!(matches!(error, crate::Error::Output(OutputError::Exists { .. })));
+}
