@@ -163,6 +163,7 @@ impl Search {
 
     fn forget(&mut self) {
         self.flooded = None;
+        self.junctions.clear();
         let tag = self.sides[0].tag.checked_sub(2).unwrap_or_else(|| {
             self.marks.fill(u32::MAX);
             BLANK - 3
