@@ -1,41 +1,43 @@
-//! Writes a table in formats that other tools read, a few rows at a time.
+//! Writes a table in formats that other tools read, a few pairs at a time.
 
 mod csv;
+mod dtype;
 mod npy;
+mod pairs;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod predecessors;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 
 use std::io::{self, Write};
-use std::path::Path;
-
-use rayon::prelude::*;
+use std::path::{Path, PathBuf};
 
 use crate::Progress;
-use crate::error::write_failed;
-use crate::error::{Damage, Error, Result};
-use crate::generate::staged::{self, Staged};
+use crate::error::{Error, OutputError, Result, write_failed};
+use crate::generate::OutputFile;
 use crate::label::State;
-use crate::query::careful::state_of;
 use crate::table::TableRef;
-use crate::table::walk::Hop;
-use crate::text::fields::{self, Separator};
+pub use dtype::Dtype;
+use pairs::Pairs;
 
-/// Pairs that a thread encodes in one go: enough to make writes large, and few enough for the
-/// result to stay in the cache.
-const PIECE_PAIRS: usize = 1 << 17;
-/// Pieces in memory at once, twice over, however many threads there are.
-const PIECES_AT_ONCE: usize = 8;
-
+/// What to export as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
+    /// A folder of NumPy arrays, in the conventions of `scipy.sparse.csgraph`.
     Npy,
+    /// A row for each pair: source, target, distance and predecessor.
     Csv,
+    /// The same columns, typed. It needs the crate's `parquet` feature.
     Parquet,
 }
 
 impl Format {
-    pub const ALL: [Self; 3] = [Self::Npy, Self::Csv, Self::Parquet];
+    /// Every format.
+    pub const ALL: &[Self] = &[Self::Npy, Self::Csv, Self::Parquet];
 
+    /// What it is called.
     pub fn name(self) -> &'static str {
         match self {
             Self::Npy => "npy",
@@ -45,115 +47,127 @@ impl Format {
     }
 }
 
+/// Exports the pairs that a table holds, in parallel on rayon's current pool.
+///
+/// They come source by source, or target by target from a table of targets. `docs/tables.md`
+/// describes the files.
+///
+/// ```
+/// use hoptable::export::{Export, Format};
+///
+/// let table = hoptable::Table::open("data/primes-4.hop")?;
+/// let mut csv = Vec::new();
+/// Export::new(&table, Format::Csv).sources([table.state(1033)?]).write(&mut csv)?;
+/// assert!(String::from_utf8_lossy(&csv).contains("\n1033,8179,6,8779\n"));
+/// # Ok::<(), hoptable::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
 pub struct Export<'a> {
-    pub table: &'a TableRef<'a>,
-    /// The table's file, which is never written over.
-    pub table_path: &'a Path,
-    /// The rows to write, in this order, if not all.
-    pub sources: Option<Vec<State>>,
-    pub replace: bool,
-    pub progress: &'a Progress,
+    table: &'a TableRef<'a>,
+    format: Format,
+    sources: Option<Vec<State>>,
+    dtype: Dtype,
+    predecessors: bool,
+    replace: bool,
+    spared: Vec<PathBuf>,
+    progress: Progress,
 }
 
-/// The states in a list such as `1033,8179`.
-pub fn parse_sources(table: &TableRef, list: &str) -> Result<Vec<State>> {
-    let mut labels = Vec::new();
-    fields::split(list.as_bytes(), Separator::Byte(b','), &mut labels)?;
-    if labels.is_empty() {
-        return Err(Error::Invalid(
-            "--sources names no state; list some with commas between".into(),
-        ));
+impl<'a> Export<'a> {
+    /// An export of all of `table`, which replaces no file.
+    pub fn new(table: &'a TableRef<'a>, format: Format) -> Self {
+        Self {
+            table,
+            format,
+            sources: None,
+            dtype: Dtype::default(),
+            predecessors: true,
+            replace: false,
+            spared: Vec::new(),
+            progress: Progress::default(),
+        }
     }
-    labels.iter().map(|label| state_of(table, label)).collect()
-}
 
-impl Export<'_> {
-    /// `-` is standard output, for a format that is one file.
-    pub fn write(&self, format: Format, path: &Path) -> Result<()> {
-        self.table.expect_bulk();
-        match format {
-            Format::Npy => npy::write(self, path),
-            Format::Csv => self.one_file(path, csv::write),
+    /// Takes only the pairs from `sources`, in this order. In a table of sources, one that is not a
+    /// root gives [`Error::NotHeld`].
+    pub fn sources(self, sources: impl IntoIterator<Item = State>) -> Self {
+        Self { sources: Some(sources.into_iter().collect()), ..self }
+    }
+
+    /// Sets the type of the distances. One that is too narrow is refused before anything is written.
+    /// CSV has no types, and ignores it.
+    pub fn dtype(self, dtype: Dtype) -> Self {
+        Self { dtype, ..self }
+    }
+
+    /// Sets whether predecessors are written beside the distances, as they are by default.
+    pub fn predecessors(self, predecessors: bool) -> Self {
+        Self { predecessors, ..self }
+    }
+
+    /// Sets whether [`save`](Self::save) may replace files that are already there.
+    pub fn replace(self, replace: bool) -> Self {
+        Self { replace, ..self }
+    }
+
+    /// Names a file that must not be replaced even so, such as the table's own.
+    pub fn spare(mut self, input: impl Into<PathBuf>) -> Self {
+        self.spared.push(input.into());
+        self
+    }
+
+    /// Sets who hears of the progress, in pairs, and may cancel.
+    pub fn progress(self, progress: Progress) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Writes to `path` as an [`OutputFile`] does. For [`Format::Npy`] it is a folder, which is
+    /// made if need be.
+    ///
+    /// ```
+    /// use hoptable::export::{Dtype, Export, Format};
+    ///
+    /// # let scratch = tempfile::tempdir()?;
+    /// # let folder = scratch.path().join("arrays");
+    /// let table = hoptable::Table::open("data/primes-4.hop")?;
+    /// Export::new(&table, Format::Npy).dtype(Dtype::Auto).predecessors(false).save(&folder)?;
+    /// assert_eq!(folder.join("distance.npy").metadata()?.len(), 128 + 1061 * 1061);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (path, pairs) = (path.as_ref(), Pairs::new(self)?);
+        if self.format == Format::Npy {
+            return npy::save(&pairs, path);
+        }
+        let write = self.writer()?;
+        self.check_destination(path)?;
+        let mut file = OutputFile::for_data(path, self.replace)?;
+        write(&pairs, Sink { out: &mut file, failed: &|error| Error::io("write", path)(error) })?;
+        file.commit()
+    }
+
+    /// Writes to `out`, which needs no buffer of its own. [`Format::Npy`] is several files, and is
+    /// refused.
+    pub fn write(&self, mut out: impl Write + Send) -> Result<()> {
+        self.writer()?(&Pairs::new(self)?, Sink { out: &mut out, failed: &write_failed })?;
+        out.flush().map_err(write_failed)
+    }
+
+    fn writer(&self) -> Result<fn(&Pairs, Sink) -> Result<()>, OutputError> {
+        match self.format {
+            Format::Npy => Err(OutputError::NotAFolder),
+            Format::Csv => Ok(csv::write),
             #[cfg(feature = "parquet")]
-            Format::Parquet => self.one_file(path, parquet::write),
+            Format::Parquet => Ok(parquet::write),
             #[cfg(not(feature = "parquet"))]
-            Format::Parquet => Err(Error::Invalid(
-                "this hoptable was built without Parquet; to add it, run \
-                 `cargo install --path . --features parquet` in its source folder"
-                    .into(),
-            )),
+            Format::Parquet => Err(OutputError::NoParquet),
         }
     }
 
-    fn one_file(&self, path: &Path, write: fn(&Self, Sink) -> Result<()>) -> Result<()> {
-        if path == "-" {
-            write(self, Sink { out: &mut io::stdout(), failed: &write_failed })?;
-            return io::stdout().flush().map_err(write_failed);
-        }
-        let staged = self.stage(path)?;
-        write(
-            self,
-            Sink { out: &mut staged.file(), failed: &|error| Error::io("write", path)(error) },
-        )?;
-        staged.commit()
-    }
-
-    fn stage(&self, path: &Path) -> Result<Staged> {
-        staged::check_distinct(self.table_path, path)?;
-        Staged::create(path, self.replace)
-    }
-
-    fn rows(&self) -> Vec<State> {
-        self.sources.clone().unwrap_or_else(|| self.table.states().collect())
-    }
-
-    /// Calls `visit` with each target of `source` and what its cell says.
-    #[inline(always)]
-    fn scan(&self, source: State, mut visit: impl FnMut(usize, Option<Hop>)) -> Result<(), Damage> {
-        let (cells, index) = (self.table.cells(), self.table.guarded());
-        cells.scan_row(source.index(), |target, cell| {
-            visit(
-                target,
-                Hop::of(
-                    &cells,
-                    &index,
-                    crate::table::cells::Spot { row: source.0, column: target as u32 },
-                    cell,
-                )?,
-            );
-            Ok(())
-        })
-    }
-
-    /// Encodes runs of rows in parallel, while those before are written in order. A piece is used
-    /// again, so `encode` finds old contents in it. `weight` is a pair's share of a piece's room.
-    fn stream<P: Default + Send>(
-        &self,
-        weight: usize,
-        encode: impl Fn(&[State], &mut P) -> Result<(), Damage> + Sync,
-        mut write: impl FnMut(&P) -> Result<()> + Send,
-    ) -> Result<()> {
-        let rows = self.rows();
-        let meter = self.progress.start(rows.len() as u64);
-        let per_piece = (PIECE_PAIRS / weight / self.table.states().len()).max(1);
-        let (mut ready, mut next) = (Vec::<P>::new(), Vec::new());
-        for batch in rows.chunks(per_piece * PIECES_AT_ONCE).chain([&[][..]]) {
-            next.resize_with(batch.len().div_ceil(per_piece), P::default);
-            let (pieces, write) = (&mut ready, &mut write);
-            let (written, encoded) = rayon::join(
-                move || pieces.iter().try_for_each(write),
-                || {
-                    batch
-                        .par_chunks(per_piece)
-                        .zip(&mut next)
-                        .try_for_each(|(run, piece)| encode(run, piece))
-                },
-            );
-            written.and(encoded.map_err(self.table.blame()))?;
-            meter.add(batch.len() as u64)?;
-            std::mem::swap(&mut ready, &mut next);
-        }
-        Ok(())
+    fn check_destination(&self, path: &Path) -> Result<()> {
+        self.spared.iter().try_for_each(|input| OutputFile::check_distinct(path, input))?;
+        OutputFile::check(path, self.replace)
     }
 }
 

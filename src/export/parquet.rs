@@ -10,10 +10,11 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
 
-use super::{Export, Sink};
+use super::Sink;
+use super::pairs::{Pairs, Run};
 use crate::error::Result;
 use crate::label::Labels;
-use crate::label::State;
+use crate::memory;
 
 /// Pairs in a row group, which is held in memory until it is whole.
 const GROUP_PAIRS: usize = 1 << 20;
@@ -23,62 +24,66 @@ const VALUES_AT_ONCE: usize = 1 << 12;
 /// The source, target, distance and predecessor of each pair.
 type Rows = Vec<[Option<u32>; 4]>;
 
-pub(super) fn write(export: &Export, sink: Sink) -> Result<()> {
-    match export.table.unchecked_index().labels {
+pub(super) fn write(pairs: &Pairs, sink: Sink) -> Result<()> {
+    match pairs.labels {
         Labels::Numbers(numbers) => {
-            let labels: Vec<i64> = numbers.iter().map(|bytes| i64::from_le_bytes(*bytes)).collect();
-            write_with::<Int64Type>(export, sink, ("int64", "INTEGER(64, false)"), &labels)
+            let label = |state: u32| i64::from_le_bytes(numbers[state as usize]);
+            write_with::<Int64Type>(pairs, sink, ("int64", "INTEGER(64, false)"), &label)
         }
         Labels::Texts(texts) => {
-            let labels: Vec<ByteArray> = texts.iter().map(ByteArray::from).collect();
-            write_with::<ByteArrayType>(export, sink, ("binary", "STRING"), &labels)
+            // Its slices share it, so no label is allocated.
+            let mut joined = Vec::new();
+            memory::reserve(&mut joined, texts.joined.len())?;
+            joined.extend_from_slice(texts.joined);
+            let joined = ByteArray::from(joined);
+            let label = |state: u32| {
+                let span = texts.span(state as usize);
+                joined.slice(span.start, span.len())
+            };
+            write_with::<ByteArrayType>(pairs, sink, ("binary", "STRING"), &label)
         }
     }
 }
 
-fn write_with<L: DataType<T: Sync>>(
-    export: &Export,
+fn write_with<L: DataType>(
+    pairs: &Pairs,
     sink: Sink,
     (stored, meant): (&str, &str),
-    labels: &[L::T],
+    label: &(impl Fn(u32) -> L::T + Sync),
 ) -> Result<()> {
     let failed = |error| (sink.failed)(as_io(error));
-    let schema = parse_message_type(&format!(
-        "message pairs {{ required {stored} source ({meant}); required {stored} target ({meant}); \
-         optional int32 distance; optional {stored} predecessor ({meant}); }}"
-    ));
+    let narrowed = match pairs.export.dtype.width_for(pairs)? {
+        4 => String::new(),
+        width => format!("(INTEGER({}, true))", 8 * width),
+    };
+    let mut columns = format!(
+        "required {stored} source ({meant}); required {stored} target ({meant}); \
+         optional int32 distance {narrowed};"
+    );
+    if pairs.predecessors {
+        columns += &format!("optional {stored} predecessor ({meant});");
+    }
+    let schema = parse_message_type(&format!("message pairs {{ {columns} }}")).map_err(failed)?;
     let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
-    let mut file = SerializedFileWriter::new(
-        sink.out,
-        Arc::new(schema.map_err(failed)?),
-        Arc::new(properties),
-    )
-    .map_err(failed)?;
-    let encode = |sources: &[State], rows: &mut Rows| {
+    let mut file = SerializedFileWriter::new(sink.out, Arc::new(schema), Arc::new(properties))
+        .map_err(failed)?;
+    let encode = |run: &Run, rows: &mut Rows| {
         rows.clear();
-        sources.iter().try_for_each(|&source| {
-            export.scan(source, |target, hop| {
-                let predecessor = hop.and_then(|hop| hop.nearer).map(|state| state.0);
-                rows.push([
-                    Some(source.0),
-                    Some(target as u32),
-                    hop.map(|hop| hop.distance),
-                    predecessor,
-                ]);
-            })
+        run.scan(|pair| {
+            rows.push([Some(pair.source), Some(pair.target), pair.distance, pair.predecessor]);
         })
     };
     let mut group = Rows::new();
-    export.stream(4, encode, |rows| {
+    pairs.stream(4, encode, |rows| {
+        memory::reserve(&mut group, rows.len())?;
         group.extend(rows);
         if group.len() < GROUP_PAIRS {
-            Ok(())
-        } else {
-            write_group::<L, _>(&mut file, &mut group, labels).map_err(failed)
+            return Ok(());
         }
+        write_group::<L, _>(&mut file, &mut group, label, pairs.predecessors).map_err(failed)
     })?;
     if !group.is_empty() {
-        write_group::<L, _>(&mut file, &mut group, labels).map_err(failed)?;
+        write_group::<L, _>(&mut file, &mut group, label, pairs.predecessors).map_err(failed)?;
     }
     file.close().map(drop).map_err(failed)
 }
@@ -86,14 +91,16 @@ fn write_with<L: DataType<T: Sync>>(
 fn write_group<L: DataType, W: Write + Send>(
     file: &mut SerializedFileWriter<W>,
     rows: &mut Rows,
-    labels: &[L::T],
+    label: &impl Fn(u32) -> L::T,
+    predecessors: bool,
 ) -> Result<(), ParquetError> {
     let mut group = file.next_row_group()?;
-    let label = |state: u32| labels[state as usize].clone();
     write_column::<L, W>(&mut group, rows, 0, label)?;
     write_column::<L, W>(&mut group, rows, 1, label)?;
     write_column::<Int32Type, W>(&mut group, rows, 2, |distance| distance as i32)?;
-    write_column::<L, W>(&mut group, rows, 3, label)?;
+    if predecessors {
+        write_column::<L, W>(&mut group, rows, 3, label)?;
+    }
     rows.clear();
     group.close().map(drop)
 }

@@ -10,6 +10,7 @@ pub(crate) mod fields;
 mod gzip;
 pub(crate) mod header;
 pub(crate) mod lines;
+mod list;
 pub(crate) mod number;
 pub(crate) mod spell;
 pub(crate) mod stream;
@@ -22,6 +23,7 @@ use crate::error::{Error, Result};
 pub use columns::ColumnChoice;
 #[cfg(feature = "import")]
 pub use encoding::Encoding;
+pub use list::{Labelled, states_in_lines, states_in_list};
 use stream::Gathering;
 
 type Reader<'a> = Box<dyn Read + Send + 'a>;

@@ -2,46 +2,76 @@
 
 use std::path::PathBuf;
 
+use hoptable::Error;
+use hoptable::error::OutputError;
+use hoptable::export::{Dtype, Export, Format};
+use hoptable::generate::OutputFile;
+
+use super::lists::listed;
 use super::options::{TableArgs, one_of};
 use super::progress::with_bar;
-use crate::shared::Result;
-use hoptable::export::{Export, Format, parse_sources};
+use crate::shared::{Failure, Result, stdio};
 
 /// Write a table for NumPy, a spreadsheet or a database
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  hoptable export primes --format npy -o primes-npy\n  \
+    hoptable export dslr --format npy --dtype auto --only distance -o dslr-npy\n  \
     hoptable export dslr --format csv --sources 0,1 -o -")]
 pub(super) struct Args {
     #[command(flatten)]
     table: TableArgs,
     /// What to write
-    #[arg(long, value_parser = one_of(&Format::ALL[..], Format::name))]
+    #[arg(long, value_parser = one_of(Format::ALL, Format::name))]
     format: Format,
     /// A folder for npy; otherwise a file, or - for standard output
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
-    /// Write only the rows of these sources, in this order
+    /// Write only the pairs from these sources, in this order
     #[arg(long, value_name = "A,B,...")]
     sources: Option<String>,
+    /// The type of the distances in npy or parquet; auto is the narrowest that fits [default: int32]
+    #[arg(long, value_name = "TYPE", value_parser = one_of(Dtype::ALL, Dtype::name))]
+    dtype: Option<Dtype>,
+    /// Leave the predecessors out
+    #[arg(long, value_name = "WHAT", value_parser = ["distance"])]
+    only: Option<String>,
     /// Replace files that are already there
     #[arg(long)]
     force: bool,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
+    if args.dtype.is_some() && args.format == Format::Csv {
+        return Err(Failure::Usage("CSV has no types; --dtype is for npy and parquet".into()));
+    }
     let location = args.table.locate()?;
-    let table = &location.open()?;
-    let sources = args.sources.as_deref().map(|list| parse_sources(table, list)).transpose()?;
-    args.table.common.on_pool(|| {
+    let table = location.open()?;
+    let mut export = Export::new(&table, args.format)
+        .dtype(args.dtype.unwrap_or_default())
+        .predecessors(args.only.is_none())
+        .replace(args.force)
+        .spare(location.path());
+    if let Some(list) = &args.sources {
+        export = export.sources(listed(&table, "--sources", list)?);
+    }
+    OutputFile::check_distinct(&args.output, location.path())?;
+    let to_stdout = args.output.as_os_str() == "-" || OutputFile::is_standard_output(&args.output);
+    let written = args.table.common.on_pool(|| {
         with_bar("exporting", |progress| {
-            let export = Export {
-                table,
-                table_path: location.path(),
-                sources,
-                replace: args.force,
-                progress: &progress,
-            };
-            export.write(args.format, &args.output)
+            let export = export.progress(progress);
+            if to_stdout { export.write(stdio::stdout()) } else { export.save(&args.output) }
         })
-    })
+    });
+    written.map_err(|failure| failure.advised(advice))
+}
+
+fn advice(error: &Error) -> Option<String> {
+    let advice = match error {
+        Error::Output(OutputError::TooNarrow { .. }) => "pass --dtype auto",
+        Error::Output(OutputError::NoParquet) => {
+            "to add it, run `cargo install --path . --features parquet` in its source folder"
+        }
+        _ => return None,
+    };
+    Some(advice.into())
 }

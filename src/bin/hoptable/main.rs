@@ -7,6 +7,7 @@ mod generate;
 mod graph_advice;
 mod graph_args;
 mod info;
+mod lists;
 mod options;
 mod plot;
 mod progress;

@@ -40,11 +40,12 @@ pub(super) fn tidily<T>(work: impl FnOnce() -> T) -> T {
     let outcome = thread::scope(|scope| {
         let (_working, ended) = mpsc::channel::<()>();
         // If no thread can be had, the work's reports of progress still look for signals.
-        let _ = thread::Builder::new().stack_size(WATCHER_STACK_BYTES).spawn_scoped(scope, move || {
-            while ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
-                end_if_signalled();
-            }
-        });
+        let _ =
+            thread::Builder::new().stack_size(WATCHER_STACK_BYTES).spawn_scoped(scope, move || {
+                while ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                    end_if_signalled();
+                }
+            });
         work()
     });
     IDLE.store(was_idle, SeqCst);

@@ -24,7 +24,10 @@ pub(crate) struct Staged {
 
 #[derive(Debug)]
 enum Delivery {
-    Rename { temporary: Temporary, replace: bool },
+    Rename {
+        temporary: Temporary,
+        replace: bool,
+    },
     /// The file has no name, and lies in the system's temporary folder.
     Copy(Stream),
 }

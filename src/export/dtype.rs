@@ -1,0 +1,73 @@
+//! The integer types that distances are exported as.
+
+use super::pairs::{Pairs, Run};
+use crate::error::{OutputError, Result};
+
+/// The type of exported distances. All are signed, since NumPy's arrays have −1 for no path.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dtype {
+    /// The narrowest of the others that holds every distance exported.
+    Auto,
+    /// Up to 127.
+    Int8,
+    /// Up to 32,767.
+    Int16,
+    /// Any distance.
+    #[default]
+    Int32,
+}
+
+impl Dtype {
+    /// Every choice.
+    pub const ALL: &[Self] = &[Self::Auto, Self::Int8, Self::Int16, Self::Int32];
+
+    /// What it is called.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Int8 => "int8",
+            Self::Int16 => "int16",
+            Self::Int32 => "int32",
+        }
+    }
+
+    /// The bytes that each distance of `pairs` takes.
+    pub(super) fn width_for(self, pairs: &Pairs) -> Result<usize> {
+        let width = match self {
+            Self::Auto | Self::Int8 => 1,
+            Self::Int16 => 2,
+            Self::Int32 => 4,
+        };
+        // The pairs are read only if their cells have room for a distance that would not fit.
+        let header = pairs.export.table.header();
+        if signed_width(header.packing().max_distance().min(header.states - 1)) <= width {
+            return Ok(width);
+        }
+        let distance = largest_distance(pairs)?;
+        if self != Self::Auto && signed_width(distance) > width {
+            return Err(OutputError::TooNarrow { dtype: self.name(), distance }.into());
+        }
+        Ok(signed_width(distance).max(width))
+    }
+}
+
+/// The bytes in the narrowest signed type that holds `number`.
+pub(super) fn signed_width(number: u32) -> usize {
+    match number {
+        0..0x80 => 1,
+        0x80..0x8000 => 2,
+        _ => 4,
+    }
+}
+
+fn largest_distance(pairs: &Pairs) -> Result<u32> {
+    let mut largest = 0;
+    let measure =
+        |run: &Run, most: &mut u32| run.scan(|pair| *most = pair.distance.unwrap_or(0).max(*most));
+    pairs.without_predecessors().stream(1, measure, |&most| {
+        largest = largest.max(most);
+        Ok(())
+    })?;
+    Ok(largest)
+}
