@@ -1,6 +1,7 @@
 //! Sieves the primes below 10^7 into `OUT_DIR/primes.bin`: a bit for each odd number, lowest first.
+//! Counts those of each length into `OUT_DIR/prime_counts.rs`.
 
-use std::{env, fs, io, path::PathBuf};
+use std::{env, fs, io, path::Path};
 
 const LIMIT: usize = 10_000_000;
 
@@ -19,6 +20,12 @@ fn main() -> io::Result<()> {
             }
         }
     }
+    // The one even prime has one digit.
+    let mut counts = [1, 0, 0, 0, 0, 0, 0];
+    for number in (3..LIMIT).step_by(2).filter(|&odd| bits[odd / 16] & bit(odd) != 0) {
+        counts[number.ilog10() as usize] += 1;
+    }
     let folder = env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("OUT_DIR is not set"))?;
-    fs::write(PathBuf::from(folder).join("primes.bin"), bits)
+    fs::write(Path::new(&folder).join("primes.bin"), bits)?;
+    fs::write(Path::new(&folder).join("prime_counts.rs"), format!("{counts:?}"))
 }

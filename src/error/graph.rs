@@ -57,6 +57,21 @@ pub enum GraphError {
          move do not fit the limit of 4 bytes; use a smaller puzzle"
     )]
     CellsTooWide,
+    /// Bytes are not those of a graph.
+    #[error("the bytes are not those of a graph, or they are damaged")]
+    BadBytes,
+    /// No built-in puzzle has this name.
+    #[error("{} is no puzzle; there are {known}", quoted(name))]
+    #[non_exhaustive]
+    UnknownPuzzle {
+        /// The name.
+        name: String,
+        /// The names that there are, in words.
+        known: &'static str,
+    },
+    /// No folder was given for built-in tables, and the user has none to stand in.
+    #[error("there is no home folder to keep tables in")]
+    NoFolder,
     /// A partial table was asked for with no root.
     #[error("a partial table needs a root; name at least one state")]
     NoRoots,

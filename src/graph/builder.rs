@@ -160,7 +160,7 @@ impl GraphBuilder {
             step.name = name_ranks.get(step.name as usize).copied().unwrap_or(0);
         }
         let list = without_repeats(by_source(list, states.len())?, states.len())?;
-        Ok(Graph::new("custom", labels, names, &list))
+        Graph::new("custom", labels, names, list)
     }
 }
 

@@ -1,6 +1,7 @@
 //! A puzzle with its rules worked out: labelled states, and the moves between them in order.
 
 pub(crate) mod builder;
+mod bytes;
 mod explore;
 mod interner;
 pub(crate) mod moves;
@@ -10,14 +11,16 @@ use std::fmt;
 
 use crate::error::{Error, GraphError, Result};
 use crate::format::header::DefaultAnswer;
-use crate::label::{self, Label, LabelList, State, TextList};
+use crate::label::{self, Label, LabelList, Labels, State, TextList, Texts};
 use crate::limits::MAX_PUZZLE_NAME_BYTES;
 pub use builder::GraphBuilder;
+pub use explore::{Explorer, Successors};
 use moves::{Move, Moves};
 
 /// The states of a puzzle and the moves between them: what a table is generated from.
 ///
-/// [`Puzzle::graph`](crate::Puzzle::graph) gives a built-in one, and [`Graph::explore`] your own.
+/// [`Puzzle::graph`](crate::Puzzle::graph) gives a built-in one, and an [`Explorer`] or a
+/// [`GraphBuilder`] your own.
 #[derive(Clone)]
 pub struct Graph {
     pub(crate) puzzle: String,
@@ -30,15 +33,16 @@ pub struct Graph {
 
 impl Graph {
     /// `list` is ordered by `from`, and then in move order. All is within the limits.
-    pub(crate) fn new(puzzle: &str, labels: LabelList, names: Vec<String>, list: &[Move]) -> Self {
-        let (moves, names) = (Moves::new(labels.view().len(), list), names.into_iter().collect());
-        Self {
-            puzzle: puzzle.into(),
-            labels,
-            names,
-            moves,
-            default_answer: DefaultAnswer::Distance,
-        }
+    pub(crate) fn new(
+        puzzle: &str,
+        labels: LabelList,
+        names: Vec<String>,
+        list: Vec<Move>,
+    ) -> Result<Self> {
+        let (moves, names) =
+            (Moves::of_list(labels.view().len(), list)?, names.into_iter().collect());
+        let default_answer = DefaultAnswer::Distance;
+        Ok(Self { puzzle: puzzle.into(), labels, names, moves, default_answer })
     }
 
     /// The puzzle's name, which its table takes.
@@ -73,6 +77,16 @@ impl Graph {
     /// The number of moves, all states together.
     pub fn move_count(&self) -> usize {
         self.moves.len()
+    }
+
+    /// About the memory that it takes.
+    pub fn memory_bytes(&self) -> u64 {
+        let texts = |texts: Texts| size_of_val(texts.bounds) + texts.joined.len();
+        let labels = match self.labels.view() {
+            Labels::Numbers(numbers) => size_of_val(numbers),
+            Labels::Texts(labels) => texts(labels),
+        };
+        (labels + texts(self.names.view()) + self.moves.memory_bytes()) as u64
     }
 
     pub(crate) fn own(&self, states: &[State]) -> Result<()> {

@@ -110,6 +110,21 @@ impl Moves {
     }
 
     /// `list` is ordered by `from`, and then in move order.
+    pub(crate) fn of_list(states: usize, list: Vec<Move>) -> Result<Self> {
+        let mut listing = Listing::new();
+        memory::reserve(&mut listing.departures, list.len())?;
+        let mut rest = list.into_iter().peekable();
+        for state in 0..states as u32 {
+            while let Some(step) = rest.next_if(|step| step.from == state) {
+                listing.add(step.to, step.name)?;
+            }
+            listing.end_state()?;
+        }
+        drop(rest);
+        listing.finish()
+    }
+
+    /// `list` is ordered by `from`, and then in move order.
     pub(crate) fn new(states: usize, list: &[Move]) -> Self {
         let first_outgoing = bounds(states, list.iter().map(|step| step.from));
         let first_incoming = bounds(states, list.iter().map(|step| step.to));
@@ -162,6 +177,11 @@ impl Moves {
     /// The bounds of the lists that a table of `coverage` stores.
     pub(crate) fn bounds(&self, coverage: Coverage) -> &[u32] {
         if coverage == Coverage::Targets { &self.first_outgoing } else { &self.first_incoming }
+    }
+
+    pub(crate) fn memory_bytes(&self) -> usize {
+        let (bounds, outgoing) = (size_of_val(&*self.first_outgoing), size_of_val(&*self.outgoing));
+        2 * bounds + outgoing + size_of_val(&*self.incoming)
     }
 
     pub(crate) fn all_outgoing(&self) -> &[Departure] {

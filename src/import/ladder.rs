@@ -64,7 +64,7 @@ impl Ladder {
         words.sort_unstable();
         words.iter().try_for_each(|word| texts.try_push(word))?;
         let list = by_source(moves(&words, self.limits)?, words.len())?;
-        Ok(Graph::new("words", LabelList::Folded(texts), Vec::new(), &list))
+        Graph::new("words", LabelList::Folded(texts), Vec::new(), list)
     }
 }
 

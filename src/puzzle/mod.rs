@@ -5,13 +5,12 @@ mod primes;
 
 use std::{fmt, str::FromStr};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, GraphError, Result};
 use crate::format::header::DefaultAnswer;
 use crate::graph::Graph;
 use crate::graph::moves::Moves;
 use crate::graph::rules::Rules;
 use crate::label::{LabelList, TextList};
-use crate::message::quoted;
 
 /// A built-in puzzle, parsed from its name.
 ///
@@ -71,12 +70,22 @@ impl Puzzle {
         }
     }
 
-    /// The number of its states, found with no allocation.
-    pub(crate) fn states(self) -> usize {
+    /// The number of its states. It builds nothing.
+    pub fn state_count(self) -> usize {
         match self.family {
-            Family::Primes => primes::of_length(self.digits).count(),
+            Family::Primes => primes::COUNTS[self.digits as usize - 1],
             Family::Dslr => 10usize.pow(self.digits),
         }
+    }
+
+    pub(crate) fn named(name: &str) -> Result<Self> {
+        let (family, digits) = name.split_once('-').unwrap_or((name, "4"));
+        let (family, digit) = match (family, digits.as_bytes()) {
+            ("primes", &[digit @ b'1'..=b'7']) => (Family::Primes, digit),
+            ("dslr", &[digit @ b'1'..=b'6']) => (Family::Dslr, digit),
+            _ => Err(GraphError::UnknownPuzzle { name: name.into(), known: Self::NAMES })?,
+        };
+        Ok(Self { family, digits: u32::from(digit - b'0') })
     }
 
     /// Whether `name`, which is no puzzle, was more likely meant as one than as a file.
@@ -90,16 +99,7 @@ impl FromStr for Puzzle {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let (family, digits) = name.split_once('-').unwrap_or((name, "4"));
-        let (family, digit) = match (family, digits.as_bytes()) {
-            ("primes", &[digit @ b'1'..=b'7']) => (Family::Primes, digit),
-            ("dslr", &[digit @ b'1'..=b'6']) => (Family::Dslr, digit),
-            _ => {
-                let (name, names) = (quoted(name), Self::NAMES);
-                return Err(Error::Invalid(format!("{name} is no puzzle; there are {names}")));
-            }
-        };
-        Ok(Self { family, digits: u32::from(digit - b'0') })
+        Self::named(name).map_err(Error::into_invalid)
     }
 }
 

@@ -10,11 +10,14 @@ use crate::memory;
 /// From `build.rs`: a bit for each odd number below 10^7, set if it is prime.
 static SIEVED: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/primes.bin"));
 
+/// From `build.rs` too: the primes of one digit, of two, and so on. Reading it links no sieve.
+pub(super) const COUNTS: [usize; 7] = include!(concat!(env!("OUT_DIR"), "/prime_counts.rs"));
+
 /// Above the numbers that differ from a prime of seven digits in at most one.
 const CANDIDATES: usize = 128;
 
 /// The primes of `digits` digits, ascending.
-pub(super) fn of_length(digits: u32) -> impl Iterator<Item = u32> {
+fn of_length(digits: u32) -> impl Iterator<Item = u32> {
     let range = 10u32.pow(digits - 1)..10u32.pow(digits);
     let words = SIEVED[..range.end.div_ceil(16) as usize].chunks(8);
     let odd = (0..).step_by(128).zip(words).flat_map(|(first, bytes)| {
@@ -30,7 +33,8 @@ pub(super) fn of_length(digits: u32) -> impl Iterator<Item = u32> {
 
 pub(super) fn outline(digits: u32) -> Result<Outline> {
     let mut primes = Vec::new();
-    of_length(digits).try_for_each(|prime| memory::push(&mut primes, prime))?;
+    memory::reserve(&mut primes, COUNTS[digits as usize - 1])?;
+    of_length(digits).for_each(|prime| primes.push(prime));
     let mut runs = memory::filled(10usize.pow(digits).div_ceil(32), Run::default())?;
     for (state, &prime) in primes.iter().enumerate().rev() {
         let run = &mut runs[prime as usize / 32];

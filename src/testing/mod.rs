@@ -35,7 +35,7 @@ pub(crate) fn graph(labels: LabelList, names: &[&str], moves: &[(u32, u32, u32)]
     let mut list: Vec<Move> =
         moves.iter().map(|&(from, to, name)| Move { from, to, name }).collect();
     list.sort_by_key(|step| step.from);
-    Graph::new("test", labels, names.iter().map(|&name| name.into()).collect(), &list)
+    Graph::new("test", labels, names.iter().map(|&name| name.into()).collect(), list).unwrap()
 }
 
 pub(crate) fn bytes_of(graph: &Graph) -> Arc<[u8]> {

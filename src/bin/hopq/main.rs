@@ -3,16 +3,16 @@
 #[path = "../shared/mod.rs"]
 mod shared;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use lexopt::{Arg, Parser};
 
 use crate::shared::exit::print;
+use crate::shared::place::Place;
 use crate::shared::request::{Request, parse_threads};
 use crate::shared::{Failure, Result};
 use hoptable::message::{escape, quoted};
 use hoptable::query::{Format, Show};
-use hoptable::store::Location;
 
 const HELP: &str = "\
 Answer shortest-path queries from a table that hoptable has generated
@@ -20,7 +20,7 @@ Answer shortest-path queries from a table that hoptable has generated
 Usage: hopq TABLE [FILE | A B] [OPTIONS]
 
 Arguments:
-  TABLE  primes, dslr, primes-1 to primes-6, dslr-1 to dslr-5, or a table's file
+  TABLE  primes, dslr, primes-1 to primes-7, dslr-1 to dslr-6, or a table's file
   FILE   Queries, one pair a line [default: -, standard input]
   A B    One source and one target
 
@@ -78,7 +78,7 @@ fn run() -> Result<()> {
         }
     }
     let table = table.ok_or_else(|| misuse("name a table, as in `hopq dslr 1 16`"))?;
-    request.answer(Location::find(Path::new(&table), dir.as_deref())?.open()?, Box::new(Err))
+    request.answer(Place::find(table, dir.as_deref())?.open()?, Box::new(Err))
 }
 
 fn choice<T: Copy>(

@@ -3,19 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use super::graph_args::GraphArgs;
-use super::options::say_rebuilding;
+use super::options::say_damaged;
 use super::options::{Common, one_of};
 use super::progress::with_bar;
 use crate::shared::exit::say;
+use crate::shared::place::Place;
 use crate::shared::{Failure, Result};
 use hoptable::Graph;
 use hoptable::Puzzle;
-use hoptable::generate::staged;
+use hoptable::generate::OutputFile;
 use hoptable::generate::{Engine, Generator};
 use hoptable::message::shown;
 use hoptable::message::{counted, size};
-use hoptable::store::BuiltIn;
-use hoptable::store::upkeep::Found;
+use hoptable::store::Found;
 
 /// Solve a puzzle for every pair of states, and write its table
 #[derive(clap::Args)]
@@ -55,9 +55,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
 
 fn to_file(args: &Args, output: &Path) -> Result<()> {
     if let Some(input) = args.graph.path() {
-        staged::check_distinct(input, output)?;
+        OutputFile::check_distinct(output, input)?;
     }
-    staged::check_destination(output, args.force)?;
+    OutputFile::check(output, args.force)?;
     let graph = match (&args.puzzles[..], args.graph.load(true)?) {
         ([puzzle], _) => puzzle.graph(),
         (_, Some(graph)) => graph,
@@ -75,21 +75,22 @@ fn to_file(args: &Args, output: &Path) -> Result<()> {
 }
 
 fn built_in(args: &Args, puzzle: Puzzle) -> Result<()> {
-    let place = BuiltIn::new(puzzle, args.common.dir.as_deref())?;
-    match if args.force { Found::Nothing } else { place.inspect(true)? } {
+    let name = puzzle.to_string();
+    let place = Place::find(&name, args.common.dir.as_deref())?;
+    let Some(built_in) = place.built_in() else { unreachable!("{name} is a puzzle's name") };
+    let found = if args.force { Ok(Found::Nothing) } else { built_in.inspect(true) };
+    match found.map_err(|error| place.advise(error))? {
         Found::Usable(_) => {
-            staged::sweep(&place.path);
-            say(format_args!("kept {}: it is sound (--force makes it again)", shown(&place.path)));
+            OutputFile::sweep(place.path());
+            say(format_args!("kept {}: it is sound (--force makes it again)", shown(place.path())));
             return Ok(());
         }
-        Found::Damaged(error) => say_rebuilding(&error),
+        Found::Damaged(error) => say_damaged(&error, "rebuilding it"),
         Found::Nothing => {}
     }
-    let graph = puzzle.graph();
-    let bytes = with_bar(graph.name(), |progress| {
-        place.generate(&graph, Generator::new().engine(args.engine).progress(progress))
-    })?;
-    report(&graph, &place.path, bytes);
+    let generator = Generator::new().engine(args.engine);
+    let (graph, bytes) = with_bar(&name, |bar| built_in.generate(generator.progress(bar)))?;
+    report(&graph, place.path(), bytes);
     Ok(())
 }
 

@@ -4,9 +4,12 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::graph_args::GraphArgs;
+use crate::shared::exit::say;
+use crate::shared::place::Place;
 use crate::shared::request::parse_threads;
 use crate::shared::{Failure, Result};
-use hoptable::store::Location;
+use hoptable::{Error, Graph, Table};
 
 #[derive(clap::Args)]
 pub(super) struct Common {
@@ -32,21 +35,67 @@ impl Common {
 
 #[derive(clap::Args)]
 pub(super) struct TableArgs {
-    /// primes, dslr, primes-1 to primes-6, dslr-1 to dslr-5, or a table's file
+    /// primes, dslr, primes-1 to primes-7, dslr-1 to dslr-6, or a table's file
     table: PathBuf,
     #[command(flatten)]
     pub common: Common,
 }
 
 impl TableArgs {
-    pub(super) fn locate(&self) -> Result<Location> {
-        Ok(Location::find(&self.table, self.common.dir.as_deref())?)
+    pub(super) fn locate(&self) -> Result<Place> {
+        Place::find(&self.table, self.common.dir.as_deref())
     }
 }
 
-pub(super) fn say_rebuilding(error: &hoptable::Error) {
-    if let hoptable::Error::Damaged { table, damage, .. } = error {
-        crate::shared::exit::say(format_args!("{table}: {damage}; rebuilding it"));
+/// TABLE or GRAPH, for the commands that can do without a table. Flatten it after other options.
+#[derive(clap::Args)]
+pub(super) struct SubjectArgs {
+    /// primes, dslr, primes-1 to primes-7, dslr-1 to dslr-6, or a table's file; left out with
+    /// --edges or --words
+    #[arg(required_unless_present = "list", value_hint = clap::ValueHint::FilePath)]
+    pub table: Option<std::ffi::OsString>,
+    #[command(flatten)]
+    pub common: Common,
+    #[command(flatten)]
+    pub graph: GraphArgs,
+}
+
+#[allow(dead_code)]
+pub(super) enum Subject {
+    Table(Box<Table>, PathBuf),
+    Graph(Box<Graph>),
+}
+
+#[allow(dead_code)]
+impl SubjectArgs {
+    /// The table if there is one, and otherwise the graph. It generates nothing.
+    pub(super) fn open(&self) -> Result<Subject> {
+        self.graph.check(false)?;
+        if self.table.is_some() && self.graph.path().is_some() {
+            return Err(Failure::Usage("give a table, or --edges or --words, but not both".into()));
+        }
+        if let Some(graph) = self.graph.load(false)? {
+            return Ok(Subject::Graph(graph.into()));
+        }
+        let place = self.locate()?;
+        match place.built_in() {
+            Some(built_in) if !place.path().exists() => {
+                Ok(Subject::Graph(built_in.puzzle().try_graph()?.into()))
+            }
+            _ => Ok(Subject::Table(place.open()?.into(), place.path().into())),
+        }
+    }
+
+    /// Where TABLE leads, if no graph is given.
+    pub(super) fn locate(&self) -> Result<Place> {
+        Place::find(self.table.as_deref().unwrap_or_default(), self.common.dir.as_deref())
+    }
+}
+
+/// Says what damage `error` is, and what is being done about it.
+pub(super) fn say_damaged(error: &Error, remedy: &str) {
+    if let Error::Damaged { table, damage, .. } = error {
+        say(format_args!("{table}: {damage}; {remedy}"));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::options::say_rebuilding;
+use super::options::say_damaged;
 use super::options::{Common, TableArgs, one_of};
 use super::progress::with_bar;
 use crate::shared::Result;
@@ -11,8 +11,8 @@ use crate::shared::request::Request;
 use hoptable::Table;
 use hoptable::message::shown;
 use hoptable::query::{Format, Show};
-use hoptable::store::upkeep::Found;
-use hoptable::store::{BuiltIn, Location};
+use hoptable::store::BuiltIn;
+use hoptable::store::Found;
 use hoptable::{Error, Generator};
 
 /// Answer queries as hopq does, first generating a built-in table that is missing or damaged
@@ -45,10 +45,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     let (location, common) = (table.locate()?, table.common);
     let queries = first.into_iter().chain(second).collect();
     let request = Request { queries, show, format, keep_going, threads: common.threads };
-    let Location::BuiltIn(built_in) = location else {
+    let Some(built_in) = location.built_in().cloned() else {
         return request.answer(location.open()?, Box::new(Err));
     };
-    let table = match built_in.inspect(false)? {
+    let table = match built_in.inspect(false).map_err(|error| location.advise(error))? {
         Found::Usable(table) => *table,
         Found::Nothing => generate(&built_in, &common, None)?,
         Found::Damaged(error) => generate(&built_in, &common, Some(&error))?,
@@ -65,14 +65,16 @@ pub(super) fn run(args: Args) -> Result<()> {
 }
 
 fn generate(built_in: &BuiltIn, common: &Common, fault: Option<&Error>) -> Result<Table> {
-    let graph = built_in.modest_graph()?;
-    match fault {
-        Some(error) => say_rebuilding(error),
-        None => say(format_args!("generating {}", shown(&built_in.path))),
+    if !built_in.is_modest() {
+        return Ok(built_in.open()?);
     }
-    let title = built_in.puzzle.to_string();
+    match fault {
+        Some(error) => say_damaged(error, "rebuilding it"),
+        None => say(format_args!("generating {}", shown(built_in.path()))),
+    }
+    let title = built_in.puzzle().to_string();
     common.on_pool(|| {
-        with_bar(&title, |progress| built_in.generate(&graph, Generator::new().progress(progress)))
+        with_bar(&title, |progress| built_in.generate(Generator::new().progress(progress)))
     })?;
     Ok(built_in.open()?)
 }

@@ -2,6 +2,7 @@
 
 pub mod exit;
 mod failure;
+pub mod place;
 pub mod request;
 pub mod stdio;
 

@@ -68,7 +68,7 @@ proptest! {
 fn rules_give_what_their_graph_does() {
     for name in ["primes-1", "primes-2", "primes-4", "dslr-1", "dslr-2", "dslr-3"] {
         let puzzle: Puzzle = name.parse().unwrap();
-        let (solver, states) = (Solver::for_puzzle(puzzle).unwrap(), puzzle.states() as u32);
+        let (solver, states) = (Solver::for_puzzle(puzzle).unwrap(), puzzle.state_count() as u32);
         let pairs: Vec<_> =
             (0..500).map(|n| (State(n * 7919 % states), State(n * n / 3 % states))).collect();
         assert_agrees(&solver, &puzzle.graph(), &pairs);
