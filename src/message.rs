@@ -7,7 +7,7 @@ use std::path::Path;
 const SHOWN_CHARS: usize = 60;
 
 /// Whether a terminal would act on `letter`, hide it, or reorder the text around it.
-pub(crate) fn misleads(letter: char) -> bool {
+pub fn misleads(letter: char) -> bool {
     let reorders = matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{206f}');
     let hides = matches!(
         letter,

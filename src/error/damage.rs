@@ -46,11 +46,11 @@ pub enum Damage {
     )]
     #[non_exhaustive]
     FalseCell {
-        /// The distance or the predecessor.
+        /// The distance, the predecessor or the first move.
         field: &'static str,
-        /// The source's index.
+        /// The row, from 0. In a whole table it is the source's index.
         row: u32,
-        /// The target's index.
+        /// The index of the pair's other state.
         column: u32,
     },
 }

@@ -1,10 +1,18 @@
-//! What can be learnt by reading a whole table: its proof, its statistics and its picture.
+//! What can be learnt by reading a table through: its statistics, its proof and its picture.
+//!
+//! All of it runs in parallel, on rayon's current pool.
 
 #[cfg(feature = "plot")]
 mod canvas;
-#[cfg(feature = "cli")]
-pub mod info;
 #[cfg(feature = "plot")]
-pub mod plot;
-pub mod proof;
-pub mod summary;
+mod matrix;
+#[cfg(feature = "plot")]
+mod plot;
+pub(crate) mod proof;
+mod statistics;
+pub(crate) mod summary;
+
+#[cfg(feature = "plot")]
+pub use plot::Plot;
+pub use proof::prove;
+pub use statistics::Statistics;

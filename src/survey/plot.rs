@@ -1,19 +1,18 @@
 //! Draws the distance matrix as a heat map.
 
-use std::io::BufWriter;
+use std::fmt;
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::canvas::{self, Canvas, Colour, INK, LETTER_WIDTH, LINE_HEIGHT, width_of};
+use super::matrix::{Axis, Matrix, SIDE};
 use crate::Progress;
-use crate::error::{Error, Result};
-use crate::generate::staged::Staged;
-use crate::message::counted;
+use crate::error::{Error, Result, write_failed};
+use crate::format::Coverage;
+use crate::generate::OutputFile;
+use crate::message::{counted, escape};
 use crate::table::TableRef;
 
-/// The most pixels along a side of the matrix.
-const SIDE: usize = 800;
 const MARGIN: usize = 16;
 const TICK: usize = 5;
 const LEGEND_WIDTH: usize = 20;
@@ -23,56 +22,41 @@ const SHADES: f64 = 96.0;
 /// Viridis has no grey, so this cannot be taken for a distance.
 const NO_PATH: Colour = [205, 205, 205];
 
-pub fn save(table: &TableRef, path: &Path, replace: bool, progress: &Progress) -> Result<()> {
-    let staged = Staged::create(path, replace)?;
-    let matrix = Matrix::of(table, progress)?;
-    draw(table, &matrix)
-        .write_png(BufWriter::new(staged.file()))
-        .map_err(Error::io("write", path))?;
-    staged.commit()
-}
+/// A heat map of a table's distances, with a row for each source and a column for each target.
+///
+/// ```
+/// use hoptable::{Progress, Table, survey::Plot};
+///
+/// let table = Table::open("data/primes-4.hop")?;
+/// let mut png = Vec::new();
+/// Plot::of(&table, &Progress::default())?.write(&mut png)?;
+/// assert!(png.starts_with(b"\x89PNG"));
+/// # Ok::<(), hoptable::Error>(())
+/// ```
+pub struct Plot(Canvas);
 
-/// The distances, with neighbouring states pooled into bins until they fit.
-struct Matrix {
-    states: usize,
-    bins: usize,
-    /// By source's bin and target's: the mean distance of the pairs that have a path.
-    means: Vec<Vec<Option<f64>>>,
-}
-
-impl Matrix {
-    fn of(table: &TableRef, progress: &Progress) -> Result<Self> {
-        table.expect_bulk();
-        let (cells, done) = (table.cells(), progress.start(table.states().len().min(SIDE) as u64));
-        let (states, bins) = (cells.striping.states, cells.striping.states.min(SIDE));
-        let bin_of: Vec<usize> = (0..states).map(|state| state * bins / states).collect();
-        let row = |bin: usize| {
-            let mut sums = vec![(0u64, 0u64); bins];
-            for source in (bin * states).div_ceil(bins)..((bin + 1) * states).div_ceil(bins) {
-                cells
-                    .scan_row(source, |target, cell| {
-                        if let Some(distance) = cells.distance(cell, source == target)? {
-                            let (moves, pairs) = &mut sums[bin_of[target]];
-                            (*moves, *pairs) = (*moves + u64::from(distance), *pairs + 1);
-                        }
-                        Ok(())
-                    })
-                    .map_err(table.blame())?;
-            }
-            done.add(1)?;
-            Ok(sums
-                .into_iter()
-                .map(|(moves, pairs)| (pairs > 0).then(|| moves as f64 / pairs as f64))
-                .collect())
-        };
-        Ok(Self { states, bins, means: (0..bins).into_par_iter().map(row).collect::<Result<_>>()? })
+impl Plot {
+    /// Reads every cell of `table`, and draws them.
+    pub fn of(table: &TableRef, progress: &Progress) -> Result<Self> {
+        draw(table, &Matrix::of(table, progress)?).map(Self)
     }
 
-    /// Whole numbers around all the means, at least one apart.
-    fn range(&self) -> (usize, usize) {
-        let means = || self.means.iter().flatten().flatten().copied();
-        let least = means().reduce(f64::min).unwrap_or(0.0).floor() as usize;
-        (least, (means().fold(0.0, f64::max).ceil() as usize).max(least + 1))
+    /// Writes it as PNG to `out`, which needs no buffer of its own.
+    pub fn write(&self, out: impl Write) -> Result<()> {
+        self.0.write_png(BufWriter::new(out)).map_err(write_failed)
+    }
+
+    /// Writes it as PNG to `path`, as an [`OutputFile`] does.
+    pub fn save(&self, path: impl AsRef<Path>, replace: bool) -> Result<()> {
+        let mut file = OutputFile::for_data(path.as_ref(), replace)?;
+        self.0.write_png(BufWriter::new(&mut file)).map_err(Error::io("write", path.as_ref()))?;
+        file.commit()
+    }
+}
+
+impl fmt::Debug for Plot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Plot").finish_non_exhaustive()
     }
 }
 
@@ -87,65 +71,76 @@ fn round_step(span: usize, parts: usize) -> usize {
     steps.into_iter().find(|step| span <= step * parts).unwrap_or(span)
 }
 
-/// The states to mark on the axes. A label that the font cannot draw gives way to its index.
-fn ticks(table: &TableRef, states: usize) -> Vec<(usize, String)> {
-    let tick = |state| {
-        let label = table.unchecked_index().labels.at(state).to_string();
+/// The pixels along `axis`, all bins being alike.
+fn length(axis: Axis) -> usize {
+    SIDE / axis.bins * axis.bins
+}
+
+/// How far along `axis` to mark states, and how. A label that the font cannot draw gives way to its
+/// index.
+fn ticks(table: &TableRef, axis: Axis) -> Result<Vec<(usize, String)>> {
+    let tick = |place: usize| {
+        let state = axis.state(table, place);
+        let label = table.label(state)?.to_string();
         let text = match label.char_indices().nth(LONGEST_LABEL) {
-            _ if !canvas::can_draw(&label) => format!("#{state}"),
+            _ if !canvas::can_draw(&label) => format!("#{}", state.index()),
             Some((cut, _)) => format!("{}...", &label[..cut]),
             None => label,
         };
-        (state, text)
+        let at = (2 * place + 1) as u64 * length(axis) as u64 / (2 * axis.states as u64);
+        Ok((at as usize, text))
     };
-    (0..states).step_by(if states <= 40 { 1 } else { round_step(states, 12) }).map(tick).collect()
+    let step = if axis.states <= 40 { 1 } else { round_step(axis.states, 12) };
+    (0..axis.states).step_by(step).map(tick).collect()
 }
 
-fn draw(table: &TableRef, matrix: &Matrix) -> Canvas {
-    let (scale, range) = (SIDE / matrix.bins, matrix.range());
-    let (side, ticks) = (scale * matrix.bins, ticks(table, matrix.states));
-    let labels = ticks.iter().map(|(_, text)| width_of(text)).max().unwrap_or(0) + 2 * TICK;
-    let (left, top) = (MARGIN + LINE_HEIGHT + TICK + labels, 2 * MARGIN + LINE_HEIGHT);
-    let legend = left + side + 2 * MARGIN;
-    let mut canvas =
-        Canvas::new(legend + LEGEND_WIDTH + 12 * LETTER_WIDTH + MARGIN, top + side + left);
+fn title(table: &TableRef, matrix: &Matrix) -> String {
+    let [sources, targets] =
+        [matrix.sources, matrix.targets].map(|axis| counted(axis.states as u64, "state"));
+    let pairs = match table.coverage() {
+        Coverage::Whole => format!("between {sources}"),
+        _ => format!("from {sources} to {targets}"),
+    };
+    format!("{}: fewest moves {pairs}", escape(table.puzzle()))
+}
 
-    let pooled = matrix.bins < matrix.states;
-    let states = counted(matrix.states as u64, "state");
-    canvas.text((left, MARGIN), &format!("{}: fewest moves between {states}", table.puzzle()));
-    for (y, row) in matrix.means.iter().enumerate() {
-        for (x, mean) in row.iter().enumerate() {
-            let colour = mean.map_or(NO_PATH, |mean| colour(mean, range));
-            canvas.fill((left + x * scale, top + y * scale), (scale, scale), colour);
-        }
+fn draw(table: &TableRef, matrix: &Matrix) -> Result<Canvas> {
+    let (sources, targets, range) = (matrix.sources, matrix.targets, matrix.range());
+    let (width, height) = (length(targets), length(sources));
+    let (down, across) = (ticks(table, sources)?, ticks(table, targets)?);
+    let widest = down.iter().chain(&across).map(|(_, text)| width_of(text)).max();
+    let labels = widest.unwrap_or(0) + 2 * TICK;
+    let (left, top) = (MARGIN + LINE_HEIGHT + TICK + labels, 2 * MARGIN + LINE_HEIGHT);
+    let (legend, bottom) = (left + width + 2 * MARGIN, top + height);
+    let mut canvas = Canvas::new(legend + LEGEND_WIDTH + 12 * LETTER_WIDTH + MARGIN, bottom + left);
+
+    canvas.text((left, MARGIN), &title(table, matrix));
+    let size = (width / targets.bins, height / sources.bins);
+    for (y, x) in (0..sources.bins).flat_map(|y| (0..targets.bins).map(move |x| (y, x))) {
+        let colour = matrix.mean(y, x).map_or(NO_PATH, |mean| colour(mean, range));
+        canvas.fill((left + x * size.0, top + y * size.1), size, colour);
     }
-    for (state, text) in &ticks {
-        let at = (2 * state + 1) * side / (2 * matrix.states);
+    for (at, text) in &down {
         canvas.fill((left - TICK, top + at), (TICK, 1), INK);
         canvas.text((left - 2 * TICK - width_of(text), top + at - LINE_HEIGHT / 2), text);
-        canvas.fill((left + at, top + side), (1, TICK), INK);
-        canvas.text_upwards(
-            (left + at - LINE_HEIGHT / 2, top + side + 2 * TICK + width_of(text)),
-            text,
-        );
     }
-    canvas.text_upwards((MARGIN, top + (side + width_of("source")) / 2), "source");
-    canvas.text((left + (side - width_of("target")) / 2, top + side + labels + TICK), "target");
+    for (at, text) in &across {
+        canvas.fill((left + at, bottom), (1, TICK), INK);
+        let corner = (left + at - LINE_HEIGHT / 2, bottom + 2 * TICK + width_of(text));
+        canvas.text_upwards(corner, text);
+    }
+    canvas.text_upwards((MARGIN, top + (height + width_of("source")) / 2), "source");
+    canvas.text((left + (width - width_of("target")) / 2, bottom + labels + TICK), "target");
 
-    let height = side - 3 * LINE_HEIGHT;
-    draw_scale(
-        &mut canvas,
-        (legend, top),
-        height,
-        range,
-        if pooled { "mean distance of a pixel's pairs" } else { "distance" },
-    );
-    if matrix.means.iter().flatten().any(Option::is_none) {
-        let y = top + side - LINE_HEIGHT;
+    let pooled = [sources, targets].iter().any(|axis| axis.bins < axis.states);
+    let meaning = if pooled { "mean distance of a pixel's pairs" } else { "distance" };
+    draw_scale(&mut canvas, (legend, top), height - 3 * LINE_HEIGHT, range, meaning);
+    if matrix.has_gaps() {
+        let y = bottom - LINE_HEIGHT;
         canvas.fill((legend, y), (LEGEND_WIDTH, LINE_HEIGHT), NO_PATH);
         canvas.text((legend + LEGEND_WIDTH + 2 * TICK, y), "no path");
     }
-    canvas
+    Ok(canvas)
 }
 
 fn draw_scale(

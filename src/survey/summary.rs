@@ -4,80 +4,68 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
+use super::Statistics;
+use crate::Progress;
 use crate::error::{Damage, Result};
+use crate::format::Coverage;
 use crate::format::cell::{Packing, for_width, widen};
 use crate::format::layout::Striping;
-use crate::label::Pair;
-use crate::label::State;
+use crate::label::{Pair, State};
 use crate::simd::{Isa, count};
 use crate::table::TableRef;
 use crate::table::cells::IMPOSSIBLE_DISTANCE;
 
 /// Past this many distances, counting cell by cell beats a pass for each few.
 const MOST_IN_PASSES: usize = 3 * count::VALUES;
+/// Blocks counted between reports of progress.
+const TASK_BLOCKS: usize = 1024;
 
-pub struct Summary {
-    /// The pairs at each distance from 0 to the diameter.
-    pub histogram: Vec<u64>,
-    pub unreachable: u64,
-    /// The first pair at the diameter, by source and then by target.
-    pub farthest: Pair,
-}
-
-impl Summary {
-    pub fn of(table: &TableRef) -> Result<Self> {
-        table.expect_bulk();
-        let (cells, isa) = (table.cells(), Isa::best());
-        let states = cells.striping.states;
-        let count = |mut tally: Tally, number: usize| {
-            let (stripe, source) = (number / states, number % states);
-            let block = cells.block(stripe, source)?;
-            // The start of the next block arrives while this one is counted.
-            cells.prefetch_run(
-                source as u32 + 1,
-                cells.striping.columns(stripe).start as u32,
-                1024,
-            );
-            tally.add(isa, &cells.striping, stripe, source, block).map(|()| tally)
-        };
-        let blocks = (0..cells.striping.blocks()).into_par_iter().with_min_len(256);
-        let tallies = blocks.try_fold(Tally::default, count);
-        let tally = tallies.try_reduce(Tally::default, |a, b| Ok(a.merge(b)));
-        tally.and_then(|tally| tally.finish(states)).map_err(table.blame())
-    }
-
-    pub(crate) fn diameter(&self) -> usize {
-        self.histogram.len() - 1
-    }
-
-    /// The mean distance between different states that have a path, if any do.
-    pub(crate) fn mean(&self) -> Option<f64> {
-        let pairs: u64 = self.histogram[1..].iter().sum();
-        let moves: u64 = (0..).zip(&self.histogram).map(|(distance, count)| distance * count).sum();
-        (pairs > 0).then(|| moves as f64 / pairs as f64)
-    }
-}
+pub(crate) type Summary = Statistics;
 
 /// The counts of some of a table's blocks.
 #[derive(Default)]
 pub(crate) struct Tally {
+    coverage: Coverage,
     histogram: Vec<u64>,
     /// Ordered so that the greatest is the first pair at the greatest distance.
     farthest: Option<(u32, Reverse<Pair>)>,
 }
 
 impl Tally {
+    pub(super) fn of(table: &TableRef, progress: &Progress) -> Result<Statistics> {
+        table.expect_bulk();
+        let (cells, isa) = (table.cells(), Isa::best());
+        let (striping, blocks) = (cells.striping, cells.striping.blocks());
+        let meter = progress.start(blocks as u64);
+        let empty = || Self { coverage: cells.coverage, ..Self::default() };
+        let count = |tally: &mut Self, number: usize| {
+            let (stripe, row) = (number / striping.rows, number % striping.rows);
+            let block = cells.block(stripe, row)?;
+            // The start of the next block arrives while this one is counted.
+            cells.prefetch_run(row as u32 + 1, striping.columns(stripe).start as u32, 1024);
+            tally.add(isa, &striping, stripe, cells.root(row).index(), block)
+        };
+        let task = |mut tally: Self, first: usize| {
+            let numbers = first..blocks.min(first + TASK_BLOCKS);
+            numbers.clone().try_for_each(|at| count(&mut tally, at)).map_err(table.blame())?;
+            meter.add(numbers.len() as u64).map(|()| tally)
+        };
+        let tallies = (0..blocks).into_par_iter().step_by(TASK_BLOCKS).try_fold(empty, task);
+        let tally = tallies.try_reduce(empty, |a, b| Ok(a.merge(b)))?;
+        tally.conclude(striping.rows, striping.states).map_err(table.blame())
+    }
+
     pub(crate) fn add(
         &mut self,
         isa: Isa,
         grid: &Striping,
         stripe: usize,
-        source: usize,
+        root: usize,
         block: &[u8],
     ) -> Result<(), Damage> {
         for_width!(grid.packing, WIDTH => isa.run(
             #[inline(always)]
-            || self.add_cells::<WIDTH>(isa, grid, (source, grid.columns(stripe).start), block.as_chunks().0),
+            || self.add_cells::<WIDTH>(isa, grid, (root, grid.columns(stripe).start), block.as_chunks().0),
         ))
     }
 
@@ -109,7 +97,8 @@ impl Tally {
             }
         }
         let pair = |place: usize| {
-            Some((most, Reverse((State(first.0 as u32), State((first.1 + place) as u32)))))
+            let (root, column) = (State(first.0 as u32), State((first.1 + place) as u32));
+            Some((most, Reverse(self.coverage.orient((root, column)))))
         };
         if pair(0) > self.farthest {
             let place = cells.iter().position(|cell| packing.distance(widen(cell)) == most);
@@ -124,17 +113,19 @@ impl Tally {
         Self { farthest: self.farthest.max(other.farthest), ..self }
     }
 
-    /// The summary, once every block is counted.
-    pub(crate) fn finish(self, states: usize) -> Result<Summary, Damage> {
-        let (histogram, states) = (self.histogram, states as u64);
-        let possible = histogram.first() == Some(&states) && !histogram.contains(&0);
+    /// The statistics of a whole table, once every block is counted.
+    #[cfg(test)]
+    pub(crate) fn finish(self, states: usize) -> Result<Statistics, Damage> {
+        self.conclude(states, states)
+    }
+
+    fn conclude(self, rows: usize, states: usize) -> Result<Statistics, Damage> {
+        let (histogram, rows) = (self.histogram, rows as u64);
+        let possible = histogram.first() == Some(&rows) && !histogram.contains(&0);
         let (_, Reverse(farthest)) =
             self.farthest.filter(|_| possible).ok_or(IMPOSSIBLE_DISTANCE)?;
-        Ok(Summary {
-            unreachable: states * states - histogram.iter().sum::<u64>(),
-            histogram,
-            farthest,
-        })
+        let unreachable = rows * states as u64 - histogram.iter().sum::<u64>();
+        Ok(Statistics { histogram, unreachable, farthest })
     }
 }
 

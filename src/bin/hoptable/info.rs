@@ -1,10 +1,12 @@
 //! `hoptable info`
 
+use hoptable::survey::Statistics;
+
+use super::describe::Description;
 use super::options::TableArgs;
+use super::progress::with_bar;
 use crate::shared::Result;
 use crate::shared::exit::print;
-use hoptable::survey::info;
-use hoptable::survey::summary::Summary;
 
 /// Describe a table and its distances
 #[derive(clap::Args)]
@@ -20,7 +22,8 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let location = args.table.locate()?;
     let table = location.open()?;
-    let summary = args.table.common.on_pool(|| Ok(Summary::of(&table)?))?;
-    let describe = if args.json { info::json } else { info::text };
-    print(describe(&table, location.path(), &summary))
+    let count = || with_bar("counting", |progress| Statistics::of_table(&table, &progress));
+    let statistics = args.table.common.on_pool(count)?;
+    let description = Description::of_table(&table, location.path(), &statistics)?;
+    print(if args.json { description.json() } else { description.text() })
 }

@@ -2,6 +2,7 @@
 
 mod cases;
 mod check;
+mod describe;
 mod export;
 mod generate;
 mod graph_advice;

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use hoptable::generate::OutputFile;
+use hoptable::survey::Plot;
+
 use super::options::TableArgs;
 use super::progress::with_bar;
 use crate::shared::Result;
-use hoptable::generate::staged::check_distinct;
-use hoptable::survey::plot;
 
 /// Draw the distance matrix as a PNG heat map
 #[derive(clap::Args)]
@@ -25,8 +26,9 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let location = args.table.locate()?;
     let table = location.open()?;
-    check_distinct(location.path(), &args.output)?;
+    OutputFile::check_distinct(&args.output, location.path())?;
+    OutputFile::check(&args.output, args.force)?;
     args.table.common.on_pool(|| {
-        with_bar("plotting", |progress| plot::save(&table, &args.output, args.force, &progress))
+        with_bar("plotting", |progress| Plot::of(&table, &progress)?.save(&args.output, args.force))
     })
 }

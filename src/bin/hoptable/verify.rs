@@ -1,11 +1,13 @@
 //! `hoptable verify`
 
+use hoptable::Coverage;
+use hoptable::message::shown;
+use hoptable::survey::prove;
+
 use super::options::TableArgs;
 use super::progress::with_bar;
 use crate::shared::Result;
 use crate::shared::exit::print;
-use hoptable::message::shown;
-use hoptable::survey::proof::prove;
 
 /// Check every checksum of a table
 #[derive(clap::Args)]
@@ -21,13 +23,14 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let location = args.table.locate()?;
     let table = location.open()?;
-    let finding = args.table.common.on_pool(|| {
-        table.verify()?;
-        if !args.deep {
-            return Ok("every checksum matches");
-        }
-        with_bar("proving", |progress| prove(&table, &progress))?;
-        Ok("every checksum matches, and every distance and predecessor is right")
-    })?;
+    let mut finding = String::from("every checksum matches");
+    if args.deep {
+        args.table.common.on_pool(|| with_bar("proving", |progress| prove(&table, &progress)))?;
+        let choice =
+            if table.coverage() == Coverage::Targets { "first move" } else { "predecessor" };
+        finding += &format!(", and every distance and {choice} is right");
+    } else {
+        args.table.common.on_pool(|| Ok(table.verify()?))?;
+    }
     print(format!("{}: ok: {finding}\n", shown(location.path())))
 }

@@ -1,0 +1,94 @@
+//! A table's distances, with neighbouring states pooled into bins until they fit a picture.
+
+use rayon::prelude::*;
+
+use crate::error::Result;
+use crate::format::Coverage;
+use crate::label::State;
+use crate::table::TableRef;
+use crate::{Progress, memory};
+
+/// The most bins along a side.
+pub(super) const SIDE: usize = 800;
+
+/// The sources or the targets.
+#[derive(Clone, Copy)]
+pub(super) struct Axis {
+    pub states: usize,
+    pub bins: usize,
+    /// Whether they are the table's roots, and not all its states.
+    are_roots: bool,
+}
+
+impl Axis {
+    fn new(states: usize, are_roots: bool) -> Self {
+        Self { states, bins: states.min(SIDE), are_roots }
+    }
+
+    pub(super) fn state(self, table: &TableRef, place: usize) -> State {
+        if self.are_roots { table.cells().root(place) } else { State(place as u32) }
+    }
+
+    /// The places in `bin`.
+    fn places(self, bin: usize) -> std::ops::Range<usize> {
+        let start = |bin| (bin as u64 * self.states as u64).div_ceil(self.bins as u64) as usize;
+        start(bin)..start(bin + 1)
+    }
+}
+
+pub(super) struct Matrix {
+    pub sources: Axis,
+    pub targets: Axis,
+    coverage: Coverage,
+    /// By bin of rows and then of columns: the mean distance of the pairs that have a path.
+    means: Vec<Vec<Option<f64>>>,
+}
+
+impl Matrix {
+    pub(super) fn of(table: &TableRef, progress: &Progress) -> Result<Self> {
+        table.expect_bulk();
+        let cells = table.cells();
+        let (rows, columns) =
+            (Axis::new(cells.striping.rows, true), Axis::new(cells.striping.states, false));
+        let meter = progress.start(rows.states as u64);
+        let mut bin_of = memory::filled(columns.states, 0u16)?;
+        (0..columns.bins).for_each(|bin| bin_of[columns.places(bin)].fill(bin as u16));
+        let pool = |bin: usize| {
+            let mut sums = vec![(0u64, 0u64); columns.bins];
+            for row in rows.places(bin) {
+                let root = cells.root(row).index();
+                let scanned = cells.scan_row(row, |column, cell| {
+                    if let Some(distance) = cells.distance(cell, column == root)? {
+                        let (moves, pairs) = &mut sums[usize::from(bin_of[column])];
+                        (*moves, *pairs) = (*moves + u64::from(distance), *pairs + 1);
+                    }
+                    Ok(())
+                });
+                scanned.map_err(table.blame())?;
+            }
+            meter.add(rows.places(bin).len() as u64)?;
+            let mean = |(moves, pairs)| (pairs > 0).then(|| moves as f64 / pairs as f64);
+            Ok(sums.into_iter().map(mean).collect())
+        };
+        let means = (0..rows.bins).into_par_iter().map(pool).collect::<Result<_>>()?;
+        let (sources, targets) = cells.coverage.orient((rows, columns));
+        Ok(Self { sources, targets, coverage: cells.coverage, means })
+    }
+
+    pub(super) fn mean(&self, source_bin: usize, target_bin: usize) -> Option<f64> {
+        let (row, column) = self.coverage.orient((source_bin, target_bin));
+        self.means[row][column]
+    }
+
+    /// Whether some bin has no path in it.
+    pub(super) fn has_gaps(&self) -> bool {
+        self.means.iter().flatten().any(Option::is_none)
+    }
+
+    /// Whole numbers around all the means, at least one apart.
+    pub(super) fn range(&self) -> (usize, usize) {
+        let means = || self.means.iter().flatten().flatten().copied();
+        let least = means().reduce(f64::min).unwrap_or(0.0).floor() as usize;
+        (least, (means().fold(0.0, f64::max).ceil() as usize).max(least + 1))
+    }
+}

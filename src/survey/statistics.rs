@@ -1,0 +1,55 @@
+//! What the distances of a table or a graph come to.
+
+use super::summary::Tally;
+use crate::Progress;
+use crate::error::Result;
+use crate::label::State;
+use crate::table::TableRef;
+
+/// The distances of all the ordered pairs of a graph, or of those that a table holds.
+///
+/// ```
+/// use hoptable::{Progress, Table, survey::Statistics};
+///
+/// let table = Table::open("data/primes-4.hop")?;
+/// let statistics = Statistics::of_table(&table, &Progress::default())?;
+/// assert_eq!((statistics.diameter(), statistics.histogram[8]), (8, 8));
+///
+/// let (source, target) = statistics.farthest;
+/// assert_eq!(table.distance(source, target)?, Some(8));
+/// # Ok::<(), hoptable::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// The pairs at each distance from 0 to the diameter.
+    pub histogram: Vec<u64>,
+    /// The pairs that have no path.
+    pub unreachable: u64,
+    /// The source and target of the first pair at the diameter, by source and then by target.
+    pub farthest: (State, State),
+}
+
+impl Statistics {
+    /// Reads every cell of `table`.
+    pub fn of_table(table: &TableRef, progress: &Progress) -> Result<Self> {
+        Tally::of(table, progress)
+    }
+
+    pub(crate) fn of(table: &TableRef) -> Result<Self> {
+        Self::of_table(table, &Progress::default())
+    }
+
+    /// The largest distance.
+    pub fn diameter(&self) -> usize {
+        self.histogram.len().saturating_sub(1)
+    }
+
+    /// The mean distance between different states that have a path, if any do.
+    pub fn mean(&self) -> Option<f64> {
+        let counts = || (0u128..).zip(self.histogram.iter().copied().map(u128::from)).skip(1);
+        let pairs: u128 = counts().map(|(_, count)| count).sum();
+        let moves: u128 = counts().map(|(distance, count)| distance * count).sum();
+        (pairs > 0).then(|| moves as f64 / pairs as f64)
+    }
+}
