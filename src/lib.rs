@@ -44,6 +44,8 @@ mod label;
 pub mod limits;
 mod memory;
 pub mod message;
+#[cfg(feature = "query")]
+mod parallel;
 mod progress;
 mod route;
 #[allow(unsafe_code)]

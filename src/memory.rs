@@ -24,6 +24,16 @@ pub(crate) fn filled<T: Clone>(count: usize, value: T) -> Result<Vec<T>> {
     resize(&mut list, count, value).map(|()| list)
 }
 
+/// Leaves `list` with room for `count` items and not many more, and with any contents.
+///
+/// Memory that is used again spares page faults, but must not pile up as sizes change.
+pub(crate) fn refit<T>(list: &mut Vec<T>, count: usize) {
+    if !(count..=count + count / 8).contains(&list.capacity()) {
+        *list = Vec::new();
+        list.reserve_exact(count + count / 16);
+    }
+}
+
 /// Appends `item`.
 #[inline]
 pub(crate) fn push<T>(list: &mut Vec<T>, item: T) -> Result<()> {

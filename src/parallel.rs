@@ -1,98 +1,113 @@
-//! Lets threads write their chunks' answers in the order of the input.
+//! Runs work on several threads, and lets them deliver its pieces in order.
+//!
+//! The query pipeline uses this and not rayon, whose pool and code `hopq` can do without.
 
-use std::io::{self, Write};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
 
-use crate::error::{Result, write_failed};
-
-/// Writes all and flushes. A boxed `Write` would link all its other methods into `hopq`.
-type Sender = Box<dyn FnMut(&[u8]) -> io::Result<()> + Send>;
-
-fn sender(mut out: impl Write + Send + 'static) -> Sender {
-    Box::new(move |bytes| out.write_all(bytes).and_then(|()| out.flush()))
-}
-
-/// Where answers and complaints go, and how far the input has been answered.
-pub struct Output {
-    answers: Sender,
-    messages: Sender,
-    /// The lines above the chunk whose turn it is.
-    pub lines: u64,
-    pub queries: u64,
-    pub bad_lines: u64,
-}
-
-impl Output {
-    pub fn new(
-        answers: impl Write + Send + 'static,
-        messages: impl Write + Send + 'static,
-    ) -> Self {
-        Self {
-            answers: sender(answers),
-            messages: sender(messages),
-            lines: 0,
-            queries: 0,
-            bad_lines: 0,
+/// Runs `work` once for each of `workers`, side by side, the first on the calling thread. One whose
+/// thread cannot be started is left out.
+pub(crate) fn crew<W: Send>(workers: &mut [W], work: &(dyn Fn(&mut W) + Sync)) {
+    let Some((own, others)) = workers.split_first_mut() else { return };
+    thread::scope(|scope| {
+        for worker in others {
+            let _ = thread::Builder::new().spawn_scoped(scope, move || work(worker));
         }
+        work(own);
+    });
+}
+
+/// A lock whose holder panicked is taken all the same: that panic ends the work anyway.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Gives the holders of tickets 0, 1, 2 and so on a `T` in turn.
+pub(crate) struct Turns<T> {
+    /// `None` once the turns have stopped.
+    current: Mutex<Option<u64>>,
+    passed: Condvar,
+    shared: Mutex<T>,
+}
+
+impl<T> Turns<T> {
+    pub(crate) fn new(shared: T) -> Self {
+        Self { current: Mutex::new(Some(0)), passed: Condvar::new(), shared: Mutex::new(shared) }
     }
 
-    /// Sends `answers` and then `messages` on their way, and empties both.
-    pub(super) fn write(&mut self, answers: &mut Vec<u8>, messages: &mut Vec<u8>) -> Result<()> {
-        (self.answers)(answers).map_err(write_failed)?;
-        // If even messages cannot be written, the exit status still tells.
-        let _ = (self.messages)(messages);
-        answers.clear();
-        messages.clear();
-        Ok(())
+    /// Each number is to be taken once.
+    pub(crate) fn ticket(&self, number: u64) -> Ticket<'_, T> {
+        Ticket { turns: self, number, passed: false }
+    }
+
+    pub(crate) fn has_stopped(&self) -> bool {
+        lock(&self.current).is_none()
+    }
+
+    pub(crate) fn into_inner(self) -> T {
+        self.shared.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-pub(super) struct State {
-    pub output: Output,
-    turn: u64,
-    ended: bool,
-    outcome: Option<Result<()>>,
+/// Dropped before it is passed, as on a failure or a panic, it stops the turns, so nobody waits for it.
+pub(crate) struct Ticket<'a, T> {
+    turns: &'a Turns<T>,
+    number: u64,
+    passed: bool,
 }
 
-pub(super) struct Turns {
-    state: Mutex<State>,
-    turn_passed: Condvar,
-    has_ended: Condvar,
+impl<'a, T> Ticket<'a, T> {
+    /// Waits for this ticket's turn. Gives `None` if the turns stop first.
+    pub(crate) fn wait(&self) -> Option<MutexGuard<'a, T>> {
+        let Turns { current, passed, shared } = self.turns;
+        let is_early = |current: &mut Option<u64>| current.is_some_and(|turn| turn != self.number);
+        let current =
+            *passed.wait_while(lock(current), is_early).unwrap_or_else(PoisonError::into_inner);
+        current.map(|_| lock(shared))
+    }
+
+    /// Ends its turn, which has come.
+    pub(crate) fn pass(mut self) {
+        self.passed = true;
+    }
 }
 
-impl Turns {
-    pub(super) fn new(output: Output) -> Self {
-        let state = Mutex::new(State { output, turn: 0, ended: false, outcome: None });
-        Self { state, turn_passed: Condvar::new(), has_ended: Condvar::new() }
+impl<T> Drop for Ticket<'_, T> {
+    fn drop(&mut self) {
+        let mut current = lock(&self.turns.current);
+        *current = current.filter(|_| self.passed).map(|turn| turn + 1);
+        drop(current);
+        self.turns.passed.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    use super::*;
+
+    fn deliver(turns: &Turns<Vec<u64>>, panics: impl Fn(u64) -> bool + Sync) {
+        crew(&mut [3, 1, 0, 2], &|&mut number| {
+            let ticket = turns.ticket(number);
+            assert!(!panics(number));
+            if ticket.wait().map(|mut order| order.push(number)).is_some() {
+                ticket.pass();
+            }
+        });
     }
 
-    /// Waits for the turn of chunk number `ticket`. Gives `None` if the run ends first.
-    pub(super) fn wait(&self, ticket: u64) -> Option<MutexGuard<'_, State>> {
-        let waiting = |state: &mut State| state.turn != ticket && !state.ended;
-        let state = self.turn_passed.wait_while(self.lock(), waiting);
-        Some(state.unwrap_or_else(PoisonError::into_inner)).filter(|state| !state.ended)
+    #[test]
+    fn turns_come_in_order() {
+        let turns = Turns::new(Vec::new());
+        deliver(&turns, |_| false);
+        assert_eq!(turns.into_inner(), [0, 1, 2, 3]);
     }
 
-    pub(super) fn pass(&self, mut state: MutexGuard<'_, State>) {
-        state.turn += 1;
-        drop(state);
-        self.turn_passed.notify_all();
-    }
-
-    pub(super) fn end(&self, mut state: MutexGuard<'_, State>, outcome: Result<()>) {
-        (state.ended, state.outcome) = (true, Some(outcome));
-        drop(state);
-        self.turn_passed.notify_all();
-        self.has_ended.notify_all();
-    }
-
-    /// Waits for the run to end.
-    pub(super) fn outcome(&self) -> Result<()> {
-        let state = self.has_ended.wait_while(self.lock(), |state| !state.ended);
-        state.unwrap_or_else(PoisonError::into_inner).outcome.take().unwrap_or(Ok(()))
-    }
-
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    #[test]
+    fn a_worker_that_panics_leaves_nobody_waiting() {
+        let turns = Turns::new(Vec::new());
+        assert!(catch_unwind(AssertUnwindSafe(|| deliver(&turns, |number| number == 1))).is_err());
+        assert!(turns.has_stopped() && turns.into_inner().iter().all(|&number| number == 0));
     }
 }

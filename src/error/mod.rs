@@ -5,6 +5,7 @@ mod graph;
 mod import;
 mod judge;
 mod output;
+mod query;
 mod text;
 
 use std::{io, path::Path};
@@ -15,6 +16,7 @@ pub use graph::GraphError;
 pub use import::ImportError;
 pub use judge::JudgeError;
 pub use output::OutputError;
+pub use query::QueryError;
 pub use text::TextError;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -127,6 +129,9 @@ pub enum Error {
     /// Text cannot be read as lines, fields or queries.
     #[error(transparent)]
     Text(#[from] TextError),
+    /// Queries cannot be read or answered as asked.
+    #[error(transparent)]
+    Query(#[from] QueryError),
     /// A file cannot be read as a graph.
     #[error(transparent)]
     Import(#[from] ImportError),

@@ -15,10 +15,10 @@ use crate::label::Pair;
 use crate::label::State;
 use crate::limits::{MAX_CASES, MAX_CHOSEN_CASES};
 use crate::message::{counted, grouped};
-use crate::query::spell;
 use crate::survey::summary::Summary;
 use crate::table::TableRef;
 use crate::table::cells::IMPOSSIBLE_DISTANCE;
+use crate::text::spell::Syntax;
 
 /// Output is written once there is this much.
 const HELD_BYTES: usize = 64 << 10;
@@ -52,9 +52,9 @@ pub fn write(
     };
     let (labels, mut text) = (table.unchecked_index().labels, format!("{count}\n").into_bytes());
     for (source, target) in pairs {
-        spell::field(&mut text, labels, source);
+        Syntax::Query.label(&mut text, labels.at(source.index()));
         text.push(b' ');
-        spell::field(&mut text, labels, target);
+        Syntax::Query.label(&mut text, labels.at(target.index()));
         text.push(b'\n');
         if text.len() >= HELD_BYTES {
             out.write_all(&text).map_err(write_failed)?;

@@ -7,49 +7,32 @@ use super::replay::Replayer;
 use crate::error::{Damage, Result};
 use crate::label::LabelKind;
 use crate::label::Pair;
-use crate::label::finder::Finder;
 use crate::label::{self, plain_number};
 use crate::limits::MAX_LINE_BYTES;
 use crate::message::{counted, quoted};
-use crate::query::careful::Grammar;
-use crate::query::render::Renderer;
-use crate::query::row::{IMPOSSIBLE, NO_PREDECESSOR, Style};
-use crate::query::scan::Scanner;
-use crate::query::{Format, Show, preamble};
+use crate::query::{Field as Show, Style};
 use crate::table::TableRef;
-use crate::table::cells::BATCH_PAIRS;
 use crate::text::Input;
 use crate::text::lines::Lines;
+
+const IMPOSSIBLE: &str = "Impossible";
+const NO_PREDECESSOR: &str = "-";
 
 /// The number of cases if all are right, and otherwise the first fault.
 pub type Verdict = Result<u64, Fault>;
 
 /// Judges `output`. An error is the setter's or the table's fault, never the contestant's.
-pub fn check(table: &TableRef, show: Show, input: Input, output: Input) -> Result<Verdict> {
-    let finder = Finder::new(table.unchecked_index().labels);
-    let mut body = preamble::read(input, table, &finder)?;
-    let mut judge = Judge::new(table, show, output);
-    let (mut cases, mut fault, mut pairs, mut lines) = (0, None, Vec::new(), body.lines_above);
-    // The input is read to its end even after a fault, so that a bad one is always reported.
-    loop {
-        let mut scanner =
-            Scanner::new(Grammar::new(table, &finder, body.dialect), body.first.bytes());
-        while scanner.has_more() {
-            scanner
-                .next(&mut pairs, BATCH_PAIRS)
-                .map_err(|error| error.on_line(&body.name, lines + scanner.lines))?;
-            if fault.is_none() {
-                fault = judge.batch(cases, &pairs)?;
-            }
-            cases += pairs.len() as u64;
+pub fn check(table: &TableRef, show: Option<Show>, input: Input, output: Input) -> Result<Verdict> {
+    let show =
+        Style { fields: show.into_iter().collect(), ..Style::default() }.settled(table)?.fields[0];
+    let (mut judge, mut done, mut fault) = (Judge::new(table, show, output), 0, None);
+    let cases = crate::query::each_batch(table, input, |pairs| {
+        if fault.is_none() {
+            fault = judge.batch(done, pairs)?;
         }
-        lines += scanner.lines;
-        body.chunker.next(&mut body.first).map_err(crate::Error::io("read", &body.name))?;
-        if body.first.bytes().is_empty() {
-            break;
-        }
-    }
-    body.count.check(&body.name, cases)?;
+        done += pairs.len() as u64;
+        Ok(())
+    })?;
     let fault = if fault.is_none() { judge.surplus(cases)? } else { fault };
     Ok(fault.map_or(Ok(cases), Err))
 }
@@ -141,7 +124,7 @@ impl Answers<'_> {
             Show::Moves => self.replayer.replay(pair, distance, line)?,
             Show::Path => self.replayer.replay(pair, distance, &self.respell(line))?,
             Show::Predecessor => self.predecessor(pair, distance, &self.respell(line))?,
-            Show::Distance => match str::from_utf8(line).ok().and_then(plain_number) {
+            _ => match str::from_utf8(line).ok().and_then(plain_number) {
                 Some(given) if Some(given) == distance.map(u64::from) => None,
                 Some(_) => Some(Fault::Wrong("that is not the distance".into())),
                 None => Some(Fault::Presentation(format!(
@@ -192,9 +175,11 @@ impl Answers<'_> {
     }
 
     fn right_answer(&self, pair: Pair) -> Result<String> {
-        let (style, mut line) =
-            (Style { show: self.show, format: Format::Text, keep_going: false }, Vec::new());
-        Renderer::new(self.table, style).render(self.table, &[pair], &mut line)?;
+        let line = crate::query::spell_one(
+            self.table,
+            &Style { fields: vec![self.show], ..Style::default() },
+            pair,
+        )?;
         Ok(match String::from_utf8_lossy(&line).trim_end() {
             "" => "an empty line".into(),
             answer => format!("`{answer}`"),

@@ -11,7 +11,7 @@ use crate::label::Pair;
 use crate::label::State;
 use crate::label::plain_number;
 use crate::message::{counted, quoted};
-use crate::query::render::move_gap;
+use crate::query::Style;
 use crate::table::TableRef;
 
 /// Past this many readings, those that have left every shortest path are dropped. That bounds the
@@ -54,7 +54,7 @@ impl<'a> Replayer<'a> {
             listed.collect()
         };
         let departures = (0..moves.states()).map(departures).collect();
-        let spaced = is_path || !move_gap(index.names).is_empty();
+        let spaced = is_path || !Style::move_gap(index.names).is_empty();
         Self { table, is_path, spaced, words, departures, readings: Vec::new(), next: Vec::new() }
     }
 

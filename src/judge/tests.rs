@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::check::check;
 use crate::Table;
 use crate::label::LabelList;
-use crate::query::Show;
+use crate::query::Field as Show;
 use crate::testing::{bytes_of, graph, input, seeded};
 
 const STATES: u32 = 5;
@@ -59,24 +59,24 @@ proptest! {
         let table = Table::from_bytes(bytes_of(&graph(LabelList::texts(labels), &names, &moves))).unwrap();
         let query = format!("\"{}\",\"{}\"", labels[source as usize], labels[target as usize]);
         let walks = shortest(&moves, source, target);
-        for show in Show::ALL {
+        for &show in &Show::ALL[..4] {
             let spell = |walk: &Vec<Step>| match show {
                 Show::Distance => walk.len().to_string(),
                 Show::Moves => walk.iter().map(|step| names[step.2 as usize]).collect::<Vec<_>>().join(gap),
                 Show::Path => walk.iter().fold(labels[source as usize].into(), |line, step| format!("{line} {}", labels[step.1 as usize])),
-                Show::Predecessor => walk.last().map_or("-", |step| labels[step.0 as usize]).into(),
+                _ => walk.last().map_or("-", |step| labels[step.0 as usize]).into(),
             };
             let right: BTreeSet<String> = walks.iter().map(spell).chain(walks.is_empty().then(|| "Impossible".into())).collect();
             let mut lines = match show {
                 Show::Distance => all_lines(&["0", "1", "2", "3", "4", "-"], "", 2),
                 Show::Moves => all_lines(&names, gap, 4),
                 Show::Path => all_lines(&labels, " ", 3),
-                Show::Predecessor => all_lines(&labels, " ", 1),
+                _ => all_lines(&labels, " ", 1),
             };
             lines.extend(right.iter().cloned().chain(["Impossible".into(), "-".into()]));
             for line in lines {
                 let output = input(format!("{line}\n").as_bytes(), 99);
-                let verdict = check(&table, show, input(query.as_bytes(), 99), output).unwrap();
+                let verdict = check(&table, Some(show), input(query.as_bytes(), 99), output).unwrap();
                 prop_assert_eq!(verdict.is_ok(), right.contains(&line), "{:?} {:?}: {:?}", show, line, verdict);
             }
         }
@@ -92,8 +92,12 @@ fn many_readings_of_one_line_still_find_the_right_one() {
     let table =
         Table::from_bytes(bytes_of(&graph(LabelList::numbers(0..82), &["a"], &moves))).unwrap();
     for length in 0..9 {
-        let verdict =
-            check(&table, Show::Moves, input(b"0 81", 9), input("a".repeat(length).as_bytes(), 9));
+        let verdict = check(
+            &table,
+            Some(Show::Moves),
+            input(b"0 81", 9),
+            input("a".repeat(length).as_bytes(), 9),
+        );
         assert_eq!(verdict.unwrap().is_ok(), length == 3);
     }
 }

@@ -1,69 +1,61 @@
-//! The table that answers, and its replacement should it prove damaged on the way.
+//! What answers, and its replacement should a table prove damaged on the way.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
-use super::render::Renderer;
+use super::atlas::Atlas;
 use crate::error::{Error, Result};
-use crate::label::Pair;
-use crate::table::Table;
+use crate::parallel::lock;
+use crate::table::{Table, TableRef};
 
-/// Is told what is wrong with the table, and makes it afresh or gives the error back.
-pub type Repair = Box<dyn FnOnce(Error) -> Result<Table> + Send>;
+/// Is told what is wrong with the table, and makes it afresh or gives an error.
+type Repair<'a> = Box<dyn Fn(Error) -> Result<Table> + Send + Sync + 'a>;
 
-pub struct Source {
-    first: Table,
+pub(crate) struct Failover<'a> {
+    /// Its labels and names serve throughout.
+    pub first: &'a dyn Atlas,
     second: OnceLock<Table>,
-    repair: Mutex<Option<Repair>>,
+    repair: Repair<'a>,
+    /// Held while the table is repaired.
+    repairing: Mutex<()>,
 }
 
-impl Source {
-    pub fn new(table: Table, repair: Repair) -> Self {
-        Self { first: table, second: OnceLock::new(), repair: Mutex::new(Some(repair)) }
+impl<'a> Failover<'a> {
+    pub(crate) fn new(first: &'a dyn Atlas) -> Self {
+        Self { first, second: OnceLock::new(), repair: Box::new(Err), repairing: Mutex::new(()) }
     }
 
-    pub fn table(&self) -> &Table {
-        self.second.get().unwrap_or(&self.first)
+    pub(super) fn set_repair(&mut self, repair: impl FnOnce(Error) -> Result<Table> + Send + 'a) {
+        let unused = Mutex::new(Some(repair));
+        self.repair = Box::new(move |error| match lock(&unused).take() {
+            Some(repair) => repair(error),
+            None => Err(error),
+        });
     }
 
-    /// Appends the answers to the first pairs, at least one, and says how many those were. It
-    /// fails only if the very first cannot be answered, and then appends nothing.
-    pub(crate) fn answer(
-        &self,
-        renderer: &mut Renderer,
-        mut pairs: &[Pair],
-        out: &mut Vec<u8>,
-    ) -> Result<usize> {
-        let start = out.len();
-        loop {
-            let table = self.table();
-            match renderer.render(table, pairs, out) {
-                Ok(done) => return Ok(done),
-                Err(error) => {
-                    out.truncate(start);
-                    if pairs.len() > 1 {
-                        pairs = &pairs[..1];
-                    } else {
-                        self.recover(table, error)?;
-                    }
-                }
+    /// Runs `find`, and again on a repaired table if it meets damage.
+    pub(super) fn run(&self, find: &mut dyn FnMut(&dyn Atlas) -> Result<()>) -> Result<()> {
+        if let Some(second) = self.second.get() {
+            return find(second);
+        }
+        match find(self.first) {
+            Err(Error::Damaged { table, damage }) => {
+                find(self.recover(&|| Error::Damaged { table: table.clone(), damage })?)
             }
+            outcome => outcome,
         }
     }
 
-    /// Succeeds if there is now another table than `failed` to try.
-    fn recover(&self, failed: &Table, error: Error) -> Result<()> {
-        let Error::Damaged { damage, .. } = error else { return Err(error) };
-        let mut repair = self.repair.lock().unwrap_or_else(PoisonError::into_inner);
-        if !std::ptr::eq(failed, self.table()) {
-            return Ok(());
+    #[cold]
+    fn recover(&self, error: &dyn Fn() -> Error) -> Result<&Table> {
+        let _alone = lock(&self.repairing);
+        if let Some(second) = self.second.get() {
+            return Ok(second);
         }
-        let error = || failed.blame()(damage);
-        let fresh = repair.take().ok_or_else(error)?(error())?;
+        let fresh = (self.repair)(error())?;
         // States that are already looked up must mean the same in the new table.
-        if fresh.header() != self.first.header() {
+        if Some(fresh.header()) != self.first.table().map(TableRef::header) {
             return Err(error());
         }
-        self.second.get_or_init(|| fresh);
-        Ok(())
+        Ok(self.second.get_or_init(|| fresh))
     }
 }

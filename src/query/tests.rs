@@ -4,18 +4,13 @@ use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
 
-use super::render::Renderer;
-use super::row::Style;
-use super::{Format, Show};
-use crate::label::LabelList;
+use super::Answerer;
 use crate::limits::MAX_LINE_BYTES;
-use crate::testing::{bytes_of, exercise_queries, graph, input, run, seeded};
+use crate::testing::{bytes_of, exercise_queries, input, run, seeded};
 use crate::{Puzzle, State, Table};
 
 static DSLR_3: LazyLock<Arc<[u8]>> =
     LazyLock::new(|| bytes_of(&"dslr-3".parse::<Puzzle>().unwrap().graph()));
-
-const MOVES: Style = Style { show: Show::Moves, format: Format::Text, keep_going: false };
 
 /// Mostly clean lines, so that the fast path runs, among near misses of every kind.
 fn lines() -> impl Strategy<Value = Vec<u8>> {
@@ -69,13 +64,13 @@ proptest! {
             }
             text += &end;
         }
-        let stopped = run(&DSLR_3, MOVES, threads, input(text.as_bytes(), piece));
+        let stopped = run(Answerer::new(&table).threads(threads), false, input(text.as_bytes(), piece));
         let first = format!("in, line {}: `1000`", bad.first().unwrap());
         prop_assert!(stopped.error.unwrap().starts_with(&first));
         prop_assert!(stopped.answers == answers.concat().split("Invalid").next().unwrap());
 
-        let went_on = run(&DSLR_3, Style { keep_going: true, ..MOVES }, threads, input(text.as_bytes(), piece));
-        let named = went_on.messages.lines().map(|message| message.split([' ', ':']).nth(4).unwrap().parse::<usize>().unwrap());
+        let went_on = run(Answerer::new(&table).threads(threads), true, input(text.as_bytes(), piece));
+        let named = went_on.messages.lines().map(|message| message.split([' ', ':']).nth(2).unwrap().parse::<usize>().unwrap());
         prop_assert!(named.eq(bad));
         prop_assert!(went_on.answers == answers.concat());
     }
@@ -83,7 +78,7 @@ proptest! {
 
 #[test]
 fn the_line_limit_is_exact_wherever_chunks_are_cut() {
-    let style = Style { keep_going: true, ..MOVES };
+    let table = Table::from_bytes(DSLR_3.clone()).unwrap();
     for piece in [1000, 4097, MAX_LINE_BYTES + 5, MAX_LINE_BYTES + 6, usize::MAX] {
         for (length, answer) in [
             (MAX_LINE_BYTES, "D"),
@@ -91,47 +86,10 @@ fn the_line_limit_is_exact_wherever_chunks_are_cut() {
             (5 * MAX_LINE_BYTES, "Invalid"),
         ] {
             let text = format!("1 0\n1{}2\r\n1 10\n1 x", " ".repeat(length - 2));
-            let outcome = run(&DSLR_3, style, 2, input(text.as_bytes(), piece));
+            let outcome =
+                run(Answerer::new(&table).threads(2), true, input(text.as_bytes(), piece));
             assert_eq!(outcome.answers, format!("S\n{answer}\nL\nInvalid\n"));
             assert!(outcome.messages.contains("line 4: `x`"), "{}", outcome.messages);
         }
     }
-}
-
-proptest! {
-    #![proptest_config(seeded(200))]
-
-    /// Sparse graphs bring unreachable pairs, and paths too long to take row by row.
-    #[test]
-    fn a_large_batch_gets_the_moves_of_single_pairs(moves in prop::collection::vec((0..60u32, 1..60u32, 0..4u32), 30..130), chain in 0..30u32) {
-        let hub = (50..55).map(|from| (from, 0, 1));
-        let moves: Vec<_> = hub.chain((1..chain).map(|to| (to - 1, to, 2))).chain(moves).collect();
-        let labels = LabelList::numbers(0..60);
-        let table = Table::from_bytes(bytes_of(&graph(labels, &["a", "b", "c", "d"], &moves))).unwrap();
-        let pairs: Vec<_> = (0..10_000).map(|n| (State(n % 59 / 2 * 2), State(n * 7 % 60))).collect();
-        let single = |&(source, target): &_| table.moves(source, target).unwrap().map_or("Impossible".into(), |moves| moves.concat()) + "\n";
-        prop_assert!(moves_of_batch(&table, &pairs) == pairs.iter().map(single).collect::<String>());
-    }
-}
-
-#[test]
-fn a_large_batch_is_right_on_either_side_of_the_longest_path_taken_row_by_row() {
-    for length in 13..=16 {
-        let hub = (50..55).map(|from| (from, 59, 1));
-        let moves: Vec<_> = hub.chain((0..length).map(|from| (from, from + 1, 3))).collect();
-        let labels = LabelList::numbers(0..60);
-        let table =
-            Table::from_bytes(bytes_of(&graph(labels, &["a", "b", "c", "d"], &moves))).unwrap();
-        let pairs = [(State(0), State(length)), (State(length), State(0))].repeat(500);
-        let expected = format!("{}\nImpossible\n", "d".repeat(length as usize)).repeat(500);
-        assert_eq!(moves_of_batch(&table, &pairs), expected);
-    }
-}
-
-fn moves_of_batch(table: &Table, mut pairs: &[(State, State)]) -> String {
-    let (mut renderer, mut answers) = (Renderer::new(table, MOVES), Vec::new());
-    while !pairs.is_empty() {
-        pairs = &pairs[renderer.render(table, pairs, &mut answers).unwrap()..];
-    }
-    String::from_utf8(answers).unwrap()
 }

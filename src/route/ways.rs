@@ -69,11 +69,13 @@ impl Ways {
         nearer.pop().map_or(0.into(), |(_, count)| count)
     }
 
-    /// Drops each move that joins the same two states as an earlier one, so that no path repeats.
-    pub(crate) fn merge_parallel_moves(&mut self) {
-        self.links.sort_unstable_by_key(|link| (link.level, link.from, link.to, link.rank));
-        self.links.dedup_by_key(|link| (link.from, link.to));
-        self.finish();
+    /// The same without each move that joins the two states of an earlier one, so that no path repeats.
+    pub(crate) fn without_parallel_moves(&self) -> Self {
+        let mut links = self.links.clone();
+        links.sort_by_key(|link| (link.level, link.from, link.to));
+        links.dedup_by_key(|link| (link.from, link.to));
+        links.sort_unstable();
+        Self { links, levels: Default::default(), ..*self }
     }
 
     /// Calls `visit` with the states and the names of each move sequence, in move order.

@@ -2,7 +2,7 @@
 
 use super::TableRef;
 use super::cells::{BATCH_PAIRS, Cells, Spot};
-use super::walk::{Scattered, Walker};
+use super::walk::{Hop, walk_scattered};
 use crate::error::{Error, Result};
 use crate::format::Coverage;
 use crate::label::{Pair, State};
@@ -83,6 +83,26 @@ impl TableRef<'_> {
         Ok(())
     }
 
+    /// For up to a batch of `pairs`, fills `distances`, and `nearer` with the state one move nearer
+    /// to the root, where there is one. One read each.
+    pub(crate) fn find_hops(
+        &self,
+        pairs: &[Pair],
+        distances: &mut [u32],
+        nearer: &mut [u32],
+    ) -> Result<()> {
+        let (cells, index, mut spots) =
+            (self.cells(), self.guarded(), vec![Spot::default(); pairs.len()]);
+        self.locate(&cells, pairs, &mut spots)?;
+        cells.gather(&spots, distances).map_err(self.blame())?;
+        for ((spot, found), nearer) in spots.into_iter().zip(distances).zip(nearer) {
+            let hop = Hop::of(&cells, &index, spot, *found).map_err(self.blame())?;
+            *found = hop.map_or(NO_PATH, |hop| hop.distance);
+            *nearer = hop.and_then(|hop| hop.nearer).map_or(0, |state| state.0);
+        }
+        Ok(())
+    }
+
     /// Fills `spots` and `distances` for up to a batch of `pairs`.
     #[inline(always)]
     fn look_up(&self, pairs: &[Pair], spots: &mut [Spot], distances: &mut [u32]) -> Result<()> {
@@ -116,12 +136,7 @@ impl Pathfinder for TableRef<'_> {
         let count = fitting.count();
         routes.distances.truncate(count);
         routes.make_room(routes.used)?;
-        let mut terrain =
-            Scattered { cells: self.cells(), index: self.guarded(), fetched: Vec::new() };
-        let Routes { distances, states, names, .. } = routes;
-        let walked =
-            Walker::default().walk(&mut terrain, &spots[..count], distances, states, names);
-        walked.map_err(self.blame())
+        walk_scattered(self.cells(), self.guarded(), &spots[..count], routes).map_err(self.blame())
     }
 
     fn find_ways(&self, pair: Pair, ways: &mut Ways) -> Result<()> {

@@ -187,6 +187,17 @@ impl<'a> Cells<'a> {
         if possible { Ok(()) } else { Err(IMPOSSIBLE_DISTANCE) }
     }
 
+    /// As `unpack`, for cells whose walks will show whether they are at their roots.
+    #[inline(always)]
+    pub(super) fn unpack_far(&self, cells: &mut [u32]) -> Result<(), Damage> {
+        let (packing, mut possible) = (self.striping.packing, true);
+        for cell in cells {
+            possible &= self.is_possible(*cell, packing.distance(*cell) == 0);
+            *cell = if *cell == packing.unreachable() { NO_PATH } else { packing.distance(*cell) };
+        }
+        if possible { Ok(()) } else { Err(IMPOSSIBLE_DISTANCE) }
+    }
+
     /// The distance in the `cell` of a pair, refused if no graph could have it there.
     #[inline(always)]
     pub(crate) fn distance(&self, cell: u32, same_state: bool) -> Result<Option<u32>, Damage> {

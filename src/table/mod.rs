@@ -8,6 +8,8 @@ mod lookup;
 #[allow(unsafe_code)]
 mod map;
 mod rows;
+#[cfg(feature = "query")]
+pub(crate) mod sorted;
 mod states;
 mod successors;
 mod verify;

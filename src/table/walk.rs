@@ -1,7 +1,5 @@
 //! Follows cells from the far end of a path to its root, many walks at a time.
 
-use std::cmp::Reverse;
-
 use super::cells::{Cells, Spot};
 use super::guard::Guarded;
 use crate::error::Damage;
@@ -40,52 +38,156 @@ impl Hop {
     }
 }
 
-pub(super) struct Scattered<'a> {
-    pub cells: Cells<'a>,
-    pub index: Guarded<'a>,
-    pub fetched: Vec<u32>,
+/// Where walks find their cells and moves, and where they leave their paths.
+pub(super) trait Terrain {
+    /// Is told the spots of a round before any of its steps.
+    fn approach(&mut self, spots: &[Spot]) -> Result<(), Damage>;
+
+    /// Takes the step of the round's walk number `walk`, notes its move at `place`, and gives the
+    /// state reached. The cell at `spot` must be `least` plus a slot of that state's list.
+    fn step(&mut self, walk: usize, spot: Spot, least: u32, place: usize) -> Option<u32>;
+
+    /// The state at which the walks of `row` must end.
+    fn root(&self, row: u32) -> u32;
+
+    /// What was wrong with the step that failed.
+    fn damage(&self) -> Damage {
+        BROKEN_PATH
+    }
 }
 
+/// The working memory for walking paths, kept from one batch to the next.
+///
+/// Each step of one walk waits for memory, so all take a step together. They are ordered longest
+/// first and join in when their distance comes up, so a round has no branch on which are finished.
+/// The distance must fall by one a step, so a false table cannot loop.
 #[derive(Default)]
-pub(super) struct Walker {}
+pub(super) struct Walker {
+    spots: Vec<Spot>,
+    /// For each walk, where its move at distance 0 from the root would go.
+    places: Vec<u32>,
+    /// By distance plus one: the walks that are at least that long.
+    longer: Vec<u32>,
+}
 
 impl Walker {
+    /// Walks from `spots`, which are at `distances` from their roots. Each path takes its places as
+    /// in `Routes`, from 0, and a pair with no path takes `pathless` of them.
+    #[inline(always)]
     pub(super) fn walk(
         &mut self,
-        terrain: &mut Scattered,
-        spots: &[Spot],
-        distances: &[u32],
-        states: &mut [u32],
-        names: &mut [u32],
+        terrain: &mut impl Terrain,
+        cells: &Cells,
+        (spots, distances): (&[Spot], &[u32]),
+        pathless: u32,
     ) -> Result<(), Damage> {
-        let Scattered { cells, index, fetched } = terrain;
         let forwards = cells.coverage == Coverage::Targets;
-        let (mut walks, mut place) = (Vec::new(), 0);
-        for (&spot, &distance) in spots.iter().zip(distances).filter(|found| *found.1 != NO_PATH) {
-            states[place + if forwards { 0 } else { distance as usize }] = spot.column;
-            walks.push((distance, spot, place));
-            place += Routes::places(distance);
+        self.line_up(spots, distances, forwards, pathless);
+        for left in (1..self.longer.len() as u32 - 1).rev() {
+            let count = self.longer[left as usize + 1] as usize;
+            let least = left << cells.striping.packing.slot_bits;
+            let offset = if forwards { left.wrapping_neg() } else { left };
+            terrain.approach(&self.spots[..count])?;
+            round(terrain, &mut self.spots[..count], &self.places, least, offset)
+                .ok_or_else(|| terrain.damage())?;
         }
-        walks.sort_by_key(|walk| Reverse(walk.0));
-        let mut spots: Vec<Spot> = walks.iter().map(|walk| walk.1).collect();
-        for left in (1..=walks.first().map_or(0, |walk| walk.0)).rev() {
-            let active = walks.partition_point(|walk| walk.0 >= left);
-            fetched.resize(active, 0);
-            cells.gather(&spots[..active], fetched)?;
-            for ((spot, &cell), &(distance, _, place)) in
-                spots.iter_mut().zip(&*fetched).zip(&walks)
-            {
-                let slot = cell.wrapping_sub(left << cells.striping.packing.slot_bits);
-                let listed = index
-                    .listed(index.list(spot.column)?.nth(slot as usize).ok_or(BROKEN_PATH)?)?;
-                let at = place + if forwards { distance - left } else { left - 1 } as usize;
-                (states[at + usize::from(forwards)], names[at], spot.column) =
-                    (listed.end, listed.name, listed.end);
-            }
-        }
-        require(
-            spots.iter().all(|spot| cells.root(spot.row as usize).0 == spot.column),
-            BROKEN_PATH,
-        )
+        let ended = &self.spots[..self.longer[1] as usize];
+        let astray =
+            ended.iter().fold(0, |astray, spot| astray | terrain.root(spot.row) ^ spot.column);
+        require(astray == 0, BROKEN_PATH)
     }
+
+    /// A counting sort.
+    #[inline(never)]
+    fn line_up(&mut self, spots: &[Spot], distances: &[u32], forwards: bool, pathless: u32) {
+        let farthest =
+            distances.iter().map(|&distance| Routes::places(distance) as u32).fold(1, u32::max);
+        self.longer.clear();
+        self.longer.resize(farthest as usize + 1, 0);
+        self.spots.resize(spots.len(), Spot::default());
+        self.places.resize(spots.len(), 0);
+        let (longer, ordered, places) =
+            (&mut self.longer[..], &mut self.spots[..], &mut self.places[..]);
+        distances.iter().for_each(|&distance| longer[Routes::places(distance)] += 1);
+        longer.iter_mut().rev().fold(0, |sum, count| sum + std::mem::replace(count, sum));
+        let mut start = 0u32;
+        for (&spot, &distance) in spots.iter().zip(distances) {
+            let next = &mut longer[Routes::places(distance)];
+            ordered[*next as usize] = spot;
+            places[*next as usize] = start.wrapping_add(if forwards { distance } else { u32::MAX });
+            *next += 1;
+            start += if distance == NO_PATH { pathless } else { distance + 1 };
+        }
+    }
+}
+
+#[inline(never)]
+fn round(
+    terrain: &mut impl Terrain,
+    spots: &mut [Spot],
+    places: &[u32],
+    least: u32,
+    offset: u32,
+) -> Option<()> {
+    for (walk, (spot, place)) in spots.iter_mut().zip(places).enumerate() {
+        spot.column = terrain.step(walk, *spot, least, place.wrapping_add(offset) as usize)?;
+    }
+    Some(())
+}
+
+/// The table as it lies in memory, for up to a batch of walks in any rows.
+struct Scattered<'a> {
+    cells: Cells<'a>,
+    index: Guarded<'a>,
+    fetched: Vec<u32>,
+    /// Shifted so that a move's place is that of the state at its end nearer the root.
+    states: &'a mut [u32],
+    names: &'a mut [u32],
+    damage: Damage,
+}
+
+impl Terrain for Scattered<'_> {
+    fn approach(&mut self, spots: &[Spot]) -> Result<(), Damage> {
+        self.cells.gather(spots, &mut self.fetched[..spots.len()])
+    }
+
+    #[inline(always)]
+    fn step(&mut self, walk: usize, spot: Spot, least: u32, place: usize) -> Option<u32> {
+        let slot = self.fetched[walk].wrapping_sub(least) as usize;
+        let number =
+            self.index.list(spot.column).map_err(|damage| self.damage = damage).ok()?.nth(slot)?;
+        let listed = self.index.listed(number).map_err(|damage| self.damage = damage).ok()?;
+        (self.states[place], self.names[place]) = (listed.end, listed.name);
+        Some(listed.end)
+    }
+
+    #[inline(always)]
+    fn root(&self, row: u32) -> u32 {
+        self.cells.root(row as usize).0
+    }
+
+    fn damage(&self) -> Damage {
+        self.damage
+    }
+}
+
+/// Fills `routes`, which has the distances of `spots` and room for their paths.
+pub(super) fn walk_scattered(
+    cells: Cells,
+    index: Guarded,
+    spots: &[Spot],
+    routes: &mut Routes,
+) -> Result<(), Damage> {
+    let Routes { distances, states, names, .. } = routes;
+    let (forwards, mut start) = (cells.coverage == Coverage::Targets, 0);
+    for (spot, &distance) in
+        spots.iter().zip(&*distances).filter(|(_, distance)| **distance != NO_PATH)
+    {
+        states[if forwards { start } else { start + distance as usize }] = spot.column;
+        start += Routes::places(distance);
+    }
+    let states = states.get_mut(usize::from(forwards)..).unwrap_or_default();
+    let fetched = vec![0; spots.len()];
+    let mut terrain = Scattered { cells, index, fetched, states, names, damage: BROKEN_PATH };
+    Walker::default().walk(&mut terrain, &cells, (spots, distances), 0)
 }

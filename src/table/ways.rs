@@ -48,7 +48,7 @@ impl TableRef<'_> {
         target: State,
         visit: impl FnMut(Route<'table, '_>) -> ControlFlow<()>,
     ) -> Result<()> {
-        self.each_route((source, target), |_| (), visit)
+        self.each_route((source, target), |ways| ways, visit)
     }
 
     /// As [`all_routes`](Self::all_routes), but gives each sequence of states once, with the first
@@ -59,19 +59,18 @@ impl TableRef<'_> {
         target: State,
         visit: impl FnMut(Route<'table, '_>) -> ControlFlow<()>,
     ) -> Result<()> {
-        self.each_route((source, target), Ways::merge_parallel_moves, visit)
+        self.each_route((source, target), |ways| ways.without_parallel_moves(), visit)
     }
 
     fn each_route<'table>(
         &'table self,
         pair: Pair,
-        prepare: fn(&mut Ways),
+        prepare: fn(Ways) -> Ways,
         mut visit: impl FnMut(Route<'table, '_>) -> ControlFlow<()>,
     ) -> Result<()> {
         let (mut ways, spellings) = (Ways::default(), self.guarded().names());
         self.fill_ways(pair, &mut ways)?;
-        prepare(&mut ways);
-        let _ = ways.each(|states, names| visit(Route { states, names, spellings }));
+        let _ = prepare(ways).each(|states, names| visit(Route { states, names, spellings }));
         Ok(())
     }
 

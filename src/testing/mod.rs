@@ -3,18 +3,15 @@
 mod queries;
 mod tables;
 
-use std::io::{self, Read, Write};
-use std::sync::{Arc, Mutex};
+use std::io::{self, Read};
+use std::sync::Arc;
 
 use crate::graph::Graph;
 use crate::graph::moves::Move;
 use crate::label::LabelList;
-use crate::query::pipeline;
-use crate::query::row::Style;
-use crate::query::source::Source;
-use crate::query::turns::Output;
+use crate::query::Answerer;
 use crate::text::Input;
-use crate::{Generator, Table};
+use crate::{Error, Generator};
 pub use queries::exercise_queries;
 pub use tables::exercise_table;
 
@@ -54,19 +51,6 @@ pub(crate) fn input(bytes: &[u8], piece: usize) -> Input<'static> {
     Input::new("in", Pieces(io::Cursor::new(bytes.into()), piece))
 }
 
-#[derive(Clone, Default)]
-struct Capture(Arc<Mutex<Vec<u8>>>);
-
-impl Write for Capture {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.lock().unwrap().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 /// All that a run of the pipeline shows.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Run {
@@ -75,13 +59,13 @@ pub(crate) struct Run {
     pub error: Option<String>,
 }
 
-pub(crate) fn run(table: &Arc<[u8]>, style: Style, threads: usize, input: Input<'static>) -> Run {
-    let source = Source::new(Table::from_bytes(table.clone()).unwrap(), Box::new(Err));
-    let (answers, messages) = (Capture::default(), Capture::default());
-    let output = Output::new(answers.clone(), messages.clone());
-    let error = pipeline::run(source, style, Some(threads), input, output)
+pub(crate) fn run(answerer: Answerer, keep_going: bool, input: Input) -> Run {
+    let (mut answers, mut messages) = (Vec::new(), String::new());
+    let report =
+        |errors: &[Error]| messages.extend(errors.iter().map(|error| format!("{error}\n")));
+    let error = if keep_going { answerer.keep_going(report) } else { answerer }
+        .stream(input, &mut answers)
         .err()
         .map(|error| error.to_string());
-    let text = |capture: Capture| String::from_utf8(capture.0.lock().unwrap().clone()).unwrap();
-    Run { answers: text(answers), messages: text(messages), error }
+    Run { answers: String::from_utf8(answers).unwrap(), messages, error }
 }

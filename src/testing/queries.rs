@@ -4,11 +4,9 @@ use std::sync::{Arc, LazyLock};
 
 use super::{bytes_of, graph, input, run};
 use crate::label::LabelList;
-use crate::label::finder::Finder;
-use crate::query::careful::{Dialect, Grammar};
-use crate::query::row::Style;
-use crate::query::scan::Scanner;
-use crate::query::{Format, Show};
+use crate::query::read::careful::{Dialect, Grammar};
+use crate::query::read::scan::{Batch, Scanner};
+use crate::query::{Answerer, Field, Format};
 use crate::simd::Isa;
 use crate::table::cells::BATCH_PAIRS;
 use crate::text::chunks::take_line;
@@ -36,20 +34,23 @@ pub fn exercise_queries(data: &[u8]) {
     let [options, piece, text @ ..] = data else { return };
     let (options, bytes) = (usize::from(*options), &TABLES[usize::from(options % 4)]);
     let table = Table::from_bytes(bytes.clone()).unwrap();
-    let show = Show::choose(Some(Show::ALL[options / 4 % 4]), &table).unwrap_or(Show::Path);
-    let style =
-        Style { show, format: Format::ALL[options / 32 % 3], keep_going: options & 16 != 0 };
-    let whole = run(bytes, style, 1, input(text, usize::MAX));
-    assert_eq!(whole, run(bytes, style, 1, input(text, 1 + usize::from(*piece))));
+    let field = Some(Field::ALL[options / 4 % 4])
+        .filter(|&field| field != Field::Moves || table.has_move_names());
+    let answer = |piece| {
+        let answerer =
+            Answerer::new(&table).show(field).format(Format::ALL[options / 32 % 3]).threads(1);
+        run(answerer, options & 16 != 0, input(text, piece))
+    };
+    let whole = answer(usize::MAX);
+    assert_eq!(whole, answer(1 + usize::from(*piece)));
     for shown in [&whole.answers, &whole.messages, &whole.error.unwrap_or_default()] {
         assert!(!shown.contains(|letter: char| letter.is_control() && letter != '\n'), "{shown:?}");
     }
     let reversed = Dialect { columns: Columns { source: 1, target: 0, count: 2 }, ..Dialect::BARE };
     let in_semicolons =
         Dialect { separator: Some(crate::text::fields::Separator::Byte(b';')), ..Dialect::BARE };
-    let finder = Finder::new(table.unchecked_index().labels);
     for dialect in [Dialect::BARE, reversed, in_semicolons] {
-        both_paths_agree(Grammar::new(&table, &finder, dialect), text);
+        both_paths_agree(Grammar::new(&table, dialect), text);
     }
 }
 
@@ -62,14 +63,17 @@ fn both_paths_agree(grammar: Grammar, text: &[u8]) {
         );
     }
     for isa in Isa::available() {
-        let (mut scanner, mut scanned, mut pairs) =
-            (Scanner::on(isa, grammar, text), Vec::new(), Vec::new());
-        while scanner.has_more() {
-            let outcome = scanner.next(&mut pairs, BATCH_PAIRS);
-            scanned.extend(
-                pairs.iter().copied().map(Ok).chain(outcome.err().map(|_| Err(scanner.lines))),
-            );
+        let (mut scanner, mut batch) =
+            (Scanner::on(isa, grammar.for_bulk().unwrap(), text), Batch::default());
+        let (mut scanned, mut above) = (Vec::new(), 0);
+        while scanner.fill(&mut batch, BATCH_PAIRS) {
+            let mut found: Vec<_> = batch.pairs.iter().copied().map(Ok).collect();
+            for (earlier, bad) in batch.bad_lines().enumerate() {
+                found.insert(bad.after + earlier, Err(above + bad.number));
+            }
+            scanned.extend(found);
+            above += batch.lines;
         }
-        assert_eq!((&scanned, scanner.lines), (&careful, lines), "{isa:?}");
+        assert_eq!((&scanned, above), (&careful, lines), "{isa:?}");
     }
 }

@@ -6,9 +6,7 @@ use crate::format::layout::Layout;
 use crate::judge::cases::{self, Choice};
 use crate::judge::check::check;
 use crate::label::Pair;
-use crate::query::render::Renderer;
-use crate::query::row::Style;
-use crate::query::{Format, Show};
+use crate::query::{Answerer, Field, Format};
 use crate::survey::proof::prove;
 use crate::survey::summary::Summary;
 use crate::{State, Table};
@@ -70,18 +68,15 @@ pub fn exercise_table(data: &[u8]) -> bool {
     let mut queries = Vec::new();
     cases::write(&table, Choice::Random, 8, 0, &mut queries).unwrap();
     assert!(cases::write(&table, Choice::Hardest, 1, 0, Vec::new()).is_ok() || !proven);
-    for show in Show::ALL.into_iter().filter(|&show| Show::choose(Some(show), &table).is_ok()) {
-        for format in Format::ALL {
-            let (mut renderer, mut rest) =
-                (Renderer::new(&table, Style { show, format, keep_going: false }), &pairs[..]);
-            while !rest.is_empty()
-                && let Ok(done) = renderer.render(&table, rest, &mut Vec::new())
-            {
-                rest = &rest[done..];
-            }
-            assert!(rest.is_empty() || !proven);
+    for &show in Field::ALL.iter().filter(|&&show| show != Field::Moves || table.has_move_names()) {
+        for &format in Format::ALL {
+            let answered = Answerer::new(&table)
+                .show([show])
+                .format(format)
+                .stream(input(&queries, 99), Vec::new());
+            assert!(answered.is_ok() || !proven);
         }
-        let verdict = check(&table, show, input(&queries, 99), input(b"0 1\nDS\n", 99));
+        let verdict = check(&table, Some(show), input(&queries, 99), input(b"0 1\nDS\n", 99));
         assert!(verdict.is_ok() || !proven, "{verdict:?}");
     }
     true

@@ -29,6 +29,10 @@ impl Chunk {
         self.buffer.get(LEAD..LEAD + self.len).unwrap_or_default()
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.len = 0;
+    }
+
     /// The next `count` bytes after the end.
     fn room(&mut self, count: usize) -> &mut [u8] {
         if self.buffer.len() < LEAD + self.len + count {
@@ -103,7 +107,9 @@ impl<'a> Chunker<'a> {
         self.partial.clear();
         while !self.ended && chunk.len <= self.max_line {
             let start = chunk.len;
-            chunk.len += self.read(chunk.room(self.read_size()))?;
+            chunk.len += self.read(chunk.room(self.read_size())).inspect_err(|_| {
+                self.partial.extend_from_slice(&chunk.bytes()[..start]);
+            })?;
             let new = &chunk.bytes()[start..];
             if let Some(last) = memrchr2(b'\n', b'\r', new) {
                 self.partial.extend_from_slice(&new[last + 1..]);
@@ -121,6 +127,16 @@ impl<'a> Chunker<'a> {
         Ok(())
     }
 
+    /// As `next`, but it waits through a pause.
+    pub(crate) fn wait(&mut self, chunk: &mut Chunk) -> io::Result<()> {
+        loop {
+            match self.next(chunk) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                outcome => return outcome,
+            }
+        }
+    }
+
     /// Small at first. An input that outlasts that is likely to be much longer, so reads grow fast.
     fn read_size(&self) -> usize {
         let steady =
@@ -131,12 +147,7 @@ impl<'a> Chunker<'a> {
     /// Reads once, and says how many bytes of `buffer` are to be kept.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = match self.reader.read(buffer) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::Interrupted | io::ErrorKind::WouldBlock
-                ) =>
-            {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {
                 return Ok(0);
             }
             count => count?,

@@ -35,7 +35,7 @@ impl<'a> Lines<'a> {
     pub(crate) fn next(&mut self) -> Result<Option<&[u8]>> {
         if self.at == self.chunk.bytes().len() {
             self.at = 0;
-            self.chunker.next(&mut self.chunk).map_err(Error::io("read", &self.name))?;
+            self.chunker.wait(&mut self.chunk).map_err(Error::io("read", &self.name))?;
         }
         let mut rest = &self.chunk.bytes()[self.at..];
         if rest.is_empty() {

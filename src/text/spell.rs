@@ -27,6 +27,13 @@ impl Syntax {
         }
     }
 
+    /// Whether `text`, alone or among other words, needs more than the quotes of a JSON string.
+    pub(crate) fn changes(self, text: &str) -> bool {
+        let mut spelled = Vec::new();
+        self.text(&mut spelled, text);
+        spelled.len() != text.len() + if self == Self::Json { 2 } else { 0 }
+    }
+
     pub(crate) fn text(self, out: &mut Vec<u8>, text: &str) {
         let is_special = |letter: char| letter.is_whitespace() || ",;\"".contains(letter);
         match self {

@@ -9,10 +9,10 @@ use lexopt::{Arg, Parser};
 
 use crate::shared::exit::print;
 use crate::shared::place::Place;
-use crate::shared::request::{Request, parse_threads};
+use crate::shared::request::{Request, parse_fields, parse_limit, parse_threads};
 use crate::shared::{Failure, Result};
 use hoptable::message::{escape, quoted};
-use hoptable::query::{Format, Show};
+use hoptable::query::{Answerer, Format};
 
 const HELP: &str = "\
 Answer shortest-path queries from a table that hoptable has generated
@@ -25,7 +25,11 @@ Arguments:
   A B    One source and one target
 
 Options:
-      --show WHAT      distance, moves, path or predecessor [default: moves for DSLR, else distance]
+      --show FIELDS    distance, moves, path, predecessor, next or count; several with commas between
+                       [default: moves for DSLR, else distance]
+      --all            List every shortest moves or path, in move order
+      --limit N        The most that --all lists for one pair [default: 1000]
+      --no-path TEXT   What to print in place of `Impossible`
       --format FORMAT  text, csv or jsonl [default: text]
       --keep-going     Answer `Invalid` to a bad line, and go on
       --threads N      Threads to use [default: one for each core]
@@ -44,28 +48,22 @@ fn main() -> std::process::ExitCode {
 }
 
 fn run() -> Result<()> {
-    let mut request = Request {
-        queries: Vec::new(),
-        show: None,
-        format: Format::Text,
-        keep_going: false,
-        threads: None,
-    };
+    let mut request = Request::default();
     let (mut parser, mut table, mut dir) = (Parser::from_env(), None, None);
     while let Some(argument) = parser.next().map_err(misuse)? {
         match argument {
             Arg::Long("show") => {
-                request.show = Some(choice(&mut parser, "--show", &Show::ALL[..], Show::name)?)
+                request.show = parse_fields(&text(&mut parser)?).map_err(Failure::Usage)?
             }
-            Arg::Long("format") => {
-                request.format = choice(&mut parser, "--format", &Format::ALL[..], Format::name)?
+            Arg::Long("format") => request.format = parse_format(&text(&mut parser)?)?,
+            Arg::Long("all") => request.all = true,
+            Arg::Long("limit") => {
+                request.limit = Some(parse_limit(&text(&mut parser)?).map_err(Failure::Usage)?)
             }
+            Arg::Long("no-path") => request.no_path = Some(text(&mut parser)?),
             Arg::Long("keep-going") => request.keep_going = true,
             Arg::Long("threads") => {
-                request.threads = Some(
-                    parse_threads(&parser.value().map_err(misuse)?.to_string_lossy())
-                        .map_err(Failure::Usage)?,
-                );
+                request.threads = Some(parse_threads(&text(&mut parser)?).map_err(Failure::Usage)?)
             }
             Arg::Long("dir") => dir = Some(PathBuf::from(parser.value().map_err(misuse)?)),
             Arg::Short('h') | Arg::Long("help") => return print(HELP),
@@ -78,22 +76,19 @@ fn run() -> Result<()> {
         }
     }
     let table = table.ok_or_else(|| misuse("name a table, as in `hopq dslr 1 16`"))?;
-    request.answer(Place::find(table, dir.as_deref())?.open()?, Box::new(Err))
+    let table = Place::find(table, dir.as_deref())?.open()?;
+    request.answer(Answerer::new(&table), |label| table.state(label).is_ok())
 }
 
-fn choice<T: Copy>(
-    parser: &mut Parser,
-    option: &str,
-    all: &[T],
-    name: fn(T) -> &'static str,
-) -> Result<T> {
-    let value = parser.value().map_err(misuse)?;
-    all.iter().copied().find(|&choice| value == name(choice)).ok_or_else(|| {
-        let names = all.iter().copied().map(name).collect::<Vec<_>>().join(", ");
-        Failure::Usage(format!(
-            "{option} takes one of {names}, not {}",
-            quoted(value.as_encoded_bytes())
-        ))
+/// The value of the last option.
+fn text(parser: &mut Parser) -> Result<String> {
+    Ok(parser.value().map_err(misuse)?.to_string_lossy().into())
+}
+
+fn parse_format(name: &str) -> Result<Format> {
+    let found = Format::ALL.iter().find(|format| format.name() == name);
+    found.copied().ok_or_else(|| {
+        Failure::Usage(format!("--format takes text, csv or jsonl, not {}", quoted(name)))
     })
 }
 

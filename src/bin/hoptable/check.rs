@@ -12,7 +12,7 @@ use hoptable::generate::staged::check_distinct;
 use hoptable::judge::Fault;
 use hoptable::judge::check::{Verdict, check};
 use hoptable::message::counted;
-use hoptable::query::Show;
+use hoptable::query::Field as Show;
 use hoptable::text::Input;
 
 /// testlib's status for a failure of the checker. Kattis takes any but 42 and 43 so.
@@ -77,7 +77,7 @@ fn judge_and_report(args: &Args) -> Result<u8> {
 
 fn judge(args: &Args, output: &Path) -> Result<Verdict> {
     let table = args.table.locate()?.open()?;
-    let (show, input) = (Show::choose(args.show, &table)?, Input::open(&args.files[0])?);
+    let (show, input) = (args.show, Input::open(&args.files[0])?);
     match Input::open(output) {
         // As in testlib, a contestant who writes no file is at fault, not the judge.
         Err(hoptable::Error::Io { action, source, .. }) if source.kind() == ErrorKind::NotFound => {

@@ -1,5 +1,6 @@
 //! The workshop: generates, checks, exports and describes tables. Each command has a file.
 
+mod answer_args;
 mod cases;
 mod check;
 mod describe;

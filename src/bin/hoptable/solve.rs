@@ -2,17 +2,14 @@
 
 use std::ffi::OsString;
 
-use super::options::say_damaged;
-use super::options::{Common, TableArgs, one_of};
+use super::options::{Common, TableArgs, say_damaged};
 use super::progress::with_bar;
 use crate::shared::Result;
 use crate::shared::exit::say;
-use crate::shared::request::Request;
 use hoptable::Table;
 use hoptable::message::shown;
-use hoptable::query::{Format, Show};
-use hoptable::store::BuiltIn;
-use hoptable::store::Found;
+use hoptable::query::Answerer;
+use hoptable::store::{BuiltIn, Found};
 use hoptable::{Error, Generator};
 
 /// Answer queries as hopq does, first generating a built-in table that is missing or damaged
@@ -29,24 +26,17 @@ pub(super) struct Args {
     /// The target
     #[arg(value_name = "B")]
     second: Option<OsString>,
-    /// What to answer [default: moves for DSLR, else distance]
-    #[arg(long, value_name = "WHAT", value_parser = one_of(&Show::ALL[..], Show::name))]
-    show: Option<Show>,
-    /// How to write answers
-    #[arg(long, default_value = "text", value_parser = one_of(&Format::ALL[..], Format::name))]
-    format: Format,
-    /// Answer `Invalid` to a bad line, and go on
-    #[arg(long)]
-    keep_going: bool,
+    #[command(flatten)]
+    answers: super::answer_args::AnswerArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let Args { table, first, second, show, format, keep_going } = args;
+    let Args { table, first, second, answers } = args;
     let (location, common) = (table.locate()?, table.common);
-    let queries = first.into_iter().chain(second).collect();
-    let request = Request { queries, show, format, keep_going, threads: common.threads };
+    let request = answers.request(first.into_iter().chain(second).collect(), common.threads);
     let Some(built_in) = location.built_in().cloned() else {
-        return request.answer(location.open()?, Box::new(Err));
+        let table = location.open()?;
+        return request.answer(Answerer::new(&table), |label| table.state(label).is_ok());
     };
     let table = match built_in.inspect(false).map_err(|error| location.advise(error))? {
         Found::Usable(table) => *table,
@@ -61,7 +51,7 @@ pub(super) fn run(args: Args) -> Result<()> {
             _ => error,
         })
     };
-    request.answer(table, Box::new(repair))
+    request.answer(Answerer::new(&table).repair(repair), |label| table.state(label).is_ok())
 }
 
 fn generate(built_in: &BuiltIn, common: &Common, fault: Option<&Error>) -> Result<Table> {

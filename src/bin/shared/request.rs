@@ -1,60 +1,103 @@
 //! A request for answers: what `hopq` and `hoptable solve` both come down to.
 
 use std::ffi::OsString;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use crate::shared::{Failure, Result};
-use hoptable::Table;
+use hoptable::Error;
+use hoptable::error::QueryError;
 use hoptable::limits::MAX_THREADS;
-use hoptable::query::row::Style;
-use hoptable::query::source::{Repair, Source};
-use hoptable::query::turns::Output;
-use hoptable::query::{Format, Show, answer_pair, pipeline};
+use hoptable::query::{Answerer, Field, Format};
 use hoptable::text::Input;
 
+use super::{Failure, Result, stdio};
+
+/// The answers that `--all` lists unless `--limit` says otherwise.
+const DEFAULT_LIMIT: u64 = 1000;
+
+#[derive(Default)]
 pub struct Request {
     /// Nothing, a file, or a source and a target.
     pub queries: Vec<OsString>,
-    pub show: Option<Show>,
+    pub show: Vec<Field>,
     pub format: Format,
+    pub all: bool,
+    pub limit: Option<u64>,
+    pub no_path: Option<String>,
     pub keep_going: bool,
     pub threads: Option<usize>,
 }
 
 impl Request {
-    pub fn answer(self, table: Table, repair: Repair) -> Result<()> {
-        let show = Show::choose(self.show, &table)?;
-        let style = Style { show, format: self.format, keep_going: self.keep_going };
-        let (source, output) = (
-            Source::new(table, repair),
-            Output::new(super::stdio::stdout(), super::stdio::stderr()),
-        );
-        let file = match &self.queries[..] {
-            [first, second] => {
-                return Ok(answer_pair(
-                    &source,
-                    style,
-                    [first.as_encoded_bytes(), second.as_encoded_bytes()],
-                    output,
-                )?);
+    /// `is_state` tells whether a text is the label of a state.
+    pub fn answer(self, answerer: Answerer, is_state: impl Fn(&str) -> bool) -> Result<()> {
+        let queries = self.queries.clone();
+        let answerer = self.set_options(answerer)?;
+        let outcome = match &queries[..] {
+            [source, target] => {
+                answerer.pair(source.as_encoded_bytes(), target.as_encoded_bytes(), stdio::stdout())
             }
-            [file] => Path::new(file),
-            _ => Path::new("-"),
+            files => {
+                let file = files.first().map_or(Path::new("-"), Path::new);
+                match Input::open(file) {
+                    Err(error)
+                        if error.io_kind() == Some(ErrorKind::NotFound)
+                            && file.to_str().is_some_and(is_state) =>
+                    {
+                        return Err(Failure::Usage(
+                            "give a target after the source, or a file of queries".into(),
+                        ));
+                    }
+                    input => answerer.stream(input?, stdio::stdout()),
+                }
+            }
         };
-        let input = Input::open(file).map_err(|error| {
-            let is_state = || file.to_str().is_some_and(|text| source.table().state(text).is_ok());
-            if is_state() {
-                Failure::Usage("give a target after the source, or a file of queries".into())
-            } else {
-                error.into()
-            }
-        })?;
-        Ok(pipeline::run(source, style, self.threads, input, output)?)
+        outcome.map_err(|error| Failure::from(error).advised(advice))
     }
+
+    fn set_options(self, answerer: Answerer) -> Result<Answerer> {
+        let mut answerer = answerer.show(self.show).format(self.format);
+        if self.all {
+            answerer = answerer.all(self.limit.unwrap_or(DEFAULT_LIMIT));
+        } else if self.limit.is_some() {
+            return Err(Failure::Usage("--limit goes with --all".into()));
+        }
+        if let Some(text) = self.no_path {
+            answerer = answerer.no_path(text);
+        }
+        if let Some(threads) = self.threads {
+            answerer = answerer.threads(threads);
+        }
+        Ok(if self.keep_going { answerer.keep_going(report) } else { answerer })
+    }
+}
+
+/// If even messages cannot be written, the exit status still tells.
+fn report(errors: &[Error]) {
+    let lines: String = errors.iter().map(|error| format!("error: {error}\n")).collect();
+    let _ = stdio::stderr().write_all(lines.as_bytes());
+}
+
+fn advice(error: &Error) -> Option<String> {
+    matches!(error, Error::Query(QueryError::NothingToList))
+        .then(|| "--all goes with --show moves or --show path".into())
 }
 
 /// Reads the value of `--threads`.
 pub fn parse_threads(text: &str) -> Result<usize, String> {
     let threads = text.parse().ok().filter(|threads| (1..=MAX_THREADS).contains(threads));
     threads.ok_or_else(|| format!("--threads takes a number from 1 to {MAX_THREADS}"))
+}
+
+/// Reads the value of `--show`.
+pub fn parse_fields(list: &str) -> Result<Vec<Field>, String> {
+    list.split(',').map(|name| name.parse().map_err(|error| format!("--show: {error}"))).collect()
+}
+
+/// Reads the value of `--limit`.
+pub fn parse_limit(text: &str) -> Result<u64, String> {
+    text.parse()
+        .ok()
+        .filter(|&limit| limit > 0)
+        .ok_or_else(|| "--limit takes a number from 1 up".into())
 }

@@ -1,12 +1,9 @@
 //! The careful path: what any one line of queries means.
 
 use crate::error::Result;
-use crate::label::LabelKind;
-use crate::label::Pair;
-use crate::label::State;
 use crate::label::finder::Finder;
-use crate::label::{Labels, Texts};
-use crate::table::TableRef;
+use crate::label::{Label, Labels, Pair, State};
+use crate::query::atlas::Atlas;
 use crate::text::fields::{self, Field, Separator};
 use crate::text::header::Columns;
 use crate::text::{lines, number};
@@ -29,15 +26,19 @@ impl Dialect {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Grammar<'a> {
-    pub table: &'a TableRef<'a>,
-    pub labels: Labels<'a>,
-    pub finder: &'a Finder,
+    pub atlas: &'a dyn Atlas,
+    /// What finds labels in constant time, once the input is long enough to pay for it.
+    pub bulk: Option<(&'a Finder, Labels<'a>)>,
     pub dialect: Dialect,
 }
 
 impl<'a> Grammar<'a> {
-    pub(crate) fn new(table: &'a TableRef<'a>, finder: &'a Finder, dialect: Dialect) -> Self {
-        Self { table, labels: table.unchecked_index().labels, finder, dialect }
+    pub(crate) fn new(atlas: &'a dyn Atlas, dialect: Dialect) -> Self {
+        Self { atlas, bulk: None, dialect }
+    }
+
+    pub(crate) fn for_bulk(self) -> Result<Self> {
+        Ok(Self { bulk: Some((self.atlas.finder()?, self.atlas.labels()?)), ..self })
     }
 
     /// The query on `line`, or `None` if it is one to skip. `fields` is working memory.
@@ -46,19 +47,30 @@ impl<'a> Grammar<'a> {
         line: &'b [u8],
         fields: &mut Vec<Field<'b>>,
     ) -> Result<Option<Pair>> {
+        let pair = self.any_pair(line, fields)?;
+        pair.map_or(Ok(()), |pair| self.atlas.admit(pair)).map(|()| pair)
+    }
+
+    /// As `parse`, but a partial table need not hold the pair.
+    pub(crate) fn any_pair<'b>(
+        &self,
+        line: &'b [u8],
+        fields: &mut Vec<Field<'b>>,
+    ) -> Result<Option<Pair>> {
         let line = lines::content(line)?;
-        if let Labels::Texts(texts) = self.labels
-            && let Some(pair) = self.exact_pair(texts, line)
-        {
+        if let Some(pair) = self.exact_pair(line) {
             return Ok(Some(pair));
         }
-        let has_text = matches!(self.labels, Labels::Texts(_));
         if lines::is_skipped(line) {
             // A label may start with `#`, and a line of two states is always a query.
-            let may_be_query = has_text && self.dialect.columns.count == 2;
-            return Ok(may_be_query.then(|| self.pair(line, fields).ok()).flatten());
+            let may_be_query = !self.atlas.has_numbers() && self.dialect.columns.count == 2;
+            return match may_be_query.then(|| self.pair(line, fields)) {
+                Some(Err(error)) if error.is_bad_input() => Ok(None),
+                outcome => outcome.transpose(),
+            };
         }
         let outcome = self.pair(line, fields).or_else(|error| match fields::before_comment(line) {
+            _ if !error.is_bad_input() => Err(error),
             Some(uncommented) => self.pair(uncommented, fields),
             // UTF-16 with no mark, or no text at all.
             None if line.contains(&0) => lines::utf8(line).and(Err(error)),
@@ -68,12 +80,13 @@ impl<'a> Grammar<'a> {
     }
 
     /// The common case for text: two labels as the table spells them, and one separator.
-    fn exact_pair(&self, texts: Texts, line: &[u8]) -> Option<Pair> {
+    fn exact_pair(&self, line: &[u8]) -> Option<Pair> {
+        let Some((finder, Labels::Texts(texts))) = self.bulk else { return None };
         let mut marks =
             (0..line.len()).filter(|&at| matches!(line[at], b' ' | b'\t' | b',' | b';' | b'"'));
         let at = marks.next().filter(|&at| line[at] != b'"' && marks.next().is_none())?;
-        let first = self.finder.text(texts, &line[..at])?;
-        let second = self.finder.text(texts, &line[at + 1..])?;
+        let first = finder.text(texts, &line[..at])?;
+        let second = finder.text(texts, &line[at + 1..])?;
         Some(if self.dialect.is_reversed()? { (second, first) } else { (first, second) })
     }
 
@@ -84,30 +97,23 @@ impl<'a> Grammar<'a> {
     }
 
     pub(crate) fn state(&self, field: &Field) -> Result<State> {
-        let found = match self.labels {
-            Labels::Numbers(numbers) => {
-                number::parse(field)?.and_then(|number| self.finder.number(numbers, number))
-            }
-            Labels::Texts(texts) => self.finder.text(texts, &field.bytes),
+        let text = || lines::utf8(&field.bytes);
+        let label = match self.atlas.has_numbers() {
+            true => number::parse(field)?.map(Label::Number),
+            false => Some(Label::Text(text()?)),
         };
-        found.map_or_else(|| state_of(self.table, field), Ok)
+        let found = match (label, self.bulk) {
+            (Some(label), Some((finder, labels))) => finder.find(labels, label),
+            (Some(label), None) => self.atlas.find(label)?,
+            (None, _) => None,
+        };
+        found.map_or_else(|| Err(self.atlas.unknown(text()?.into())), Ok)
     }
 }
 
-/// The state that `field` names, found without a finder.
-pub(crate) fn state_of(table: &TableRef, field: &Field) -> Result<State> {
-    let text = lines::utf8(&field.bytes)?;
-    let found = match table.header().label_kind {
-        LabelKind::Number => {
-            number::parse(field)?.map_or(Ok(None), |number| table.find(number.into()))?
-        }
-        _ => table.find(text.into())?,
-    };
-    found.ok_or_else(|| table.unknown(text.into()))
-}
-
 /// The state that a command-line argument names.
-pub(crate) fn state_of_argument(table: &TableRef, argument: &[u8]) -> Result<State> {
+pub(crate) fn state_of_argument(atlas: &dyn Atlas, argument: &[u8]) -> Result<State> {
     // The shell has done the quoting.
-    state_of(table, &Field { bytes: fields::trim(argument).into(), quoted: true })
+    Grammar::new(atlas, Dialect::BARE)
+        .state(&Field { bytes: fields::trim(argument).into(), quoted: true })
 }

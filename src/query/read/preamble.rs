@@ -4,11 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::careful::{Dialect, Grammar};
 use crate::error::{Error, Result};
-use crate::label::Labels;
-use crate::label::finder::Finder;
 use crate::limits::{MAX_LINE_BYTES, MAX_TITLE_LINES};
 use crate::message::{counted, grouped};
-use crate::table::TableRef;
+use crate::query::atlas::Atlas;
 use crate::text::chunks::{Chunk, Chunker, take_line};
 use crate::text::fields::{self, Field, Separator};
 use crate::text::header::{self, Columns};
@@ -55,9 +53,9 @@ enum Kind {
     Data,
 }
 
-pub(crate) fn read<'a>(input: Input<'a>, table: &TableRef, finder: &Finder) -> Result<Body<'a>> {
+pub(crate) fn read<'a>(input: Input<'a>, atlas: &dyn Atlas) -> Result<Body<'a>> {
     let mut lines = Lines::new(input, MAX_LINE_BYTES);
-    let mut grammar = Grammar::new(table, finder, Dialect::BARE);
+    let mut grammar = Grammar::new(atlas, Dialect::BARE);
     let mut count = None;
     // The lines from the first possible title on. They are the start of the body unless a header
     // turns up.
@@ -113,8 +111,9 @@ pub(crate) fn read<'a>(input: Input<'a>, table: &TableRef, finder: &Finder) -> R
 
 fn classify(grammar: &Grammar, line: &[u8]) -> Result<Kind> {
     let mut fields = Vec::new();
-    let line = match (grammar.parse(line, &mut fields), lines::content(line)) {
+    let line = match (grammar.any_pair(line, &mut fields), lines::content(line)) {
         (Ok(None), _) => return Ok(Kind::Skipped),
+        (Err(error), _) if !error.is_bad_input() => return Err(error),
         (Err(_), Ok(line)) => line,
         _ => return Ok(Kind::Data),
     };
@@ -137,14 +136,10 @@ fn classify(grammar: &Grammar, line: &[u8]) -> Result<Kind> {
     if fields::split(line, separator, &mut fields).is_err() {
         return Ok(Kind::Title);
     }
-    Ok(match (&fields[..], grammar.labels) {
+    Ok(match (&fields[..], grammar.atlas.has_numbers()) {
         ([only], _) => number::parse(only).ok().flatten().map_or(Kind::Title, Kind::Number),
-        (all, Labels::Numbers(_)) if all.iter().all(|field| number::resembles(&field.bytes)) => {
-            Kind::Data
-        }
-        (pair @ [_, _], Labels::Texts(_))
-            if pair.iter().any(|field| grammar.state(field).is_ok()) =>
-        {
+        (all, true) if all.iter().all(|field| number::resembles(&field.bytes)) => Kind::Data,
+        (pair @ [_, _], false) if pair.iter().any(|field| grammar.state(field).is_ok()) => {
             Kind::Data
         }
         _ => Kind::Title,
@@ -158,8 +153,8 @@ fn is_other_header(grammar: &Grammar, mut lines: &[u8]) -> bool {
     let separator = Separator::choose(grammar.dialect.separator, line);
     grammar.dialect.columns == Columns::PAIR
         && fields::split(line, separator, &mut fields).is_ok()
-        && match grammar.labels {
-            Labels::Numbers(_) => header::are_other_names(&fields),
-            Labels::Texts(_) => header::are_numbered_names(&fields),
+        && match grammar.atlas.has_numbers() {
+            true => header::are_other_names(&fields),
+            false => header::are_numbered_names(&fields),
         }
 }

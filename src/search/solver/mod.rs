@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::format::header::DefaultAnswer;
 use crate::graph::Graph;
 use crate::graph::rules::{Neighbours, Rules};
+use crate::label::finder::Finder;
 use crate::label::{Label, Labels, Pair, State, Texts};
 use crate::puzzle::{Outline, Puzzle};
 use crate::route::{Count, NO_PATH, Pathfinder, Route, Routes, Ways};
@@ -42,6 +43,7 @@ pub struct Solver {
     /// The places that a path of the last batch took on average.
     usual_places: AtomicUsize,
     spare_searches: Mutex<Vec<Search>>,
+    finder: OnceLock<Finder>,
 }
 
 impl Solver {
@@ -58,8 +60,12 @@ impl Solver {
     }
 
     fn of(puzzle: String, outline: Outline) -> Self {
-        let (lists, work, usual_places, spare_searches) = Default::default();
-        Self { puzzle, outline, lists, work, usual_places, spare_searches }
+        let (lists, work, usual_places, spare_searches, finder) = Default::default();
+        Self { puzzle, outline, lists, work, usual_places, spare_searches, finder }
+    }
+
+    pub(crate) fn finder(&self) -> &Finder {
+        self.finder.get_or_init(|| Finder::new(self.labels()))
     }
 
     /// The puzzle's name.

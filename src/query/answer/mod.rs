@@ -1,0 +1,214 @@
+//! Looks pairs up and writes their answers.
+
+mod glossary;
+mod sheet;
+mod spelling;
+
+use super::atlas::Atlas;
+use super::failover::Failover;
+use super::{Field, Format, Style};
+use crate::error::Result;
+use crate::format::Coverage;
+use crate::label::Pair;
+use crate::route::{NO_PATH, Routes, Ways};
+use crate::table::cells::BATCH_PAIRS;
+use crate::table::sorted::{Replay, Wanted};
+use sheet::SMALL_NUMBERS;
+pub(crate) use sheet::Sheet;
+use spelling::Found;
+pub(crate) use spelling::Spelling;
+
+/// Empties a sheet that has grown full.
+pub(crate) struct Spill<'a> {
+    pub full: usize,
+    pub empty: &'a mut dyn FnMut(&mut Sheet) -> Result<()>,
+}
+
+impl Spill<'_> {
+    #[inline(always)]
+    pub(crate) fn if_full(&mut self, sheet: &mut Sheet) -> Result<()> {
+        if sheet.len() < self.full { Ok(()) } else { (self.empty)(sheet) }
+    }
+}
+
+/// What must be looked up for each pair.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Need {
+    Distance,
+    /// The state next to the pair's far end, which its cell gives.
+    Hop,
+    Route(Wanted),
+}
+
+impl Need {
+    pub(crate) fn of(style: &Style, atlas: &dyn Atlas) -> Self {
+        let in_cell = atlas.table().map(|table| match table.coverage() {
+            Coverage::Targets => Field::Next,
+            _ => Field::Predecessor,
+        });
+        let shows =
+            |field| style.fields.contains(&field) && !(field.is_list() && style.all.is_some());
+        let beside_ends =
+            || [Field::Predecessor, Field::Next].into_iter().filter(|&field| shows(field));
+        if shows(Field::Moves)
+            || shows(Field::Path)
+            || beside_ends().any(|field| Some(field) != in_cell)
+        {
+            Self::Route(Wanted {
+                states: shows(Field::Path) || beside_ends().count() > 0,
+                names: shows(Field::Moves),
+            })
+        } else if beside_ends().count() > 0 {
+            Self::Hop
+        } else {
+            Self::Distance
+        }
+    }
+}
+
+/// A thread's working memory for answers.
+#[derive(Default)]
+pub(crate) struct Renderer {
+    pub sheet: Sheet,
+    routes: Routes,
+    hops: Vec<u32>,
+    ways: Ways,
+}
+
+/// What all the answers of a run share.
+pub(crate) struct Script<'a> {
+    pub source: &'a Failover<'a>,
+    pub spelling: Spelling<'a>,
+    pub need: Need,
+}
+
+impl Renderer {
+    /// Appends the answers to `pairs`, or to those before the first that cannot be answered.
+    /// `replay` has their routes, if they are walked already.
+    pub(crate) fn render(
+        &mut self,
+        script: &Script,
+        mut pairs: &[Pair],
+        mut replay: Option<&mut Replay>,
+        spill: &mut Spill,
+    ) -> Result<()> {
+        // After a failure it goes pair by pair, to find the one at fault.
+        let mut most = usize::MAX;
+        while !pairs.is_empty() {
+            let some = &pairs[..pairs.len().min(most)];
+            let found = match &mut replay {
+                Some(replay) => replay.next(some, &mut self.routes),
+                None => script.source.run(&mut |atlas| self.look_up(atlas, script.need, some)),
+            };
+            if found.is_err() && some.len() > 1 {
+                most = 1;
+                continue;
+            }
+            found?;
+            let done;
+            (done, pairs) = pairs.split_at(self.routes.distances.len());
+            let style = &script.spelling.style;
+            if (style.format, &style.fields[..]) == (Format::Text, &[Field::Distance]) {
+                self.write_distances(&style.no_path, spill)?;
+            } else {
+                self.write(script, done, spill)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks up the first pairs, at least one.
+    fn look_up(&mut self, atlas: &dyn Atlas, need: Need, pairs: &[Pair]) -> Result<()> {
+        // A search gains from seeing many pairs, and a table from a batch that stays in the cache.
+        let some = &pairs[..atlas.table().map_or(pairs.len(), |_| pairs.len().min(BATCH_PAIRS))];
+        let distances = &mut self.routes.distances;
+        match (need, atlas.table()) {
+            (Need::Distance, _) => {
+                distances.resize(some.len(), 0);
+                atlas.find_distances(some, distances)
+            }
+            (Need::Hop, Some(table)) => {
+                distances.resize(some.len(), 0);
+                self.hops.resize(some.len(), 0);
+                table.find_hops(some, distances, &mut self.hops)
+            }
+            _ => atlas.find_routes(some, &mut self.routes),
+        }
+    }
+
+    #[inline(never)]
+    fn write(&mut self, script: &Script, pairs: &[Pair], spill: &mut Spill) -> Result<()> {
+        let Self { sheet, routes, hops, ways } = self;
+        let (spelling, mut place) = (&script.spelling, 0);
+        let counts = spelling.style.all.is_some() || spelling.style.fields.contains(&Field::Count);
+        for (number, (&pair, &distance)) in pairs.iter().zip(&routes.distances).enumerate() {
+            let mut found =
+                Found { pair, distance, states: &[], names: &[], predecessor: 0, next: 0 };
+            match script.need {
+                Need::Route(_) if distance != NO_PATH => {
+                    let moves = distance as usize;
+                    (found.states, found.names) = (
+                        &routes.states[place..=place + moves],
+                        &routes.names[place..place + moves],
+                    );
+                    (found.predecessor, found.next) =
+                        (found.states[moves.saturating_sub(1)], found.states[moves.min(1)]);
+                    place += moves + 1;
+                }
+                Need::Hop => (found.predecessor, found.next) = (hops[number], hops[number]),
+                _ => {}
+            }
+            let (start, mut count) = (sheet.len(), None);
+            if counts {
+                script.source.run(&mut |atlas| atlas.find_ways(pair, ways))?;
+                count = Some(ways.count());
+            }
+            let counted = count.as_ref().map(|count| (count, &mut *ways, &mut *spill));
+            spelling.answer(sheet, &found, counted).inspect_err(|_| sheet.truncate(start))?;
+            spill.if_full(sheet)?;
+        }
+        Ok(())
+    }
+
+    /// Distances alone as text, where a line takes so little time that choosing its shape would show.
+    fn write_distances(&mut self, no_path: &str, spill: &mut Spill) -> Result<()> {
+        let (sheet, mut rest) = (&mut self.sheet, &self.routes.distances[..]);
+        while !rest.is_empty() {
+            let (room, mut end, mut done) = (sheet.room(4 * rest.len())?, 0, 0);
+            for line in rest.iter().map_while(|&distance| SMALL_NUMBERS.get(distance as usize)) {
+                room[end..end + 4].copy_from_slice(line);
+                (end, done) = (end + usize::from(line[3]), done + 1);
+            }
+            sheet.advance(end);
+            if let Some(&distance) = rest.get(done) {
+                if distance == NO_PATH {
+                    sheet.put(no_path.as_bytes())
+                } else {
+                    sheet.large_number(distance.into())
+                }?;
+                sheet.put(b"\n")?;
+            }
+            rest = rest.get(done + 1..).unwrap_or_default();
+            spill.if_full(sheet)?;
+        }
+        Ok(())
+    }
+}
+
+/// The answer to one pair. `style` is settled.
+pub(crate) fn spell_one(atlas: &dyn Atlas, style: &Style, pair: Pair) -> Result<Vec<u8>> {
+    let source = Failover::new(atlas);
+    let script = Script {
+        source: &source,
+        spelling: Spelling::new(atlas, style, None),
+        need: Need::of(style, atlas),
+    };
+    let mut renderer = Renderer::default();
+    renderer.render(
+        &script,
+        &[pair],
+        None,
+        &mut Spill { full: usize::MAX, empty: &mut |_| Ok(()) },
+    )?;
+    Ok(renderer.sheet.bytes().into())
+}

@@ -1,0 +1,120 @@
+//! Output under way, to which short texts are added by copies of a fixed length.
+
+use crate::error::Result;
+use crate::memory;
+
+/// A text of up to 15 bytes, and in the last byte its length.
+#[derive(Clone, Copy)]
+pub(super) struct Snippet([u8; 16]);
+
+impl Snippet {
+    /// What is past 15 bytes is lost.
+    pub(super) fn new(text: &str) -> Self {
+        let (mut bytes, len) = ([0; 16], text.len().min(15));
+        bytes[..len].copy_from_slice(&text.as_bytes()[..len]);
+        bytes[15] = len as u8;
+        Self(bytes)
+    }
+
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        usize::from(self.0[15] % 16)
+    }
+
+    #[inline(always)]
+    pub(super) fn padded(&self) -> &[u8; 16] {
+        &self.0
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Sheet {
+    /// Longer than `len`, so that a copy may run past the end of its text.
+    buffer: Vec<u8>,
+    len: usize,
+}
+
+impl Sheet {
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.buffer[..self.len]
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    /// Empties it, and gives back the memory past `kept` bytes that a very long answer took.
+    pub(crate) fn clear(&mut self, kept: usize) {
+        self.len = 0;
+        if self.buffer.len() > kept {
+            self.buffer = Vec::new();
+        }
+    }
+
+    /// At least `bytes` of room after the end. `advance` then takes some of it in.
+    #[inline(always)]
+    pub(super) fn room(&mut self, bytes: usize) -> Result<&mut [u8]> {
+        if self.buffer.len() - self.len < bytes {
+            self.grow(bytes)?;
+        }
+        Ok(&mut self.buffer[self.len..])
+    }
+
+    #[inline(always)]
+    pub(super) fn advance(&mut self, bytes: usize) {
+        self.len += bytes;
+    }
+
+    /// By a little at a time, since memory counts only once it is written.
+    #[cold]
+    fn grow(&mut self, bytes: usize) -> Result<()> {
+        let spare = self.buffer.len().clamp(256, 64 << 10);
+        memory::resize(&mut self.buffer, self.len + bytes + spare, 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn snippet(&mut self, snippet: &Snippet) -> Result<()> {
+        self.room(16)?[..16].copy_from_slice(snippet.padded());
+        self.len += snippet.len();
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn put(&mut self, bytes: &[u8]) -> Result<()> {
+        self.room(bytes.len())?[..bytes.len()].copy_from_slice(bytes);
+        self.len += bytes.len();
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn number(&mut self, number: u64) -> Result<()> {
+        match SMALL_NUMBERS.get(usize::try_from(number).unwrap_or(usize::MAX)) {
+            Some(digits) => self.room(4)?[..4].copy_from_slice(digits),
+            None => return self.large_number(number),
+        }
+        self.len += 1 + usize::from(number >= 10);
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn large_number(&mut self, number: u64) -> Result<()> {
+        self.put(itoa::Buffer::new().format(number).as_bytes())
+    }
+}
+
+/// Each number below 100 and a line feed, and in the last byte their length.
+pub(super) const SMALL_NUMBERS: [[u8; 4]; 100] = {
+    let (mut lines, mut number) = ([[0; 4]; 100], 0);
+    while number < 100 {
+        let (tens, ones) = (b'0' + number / 10, b'0' + number % 10);
+        lines[number as usize] =
+            if number < 10 { [ones, b'\n', 0, 2] } else { [tens, ones, b'\n', 3] };
+        number += 1;
+    }
+    lines
+};

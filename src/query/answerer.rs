@@ -1,0 +1,159 @@
+//! The public face of answering: options, and then one pair or a stream.
+
+use std::fmt;
+use std::io::Write;
+
+use super::answer::{Need, Renderer, Script, Spelling, Spill};
+use super::atlas::Atlas;
+use super::failover::Failover;
+use super::pipeline::{self, Outlet, Report};
+use super::read::careful::state_of_argument;
+use super::{Field, Format, Style};
+use crate::error::{Error, Result};
+use crate::table::{Table, TableRef};
+use crate::text::Input;
+
+/// One long answer is written in pieces of this size.
+const PIECE_BYTES: usize = 1 << 20;
+
+/// Answers queries as `hopq` does.
+///
+/// ```
+/// use hoptable::query::{Answerer, Field};
+/// use hoptable::{Table, text::Input};
+///
+/// let (table, mut answers) = (Table::open("data/primes-4.hop")?, Vec::new());
+/// let queries = Input::new("queries", &b"1033 3733\n"[..]);
+/// Answerer::new(&table).show([Field::Distance, Field::Path]).stream(queries, &mut answers)?;
+/// assert_eq!(answers, b"2\n1033 1733 3733\n");
+/// # Ok::<(), hoptable::Error>(())
+/// ```
+pub struct Answerer<'a> {
+    source: Failover<'a>,
+    style: Style,
+    threads: Option<usize>,
+    report: Option<Box<Report<'a>>>,
+}
+
+impl<'a> Answerer<'a> {
+    /// Answers from `table`, with its default field, as text.
+    pub fn new(table: &'a TableRef<'_>) -> Self {
+        Self::of(table)
+    }
+
+    /// Answers by searching, exactly as the whole table would.
+    #[cfg(feature = "generate")]
+    pub fn searching(solver: &'a crate::search::Solver) -> Self {
+        Self::of(solver)
+    }
+
+    fn of(atlas: &'a dyn Atlas) -> Self {
+        Self { source: Failover::new(atlas), style: Style::default(), threads: None, report: None }
+    }
+
+    /// Sets what an answer says. With no field, it says what the puzzle's judges ask for.
+    #[must_use]
+    pub fn show(mut self, fields: impl IntoIterator<Item = Field>) -> Self {
+        self.style.fields = fields.into_iter().collect();
+        self
+    }
+
+    /// Sets how answers are written.
+    #[must_use]
+    pub fn format(mut self, format: Format) -> Self {
+        self.style.format = format;
+        self
+    }
+
+    /// Lists every shortest moves or path, in move order, up to `limit` and at least one.
+    #[must_use]
+    pub fn all(mut self, limit: u64) -> Self {
+        self.style.all = Some(limit);
+        self
+    }
+
+    /// Sets what text has in place of `Impossible`.
+    #[must_use]
+    pub fn no_path(mut self, text: impl Into<String>) -> Self {
+        self.style.no_path = text.into();
+        self
+    }
+
+    /// Sets the threads for bulk input, of which at most 16 are used. The default is one for each core.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Makes a bad line get an answer that says so, and not end the run. `report` is told of such
+    /// lines, some at a time and in order. The run still fails at its end.
+    #[must_use]
+    pub fn keep_going(mut self, report: impl FnMut(&[Error]) + Send + 'a) -> Self {
+        self.style.keep_going = true;
+        self.report = Some(Box::new(report));
+        self
+    }
+
+    /// If the table proves damaged, `repair` is told how, once. The run goes on from the same query
+    /// with the table that it gives, provided that this is the same table made afresh.
+    #[must_use]
+    pub fn repair(mut self, repair: impl FnOnce(Error) -> Result<Table> + Send + 'a) -> Self {
+        self.source.set_repair(repair);
+        self
+    }
+
+    /// Answers the queries of `input`, in order, each as soon as it arrives.
+    ///
+    /// It fails at the first bad line, once the answers above it are written. Beyond the table and
+    /// the longest single answer, it takes at most 64 MB.
+    pub fn stream(self, input: Input, mut answers: impl Write + Send) -> Result<()> {
+        let style = self.style.settled(self.source.first)?;
+        let outlet = Outlet::new(&mut answers, self.report.map(|report| report as _));
+        pipeline::run(&self.source, &style, self.threads, input, outlet).map(drop)
+    }
+
+    /// Answers one pair, whose labels may be written in any way that a line of queries allows.
+    pub fn pair(
+        self,
+        source: impl AsRef<[u8]>,
+        target: impl AsRef<[u8]>,
+        mut answer: impl Write + Send,
+    ) -> Result<()> {
+        self.answer_pair([source.as_ref(), target.as_ref()], Outlet::new(&mut answer, None))
+    }
+
+    fn answer_pair(&self, labels: [&[u8]; 2], mut outlet: Outlet) -> Result<()> {
+        let (atlas, mut renderer) = (self.source.first, Renderer::default());
+        let style = self.style.settled(atlas)?;
+        let script = Script {
+            source: &self.source,
+            spelling: Spelling::new(atlas, &style, None),
+            need: Need::of(&style, atlas),
+        };
+        let mut empty = |sheet: &mut _| outlet.write(sheet, &mut Vec::new(), PIECE_BYTES);
+        let [source, target] = labels.map(|label| state_of_argument(atlas, label));
+        let pair = source
+            .and_then(|source| Ok((source, target?)))
+            .and_then(|pair| atlas.admit(pair).map(|()| pair));
+        script.spelling.heading(&mut renderer.sheet)?;
+        match &pair {
+            Ok(pair) => renderer.render(
+                &script,
+                &[*pair],
+                None,
+                &mut Spill { full: PIECE_BYTES, empty: &mut empty },
+            )?,
+            Err(error) if style.keep_going && error.is_bad_input() => {
+                script.spelling.invalid(&mut renderer.sheet, error)?
+            }
+            Err(_) => renderer.sheet.truncate(0),
+        }
+        empty(&mut renderer.sheet).and(pair.map(drop))
+    }
+}
+
+impl fmt::Debug for Answerer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Answerer").field("style", &self.style).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,43 @@
+//! Turns the text of queries into pairs.
+
+pub(crate) mod careful;
+mod fast;
+pub(crate) mod preamble;
+pub(crate) mod scan;
+
+use std::path::Path;
+
+use super::atlas::Atlas;
+use crate::error::Result;
+use crate::label::Pair;
+use crate::table::cells::BATCH_PAIRS;
+use crate::text::Input;
+use careful::Grammar;
+use scan::{Batch, Scanner};
+
+/// Calls `visit` with the pairs of `input`, some at a time, and gives their number. It stops at a
+/// bad line, after the pairs above it.
+pub(crate) fn each_batch(
+    atlas: &dyn Atlas,
+    input: Input,
+    mut visit: impl FnMut(&[Pair]) -> Result<()>,
+) -> Result<u64> {
+    let mut body = preamble::read(input, atlas)?;
+    let grammar = Grammar::new(atlas, body.dialect).for_bulk()?;
+    let (mut batch, mut queries, mut lines) = (Batch::default(), 0, body.lines_above);
+    loop {
+        let mut scanner = Scanner::new(grammar, body.first.bytes());
+        while scanner.fill(&mut batch, BATCH_PAIRS) {
+            if let Some(bad) = batch.bad_lines().next() {
+                visit(&batch.pairs[..bad.after])?;
+                return Err(bad.error(&grammar, Path::new(&body.name), lines));
+            }
+            visit(&batch.pairs)?;
+            (queries, lines) = (queries + batch.pairs.len() as u64, lines + batch.lines);
+        }
+        body.chunker.wait(&mut body.first).map_err(crate::Error::io("read", &body.name))?;
+        if body.first.bytes().is_empty() {
+            return body.count.check(&body.name, queries).map(|()| queries);
+        }
+    }
+}
