@@ -1,6 +1,101 @@
-//! What can be wrong with a problem setter's requests.
+//! What can be wrong with a problem setter's requests and files.
 
-/// Why cases cannot be made or judged as asked.
+use crate::message::{counted, grouped, quoted};
+
+/// Why cases cannot be made, judged or accepted as an input.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum JudgeError {}
+pub enum JudgeError {
+    /// More cases were asked for than can be made in that way.
+    #[error("the limit for this kind of case is {}", grouped(*limit))]
+    #[non_exhaustive]
+    TooManyCases {
+        /// The most that can be made.
+        limit: u64,
+    },
+    /// Too few pairs meet the conditions.
+    #[error(
+        "there {} only {} to draw {} from",
+        if *qualifying == 1 { "is" } else { "are" },
+        counted(*qualifying, "distinct pair"), counted(*wanted, "case")
+    )]
+    #[non_exhaustive]
+    TooFewPairs {
+        /// The pairs that meet them.
+        qualifying: u64,
+        /// The cases asked for.
+        wanted: u64,
+    },
+    /// The distance is greater than any in the table.
+    #[error(
+        "no pair is at distance {distance}; the distances run from 0 to {greatest}, which has {}",
+        counted(*farthest, "pair")
+    )]
+    #[non_exhaustive]
+    NoSuchDistance {
+        /// The distance asked for.
+        distance: u64,
+        /// The greatest that there is.
+        greatest: u32,
+        /// The pairs at the greatest.
+        farthest: u64,
+    },
+    /// The jury's own answers would not be accepted.
+    #[error("the jury's answer is wrong: {reason}")]
+    #[non_exhaustive]
+    WrongJuryAnswer {
+        /// What a contestant would be told.
+        reason: String,
+    },
+    /// An input does not start with its number of cases.
+    #[error("{} is not a count of cases from 1 to {}", quoted(found), grouped(*limit))]
+    #[non_exhaustive]
+    BadCount {
+        /// The first line.
+        found: String,
+        /// The most cases allowed.
+        limit: u64,
+    },
+    /// An input ends early.
+    #[error("the count is {}, but the input ends after {}", grouped(*count), counted(*found, "case"))]
+    #[non_exhaustive]
+    MissingCases {
+        /// What its first line says.
+        count: u64,
+        /// The cases that it has.
+        found: u64,
+    },
+    /// An input has something after its last case.
+    #[error("the input goes on after its {}", counted(*count, "case"))]
+    #[non_exhaustive]
+    ExtraLine {
+        /// What its first line says.
+        count: u64,
+    },
+    /// A line of an input does not end with a line feed alone, or is too long to be a case.
+    #[error("{} does not end with a bare line feed", quoted(found))]
+    #[non_exhaustive]
+    BadLineEnd {
+        /// The line.
+        found: String,
+    },
+    /// A line of an input is not two labels and one space.
+    #[error("{} is not two states with one space between them", quoted(found))]
+    #[non_exhaustive]
+    NotAPair {
+        /// The line.
+        found: String,
+    },
+    /// An input names a state, but not with its one exact spelling.
+    #[error("{} must be written {}", quoted(found), quoted(expected))]
+    #[non_exhaustive]
+    Misspelled {
+        /// What the input has.
+        found: String,
+        /// What it must have.
+        expected: String,
+    },
+    /// A case's source is its target, where that is forbidden.
+    #[error("the source and the target are the same state")]
+    EqualStates,
+}

@@ -1,26 +1,9 @@
-//! For problem setters: checking contestants' answers, and choosing cases.
+//! For problem setters: making cases, validating inputs and checking contestants' answers.
 
-pub mod cases;
-pub mod check;
-mod replay;
+mod cases;
+mod check;
+mod validate;
 
-/// What is wrong with an answer.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Fault {
-    /// It can be read, and is not a shortest answer.
-    Wrong(String),
-    /// It cannot be read as an answer, is missing, or is one too many.
-    Presentation(String),
-}
-
-impl Fault {
-    fn map(self, change: impl FnOnce(String) -> String) -> Self {
-        match self {
-            Self::Wrong(why) => Self::Wrong(change(why)),
-            Self::Presentation(why) => Self::Presentation(change(why)),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests;
+pub use cases::Cases;
+pub use check::{Checker, MAX_REASON_BYTES, Rejection, Verdict};
+pub use validate::Validator;

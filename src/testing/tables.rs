@@ -3,8 +3,7 @@
 use super::input;
 use crate::format::header::{HEADER_BYTES, Header};
 use crate::format::layout::Layout;
-use crate::judge::cases::{self, Choice};
-use crate::judge::check::check;
+use crate::judge::{Cases, Checker};
 use crate::label::Pair;
 use crate::query::{Answerer, Field, Format};
 use crate::survey::proof::prove;
@@ -66,8 +65,8 @@ pub fn exercise_table(data: &[u8]) -> bool {
         }
     }
     let mut queries = Vec::new();
-    cases::write(&table, Choice::Random, 8, 0, &mut queries).unwrap();
-    assert!(cases::write(&table, Choice::Hardest, 1, 0, Vec::new()).is_ok() || !proven);
+    assert!(Cases::new(8).write(&table, &mut queries).is_ok() || !proven);
+    assert!(Cases::new(1).hardest().draw(&table).is_ok() || !proven);
     for &show in Field::ALL.iter().filter(|&&show| show != Field::Moves || table.has_move_names()) {
         for &format in Format::ALL {
             let answered = Answerer::new(&table)
@@ -76,7 +75,8 @@ pub fn exercise_table(data: &[u8]) -> bool {
                 .stream(input(&queries, 99), Vec::new());
             assert!(answered.is_ok() || !proven);
         }
-        let verdict = check(&table, Some(show), input(&queries, 99), input(b"0 1\nDS\n", 99));
+        let verdict =
+            Checker::new().show([show]).check(&table, input(&queries, 99), input(b"0 1\nDS\n", 99));
         assert!(verdict.is_ok() || !proven, "{verdict:?}");
     }
     true

@@ -2,8 +2,8 @@
 
 use std::io::{self, Read};
 
-use super::Input;
 use super::gzip::Unpacker;
+use super::{Input, Reader};
 
 const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
 const LITTLE_MARK: &[u8] = b"\xff\xfe";
@@ -55,8 +55,12 @@ pub(super) struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     pub(super) fn new(input: Input<'a>) -> Self {
+        Self::through(Unpacker::new, input)
+    }
+
+    pub(super) fn through(unpacker: fn(Reader<'a>) -> Unpacker<'a>, input: Input<'a>) -> Self {
         Self {
-            reader: Unpacker::new(input.reader),
+            reader: unpacker(input.reader),
             start: Some(Vec::new()),
             transcoder: input.transcoder,
             decoded: io::Cursor::default(),

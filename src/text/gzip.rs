@@ -34,6 +34,11 @@ impl<'a> Unpacker<'a> {
         Self::Unknown(Vec::new(), reader)
     }
 
+    /// Passes on even a stream that starts as gzip does.
+    pub(super) fn plain(reader: Reader<'a>) -> Self {
+        Self::Plain(Cursor::default().chain(reader))
+    }
+
     pub(super) fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             match self {

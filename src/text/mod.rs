@@ -12,6 +12,8 @@ pub(crate) mod header;
 pub(crate) mod lines;
 mod list;
 pub(crate) mod number;
+#[cfg(feature = "judge")]
+mod plain;
 pub(crate) mod spell;
 pub(crate) mod stream;
 

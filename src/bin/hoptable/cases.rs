@@ -1,16 +1,20 @@
 //! `hoptable cases`
 
-use std::io;
+use std::path::PathBuf;
 
+use super::lists::listed;
 use super::options::TableArgs;
-use crate::shared::Result;
-use hoptable::judge::cases::{self, Choice};
+use crate::shared::{Result, stdio};
+use hoptable::error::JudgeError;
+use hoptable::judge::Cases;
+use hoptable::store::Location;
+use hoptable::text::{Input, states_in_lines};
+use hoptable::{Error, State, Table};
 
 /// Write a judge's input: a count line, then pairs
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  hoptable cases dslr -n 1000 --seed 7\n  hoptable cases dslr -n 100 --hardest"
-)]
+#[command(after_help = "Examples:\n  hoptable cases dslr -n 1000 --seed 7 --no-equal\n  \
+    hoptable cases dslr -n 100 --hardest --unique\n  hoptable cases dslr -n 10 --against mistaken.hop")]
 pub(super) struct Args {
     #[command(flatten)]
     table: TableArgs,
@@ -23,19 +27,81 @@ pub(super) struct Args {
     /// Only pairs at this distance; none repeats until all are used
     #[arg(long, value_name = "D")]
     distance: Option<u64>,
-    /// Distinct pairs, farthest first
+    /// Distinct pairs that have a path, farthest first
     #[arg(long, conflicts_with = "distance")]
     hardest: bool,
+    /// Only pairs of two different states
+    #[arg(long)]
+    no_equal: bool,
+    /// Only pairs that have exactly one shortest answer, so that a plain diff can judge them
+    #[arg(long)]
+    unique: bool,
+    /// Only pairs whose distance differs in this table, such as that of a mistaken rule
+    #[arg(long, value_name = "TABLE")]
+    against: Option<PathBuf>,
+    /// Only pairs that start at one of these states
+    #[arg(long, value_name = "A,B,...", allow_hyphen_values = true)]
+    sources: Option<String>,
+    /// The same, from a file with one state a line
+    #[arg(long, value_name = "FILE")]
+    sources_from: Option<PathBuf>,
+    /// Only pairs that end at one of these states
+    #[arg(long, value_name = "A,B,...", allow_hyphen_values = true)]
+    targets: Option<String>,
+    /// The same, from a file with one state a line
+    #[arg(long, value_name = "FILE")]
+    targets_from: Option<PathBuf>,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let table = args.table.locate()?.open()?;
-    let choice = if args.hardest {
-        Choice::Hardest
-    } else {
-        args.distance.map_or(Choice::Random, Choice::AtDistance)
+    write(args).map_err(|failure| failure.advised(advice))
+}
+
+fn write(args: &Args) -> Result<()> {
+    let (table, common) = (args.table.locate()?.open()?, &args.table.common);
+    let open = |name: &PathBuf| Location::find(name, common.dir.as_deref())?.open();
+    let against = args.against.as_ref().map(open).transpose()?;
+    let mut cases =
+        Cases::new(args.count).seed(args.seed).no_equal(args.no_equal).unique(args.unique);
+    if args.hardest {
+        cases = cases.hardest();
+    }
+    if let Some(distance) = args.distance {
+        cases = cases.distance(distance);
+    }
+    if let Some(other) = &against {
+        cases = cases.against(other);
+    }
+    if let Some(states) = chosen(&table, "--sources", &args.sources, &args.sources_from)? {
+        cases = cases.sources(states);
+    }
+    if let Some(states) = chosen(&table, "--targets", &args.targets, &args.targets_from)? {
+        cases = cases.targets(states);
+    }
+    common.on_pool(|| Ok(cases.write(&table, stdio::stdout())?))
+}
+
+/// The states of `list` and of `file` together, if either is given.
+fn chosen(
+    table: &Table,
+    flag: &str,
+    list: &Option<String>,
+    file: &Option<PathBuf>,
+) -> Result<Option<Vec<State>>> {
+    let mut states = list.as_ref().map(|list| listed(table, flag, list)).transpose()?;
+    if let Some(file) = file {
+        states.get_or_insert_default().extend(states_in_lines(table, Input::open(file)?)?);
+    }
+    Ok(states)
+}
+
+fn advice(error: &Error) -> Option<String> {
+    let advice = match error {
+        Error::Judge(JudgeError::TooFewPairs { qualifying: 0, .. }) => "drop a condition",
+        Error::Judge(JudgeError::TooFewPairs { .. } | JudgeError::TooManyCases { .. }) => {
+            "give a smaller -n"
+        }
+        _ => return None,
     };
-    args.table
-        .common
-        .on_pool(|| Ok(cases::write(&table, choice, args.count, args.seed, io::stdout())?))
+    Some(advice.into())
 }

@@ -9,6 +9,7 @@ mod generate;
 mod graph_advice;
 mod graph_args;
 mod info;
+mod judges;
 mod lists;
 mod options;
 mod plot;
@@ -17,8 +18,10 @@ mod progress;
 mod shared;
 mod signals;
 mod solve;
+mod validate;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -37,6 +40,7 @@ enum Command {
     Export(export::Args),
     Plot(plot::Args),
     Check(check::Args),
+    Validate(validate::Args),
     Cases(cases::Args),
     /// Print a shell's completion script for hoptable or hopq
     #[command(after_help = "Example:\n  source <(hoptable completions bash)")]
@@ -49,7 +53,16 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    exit::status(match Command::try_parse() {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let name = command_name(&arguments);
+    let is_check = name == Some("check");
+    // To a judge, status 2 would blame the contestant.
+    let misused = if is_check || name == Some("validate") { judges::FAILURE } else { 2 };
+    exit::survive_aborts(if is_check { judges::FAILURE } else { 1 });
+    if is_check {
+        arguments = arguments.into_iter().map(judges::respell).collect();
+    }
+    exit::status(match Command::try_parse_from(arguments) {
         Ok(Command::Solve(args)) => solve::run(args),
         Ok(Command::Generate(args)) => generate::run(&args),
         Ok(Command::Info(args)) => info::run(&args),
@@ -57,22 +70,24 @@ fn main() -> ExitCode {
         Ok(Command::Export(args)) => export::run(&args),
         Ok(Command::Plot(args)) => plot::run(&args),
         Ok(Command::Check(args)) => return check::run(&args),
+        Ok(Command::Validate(args)) => return validate::run(&args),
         Ok(Command::Cases(args)) => cases::run(&args),
         Ok(Command::Completions { shell, hopq }) => exit::print(completions(shell, hopq)),
-        Err(error) if error.use_stderr() => return misuse(&error),
+        Err(error) if error.use_stderr() => return misuse(&error, misused),
         Err(help) => help.print().map_err(Failure::io("write the output")),
     })
 }
 
-fn misuse(error: &clap::Error) -> ExitCode {
+/// The first argument that names a command, which is the one meant even if it is out of place.
+fn command_name(arguments: &[OsString]) -> Option<&str> {
+    let mut words = arguments.iter().skip(1).filter_map(|argument| argument.to_str());
+    words.find(|word| <Command as clap::Subcommand>::has_subcommand(word))
+}
+
+fn misuse(error: &clap::Error, status: u8) -> ExitCode {
     // clap repeats the user's arguments as they are.
     error.render().to_string().lines().for_each(|line| exit::say(escape(line)));
-    // To a judge, status 2 would blame the contestant.
-    let is_check = std::env::args_os().skip(1).any(|argument| argument == "check");
-    let is_other = std::env::args_os().nth(1).is_some_and(|first| {
-        first != "check" && Command::command().find_subcommand(first).is_some()
-    });
-    ExitCode::from(if is_check && !is_other { check::FAILURE } else { 2 })
+    ExitCode::from(status)
 }
 
 fn completions(shell: clap_complete::Shell, hopq: bool) -> Vec<u8> {

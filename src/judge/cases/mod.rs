@@ -3,157 +3,247 @@
 //! A seed gives the same cases in every release, so every draw here is fixed: `docs/judging.md`
 //! states them, and a test repeats them from that page.
 
-use std::collections::HashMap;
+mod census;
+mod dice;
+mod pool;
+mod rows;
+
 use std::io::Write;
 
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
-
-use crate::error::write_failed;
-use crate::error::{Error, Result};
-use crate::label::Pair;
-use crate::label::State;
+use crate::error::{JudgeError, Result, write_failed};
+use crate::label::{Pair, State};
 use crate::limits::{MAX_CASES, MAX_CHOSEN_CASES};
-use crate::message::{counted, grouped};
-use crate::survey::summary::Summary;
+use crate::memory;
+use crate::route::NO_PATH;
 use crate::table::TableRef;
-use crate::table::cells::IMPOSSIBLE_DISTANCE;
 use crate::text::spell::Syntax;
+use census::{Census, Scope, Ticket};
+use dice::Dice;
+use pool::Pool;
 
 /// Output is written once there is this much.
 const HELD_BYTES: usize = 64 << 10;
+/// After this many random pairs in a row have not qualified, those that do are counted instead.
+const MOST_MISSES: usize = 1000;
+
+/// Draws cases from the pairs that a table holds. The conditions combine.
+///
+/// The same options give the same cases on every machine and in every release. Where every row
+/// has to be read, that is done on rayon's current pool.
+///
+/// ```
+/// use hoptable::judge::Cases;
+///
+/// let table = hoptable::Table::open("data/primes-4.hop")?;
+/// for (source, target) in Cases::new(3).distance(4).unique(true).seed(7).draw(&table)? {
+///     assert_eq!(table.distance(source, target)?, Some(4));
+///     assert_eq!(table.count(source, target)?.to_u64(), Some(1));
+/// }
+///
+/// let mut input = Vec::new();
+/// Cases::new(8).hardest().write(&table, &mut input)?;
+/// assert!(String::from_utf8_lossy(&input).contains("4651 6983\n"));
+/// # Ok::<(), hoptable::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Cases<'a> {
+    count: u64,
+    seed: u64,
+    choice: Choice,
+    no_equal: bool,
+    unique: bool,
+    against: Option<&'a TableRef<'a>>,
+    /// Ascending, as `targets` are.
+    sources: Option<Vec<State>>,
+    targets: Option<Vec<State>>,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Choice {
+enum Choice {
     Random,
     AtDistance(u64),
     Hardest,
 }
 
-/// Writes a count line and `count` pairs.
-pub fn write(
-    table: &TableRef,
-    choice: Choice,
-    count: u64,
-    seed: u64,
-    mut out: impl Write,
-) -> Result<()> {
-    let limit = if choice == Choice::Random { MAX_CASES } else { MAX_CHOSEN_CASES };
-    if count > limit && choice != Choice::Hardest {
-        return Err(too_many(limit));
-    }
-    let mut dice = Dice(SplitMix64::seed_from_u64(seed));
-    let pairs: Box<dyn Iterator<Item = Pair>> = if choice == Choice::Random {
-        let mut state = move || State(dice.below(table.header().states.into()) as u32);
-        Box::new((0..count).map(move |_| (state(), state())))
-    } else {
-        let summary = Summary::of(table)?;
-        Box::new(locate(table, &deal(&summary, choice, count, &mut dice)?)?.into_iter())
-    };
-    let (labels, mut text) = (table.unchecked_index().labels, format!("{count}\n").into_bytes());
-    for (source, target) in pairs {
-        Syntax::Query.label(&mut text, labels.at(source.index()));
-        text.push(b' ');
-        Syntax::Query.label(&mut text, labels.at(target.index()));
-        text.push(b'\n');
-        if text.len() >= HELD_BYTES {
-            out.write_all(&text).map_err(write_failed)?;
-            text.clear();
+impl<'a> Cases<'a> {
+    /// `count` uniformly random pairs. Some may repeat, be equal, or have no path.
+    pub fn new(count: u64) -> Self {
+        Self {
+            count,
+            seed: 0,
+            choice: Choice::Random,
+            no_equal: false,
+            unique: false,
+            against: None,
+            sources: None,
+            targets: None,
         }
     }
-    out.write_all(&text).and_then(|()| out.flush()).map_err(write_failed)
-}
 
-fn too_many(limit: u64) -> Error {
-    Error::Invalid(format!(
-        "the limit for this kind of case is {}; give a smaller -n",
-        grouped(limit)
-    ))
-}
+    /// Starts the random draws from `seed`, and not from 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
 
-struct Dice(SplitMix64);
+    /// Takes pairs at `distance`, shuffled. None repeats until all are used. It undoes
+    /// [`hardest`](Self::hardest).
+    pub fn distance(self, distance: u64) -> Self {
+        Self { choice: Choice::AtDistance(distance), ..self }
+    }
 
-impl Dice {
-    /// Uniform below `bound`, by rejecting the draws past its last whole multiple.
-    fn below(&mut self, bound: u64) -> u64 {
-        let fair = u64::MAX - u64::MAX % bound;
-        loop {
-            let draw = self.0.next_u64();
-            if draw < fair {
-                return draw % bound;
+    /// Takes distinct pairs that have a path, farthest first, shuffled within each distance. It
+    /// undoes [`distance`](Self::distance).
+    pub fn hardest(self) -> Self {
+        Self { choice: Choice::Hardest, ..self }
+    }
+
+    /// Whether to take only pairs of two different states.
+    pub fn no_equal(self, no_equal: bool) -> Self {
+        Self { no_equal, ..self }
+    }
+
+    /// Whether to take only pairs that have exactly one shortest sequence of moves.
+    pub fn unique(self, unique: bool) -> Self {
+        Self { unique, ..self }
+    }
+
+    /// Takes only pairs that `other` holds too, and at another distance or with no path where this
+    /// table has one, or the reverse. States are matched by label.
+    pub fn against(self, other: &'a TableRef<'a>) -> Self {
+        Self { against: Some(other), ..self }
+    }
+
+    /// Takes only pairs that start at one of `states`.
+    pub fn sources(self, states: impl IntoIterator<Item = State>) -> Self {
+        Self { sources: Some(ascending(states)), ..self }
+    }
+
+    /// Takes only pairs that end at one of `states`.
+    pub fn targets(self, states: impl IntoIterator<Item = State>) -> Self {
+        Self { targets: Some(ascending(states)), ..self }
+    }
+
+    /// The source and the target of each case.
+    pub fn draw(&self, table: &TableRef) -> Result<Vec<(State, State)>> {
+        let mut pairs = Vec::new();
+        self.each(table, |pair| memory::push(&mut pairs, pair)).map(|()| pairs)
+    }
+
+    /// Writes a count line and a line for each case, as a [`Validator`](super::Validator) wants
+    /// them. If too few pairs qualify, it writes nothing.
+    pub fn write(&self, table: &TableRef, mut out: impl Write) -> Result<()> {
+        let (labels, mut text) = (table.index()?.labels, format!("{}\n", self.count).into_bytes());
+        self.each(table, |(source, target)| {
+            for (state, end) in [(source, b' '), (target, b'\n')] {
+                Syntax::Query.label(&mut text, labels.at(state.index()));
+                text.push(end);
             }
-        }
-    }
-
-    /// The first `count` of the numbers below `total`, shuffled. Only those that move are stored.
-    fn shuffled(&mut self, total: u64, count: u64) -> impl Iterator<Item = u64> {
-        let mut moved = HashMap::new();
-        (0..count).map(move |place| {
-            let other = place + self.below(total - place);
-            let own = moved.remove(&place).unwrap_or(place);
-            if other == place { own } else { moved.insert(other, own).unwrap_or(other) }
-        })
-    }
-}
-
-/// Each case as a distance, and a rank among the pairs at that distance.
-fn deal(
-    summary: &Summary,
-    choice: Choice,
-    count: u64,
-    dice: &mut Dice,
-) -> Result<Vec<(usize, u64)>> {
-    let (diameter, reachable) = (summary.diameter(), summary.histogram.iter().sum::<u64>());
-    let mut distances: Box<dyn Iterator<Item = usize>> = match choice {
-        Choice::AtDistance(distance) if distance > diameter as u64 => {
-            let farthest = counted(summary.histogram[diameter], "pair");
-            return Err(Error::Invalid(format!(
-                "no pair is at distance {distance}; the distances run from 0 to {diameter}, which has {farthest}"
-            )));
-        }
-        Choice::AtDistance(distance) => Box::new(std::iter::repeat(distance as usize)),
-        _ if count > reachable => {
-            let pairs = counted(reachable, "distinct pair");
-            return Err(Error::Invalid(format!(
-                "the table has only {pairs} with a path; give a smaller -n"
-            )));
-        }
-        _ if count > MAX_CHOSEN_CASES => return Err(too_many(MAX_CHOSEN_CASES)),
-        _ => Box::new((0..=diameter).rev()),
-    };
-    let mut cases = Vec::new();
-    while let wanted @ 1.. = count - cases.len() as u64
-        && let Some(distance) = distances.next()
-    {
-        let total = summary.histogram[distance];
-        cases.extend(dice.shuffled(total, total.min(wanted)).map(|rank| (distance, rank)));
-    }
-    Ok(cases)
-}
-
-/// The pair of each case. Ranks count by source and then by target.
-fn locate(table: &TableRef, cases: &[(usize, u64)]) -> Result<Vec<Pair>> {
-    // By distance: the pairs passed so far, and the ranks still wanted with their cases, least last.
-    let mut wanted = vec![(0, Vec::new()); cases.iter().map(|case| case.0 + 1).max().unwrap_or(0)];
-    for (place, &(distance, rank)) in cases.iter().enumerate() {
-        wanted[distance].1.push((rank, place));
-    }
-    wanted.iter_mut().for_each(|(_, ranks)| ranks.sort_unstable_by(|a, b| b.cmp(a)));
-    let (cells, mut pairs) = (table.cells(), vec![None; cases.len()]);
-    for source in table.states() {
-        let row = cells.scan_row(source.index(), |target, cell| {
-            let distance = cells.distance(cell, source.index() == target)?;
-            if let Some((passed, ranks)) =
-                distance.and_then(|distance| wanted.get_mut(distance as usize))
-            {
-                while let Some((_, place)) = ranks.pop_if(|(rank, _)| rank == passed) {
-                    pairs[place] = Some((source, State(target as u32)));
-                }
-                *passed += 1;
+            if text.len() >= HELD_BYTES {
+                out.write_all(&text).map_err(write_failed)?;
+                text.clear();
             }
             Ok(())
-        });
-        row.map_err(table.blame())?;
+        })?;
+        out.write_all(&text).and_then(|()| out.flush()).map_err(write_failed)
     }
-    pairs.into_iter().collect::<Option<_>>().ok_or(IMPOSSIBLE_DISTANCE).map_err(table.blame())
+
+    fn each(&self, table: &TableRef, mut visit: impl FnMut(Pair) -> Result<()>) -> Result<()> {
+        let (pool, mut dice) = (Pool::new(table, self)?, Dice::new(self.seed));
+        let held = match self.choice {
+            Choice::Random => self.random(&pool, &mut dice, &mut visit)?,
+            Choice::AtDistance(distance) => self.at_distance(&pool, &mut dice, distance)?,
+            Choice::Hardest => self.farthest(&pool, &mut dice)?,
+        };
+        held.into_iter().try_for_each(visit)
+    }
+
+    /// Calls `visit` with the cases that trying finds, and gives the rest.
+    fn random(
+        &self,
+        pool: &Pool,
+        dice: &mut Dice,
+        mut visit: impl FnMut(Pair) -> Result<()>,
+    ) -> Result<Vec<Pair>> {
+        self.require_within(if pool.needs_cells() { MAX_CHOSEN_CASES } else { MAX_CASES })?;
+        let (mut left, mut misses) = (self.count, 0);
+        let sides = [&pool.sources, &pool.targets];
+        while left > 0 && misses < MOST_MISSES && sides.iter().all(|side| side.len() > 0) {
+            let pair = sides.map(|side| side.at(dice.below(side.len() as u64) as usize)).into();
+            misses += 1;
+            if pool.qualifies(pair)? {
+                visit(pair)?;
+                (left, misses) = (left - 1, 0);
+            }
+        }
+        if left == 0 {
+            return Ok(Vec::new());
+        }
+        let census = Census::take(pool, Scope::Any)?;
+        let total @ 1.. = census.total(0) else { return Err(self.too_few(0).into()) };
+        let mut tickets = room_for(left)?;
+        issue(&mut tickets, 0, (0..left).map(|_| dice.below(total)));
+        census.locate(tickets)
+    }
+
+    fn at_distance(&self, pool: &Pool, dice: &mut Dice, distance: u64) -> Result<Vec<Pair>> {
+        self.require_within(MAX_CHOSEN_CASES)?;
+        let census = Census::take(pool, Scope::At(distance.min((NO_PATH - 1).into()) as u32))?;
+        let total @ 1.. = census.total(0) else {
+            let all = Pool::new(pool.table, &Cases::new(1))?;
+            let all = Census::take(&all, Scope::Farthest(1))?;
+            let greatest = all.classes().saturating_sub(1);
+            return Err(if distance > greatest.into() {
+                JudgeError::NoSuchDistance { distance, greatest, farthest: all.total(greatest) }
+            } else {
+                self.too_few(0)
+            }
+            .into());
+        };
+        let mut tickets = room_for(self.count)?;
+        while let left @ 1.. = self.count - tickets.len() as u64 {
+            issue(&mut tickets, 0, dice.shuffled(total, total.min(left))?);
+        }
+        census.locate(tickets)
+    }
+
+    fn farthest(&self, pool: &Pool, dice: &mut Dice) -> Result<Vec<Pair>> {
+        let census = Census::take(pool, Scope::Farthest(self.count))?;
+        let qualifying = (0..census.classes()).map(|distance| census.total(distance)).sum();
+        if qualifying < self.count {
+            return Err(self.too_few(qualifying).into());
+        }
+        self.require_within(MAX_CHOSEN_CASES)?;
+        let mut tickets = room_for(self.count)?;
+        for distance in (0..census.classes()).rev() {
+            let (total, left) = (census.total(distance), self.count - tickets.len() as u64);
+            issue(&mut tickets, distance, dice.shuffled(total, total.min(left))?);
+        }
+        census.locate(tickets)
+    }
+
+    fn require_within(&self, limit: u64) -> Result<(), JudgeError> {
+        if self.count > limit { Err(JudgeError::TooManyCases { limit }) } else { Ok(()) }
+    }
+
+    fn too_few(&self, qualifying: u64) -> JudgeError {
+        JudgeError::TooFewPairs { qualifying, wanted: self.count }
+    }
+}
+
+fn ascending(states: impl IntoIterator<Item = State>) -> Vec<State> {
+    let mut states = Vec::from_iter(states);
+    states.sort_unstable();
+    states
+}
+
+fn room_for(count: u64) -> Result<Vec<Ticket>> {
+    let mut tickets = Vec::new();
+    memory::reserve(&mut tickets, count as usize).map(|()| tickets)
+}
+
+/// Makes the pairs of `class` that have these `ranks` the next cases.
+fn issue(tickets: &mut Vec<Ticket>, class: u32, ranks: impl Iterator<Item = u64>) {
+    let places = tickets.len() as u32..;
+    tickets.extend(ranks.zip(places).map(|(rank, place)| Ticket { class, rank, place }));
 }

@@ -3,15 +3,15 @@
 //! A name may lead to several states, and names and labels may have spaces in them, so a line can
 //! have several readings. All are followed at once, and one right reading is enough.
 
-use super::Fault;
-use crate::error::Damage;
-use crate::graph::moves::Moves;
-use crate::label::Labels;
-use crate::label::Pair;
+use super::Case;
+use super::links::Links;
+use super::verdict::Fault;
+use super::words::Words;
+use crate::error::{Damage, Result};
+use crate::format::Coverage;
 use crate::label::State;
-use crate::label::plain_number;
+use crate::memory;
 use crate::message::{counted, quoted};
-use crate::query::Style;
 use crate::table::TableRef;
 
 /// Past this many readings, those that have left every shortest path are dropped. That bounds the
@@ -25,169 +25,212 @@ pub(super) struct Replayer<'a> {
     table: &'a TableRef<'a>,
     /// Whether a line lists states, rather than moves.
     is_path: bool,
-    spaced: bool,
     /// The labels, or else the names of moves.
-    words: Vec<Vec<u8>>,
-    /// By state: where each move leads, its word, and that word's first byte.
-    departures: Vec<Vec<(u32, u32, u8)>>,
+    pub words: Words<'a>,
+    links: Links<'a>,
     readings: Vec<Reading>,
     next: Vec<Reading>,
+    found: Vec<(u32, usize)>,
+}
+
+/// How far the readings of a line have come.
+struct Outcome {
+    /// A state at which the line ends, the target if possible, and the moves to it.
+    ending: Option<(u32, u32)>,
+    furthest: Reading,
+    has_dropped: bool,
 }
 
 impl<'a> Replayer<'a> {
-    pub(super) fn new(table: &'a TableRef<'a>, is_path: bool) -> Self {
-        let (index, moves) = (table.unchecked_index(), Moves::of_index(&table.unchecked_index()));
-        let words: Vec<Vec<u8>> = if is_path {
-            (0..moves.states()).map(|state| index.labels.at(state).to_string().into()).collect()
-        } else {
-            index.names.iter().map(Vec::from).collect()
-        };
-        let departures = |state| {
-            let listed = moves.outgoing(state).iter().map(|step| {
-                let word = if is_path {
-                    step.to
-                } else {
-                    moves.incoming(step.to as usize)[step.slot as usize].name
-                };
-                (step.to, word, words[word as usize][0])
-            });
-            listed.collect()
-        };
-        let departures = (0..moves.states()).map(departures).collect();
-        let spaced = is_path || !Style::move_gap(index.names).is_empty();
-        Self { table, is_path, spaced, words, departures, readings: Vec::new(), next: Vec::new() }
+    pub(super) fn of_paths(table: &'a TableRef<'a>, labels: Words<'a>) -> Result<Self> {
+        let lists = table.index()?.lists;
+        Ok(Self::new(table, true, labels, Links::new(lists, lists.ends)))
     }
 
-    /// The bytes in the longest word.
-    pub(super) fn longest_word(&self) -> usize {
-        self.words.iter().map(Vec::len).max().unwrap_or(0)
+    pub(super) fn of_moves(table: &'a TableRef<'a>, names: Words<'a>) -> Result<Self> {
+        let lists = table.outgoing()?;
+        Ok(Self::new(table, false, names, Links::new(lists, lists.names)))
     }
 
-    pub(super) fn has_move(&self, from: State, to: State) -> bool {
-        self.departures[from.index()].iter().any(|step| step.0 == to.0)
+    fn new(table: &'a TableRef<'a>, is_path: bool, words: Words<'a>, links: Links<'a>) -> Self {
+        Self { table, is_path, words, links, readings: vec![], next: vec![], found: vec![] }
     }
 
-    /// What is wrong with `line` as a way from source to target, which are `distance` apart.
-    pub(super) fn replay(
+    /// For a replayer of paths alone.
+    #[inline(always)]
+    pub(super) fn has_move(&mut self, from: State, to: State) -> Result<bool> {
+        let (owner, end) = self.table.coverage().orient((to, from));
+        self.links.has(owner.0, end.0)
+    }
+
+    /// What is wrong with `line` as a shortest way for `case`.
+    pub(super) fn replay(&mut self, case: Case, line: &[u8]) -> Result<Option<Fault>> {
+        let ((source, target), mut start) = (case.pair, 0);
+        if self.is_path {
+            self.words.read(line, 0, &mut self.found);
+            let Some(&(_, next)) = self.found.iter().find(|word| word.0 == source.0) else {
+                return self.stuck(None, line).map(Some);
+            };
+            start = next;
+        }
+        // Most lines have one reading throughout, which needs no lists.
+        let (mut reading, mut steps) = ((source.0, start), 0);
+        while let Some((word, next)) = self.words.sole(line, reading.1) {
+            let to = if self.is_path {
+                self.has_move(State(reading.0), State(word))?.then_some(word)
+            } else {
+                self.links.sole(reading.0, word)?
+            };
+            let Some(to) = to else { break };
+            (reading, steps) = ((to, next), steps + 1);
+        }
+        if reading == (target.0, line.len()) && case.distance == Some(steps) {
+            return Ok(None);
+        }
+        self.replay_all(case, line, reading, steps)
+    }
+
+    /// Follows every way to read the rest of `line`, from a `reading` that took `steps`.
+    fn replay_all(
         &mut self,
-        (source, target): Pair,
-        distance: Option<u32>,
+        case: Case,
         line: &[u8],
-    ) -> Result<Option<Fault>, Damage> {
-        let start = if self.is_path { self.after(line, 0, source.0) } else { Some(0) };
-        let Some(start) = start else { return Ok(Some(self.stuck(None, line))) };
+        reading: Reading,
+        steps: u32,
+    ) -> Result<Option<Fault>> {
+        let target = case.pair.1;
         self.readings.clear();
-        self.readings.push((source.0, start));
-        let (mut ending, mut furthest, mut dropped) = (None, self.readings[0], false);
-        for steps in 0.. {
+        self.readings.push(reading);
+        let mut outcome = Outcome { ending: None, furthest: reading, has_dropped: false };
+        let mut has_compared = self.is_path;
+        for steps in steps.. {
             self.next.clear();
-            for &(state, at) in &self.readings {
-                let Some(&first) = line.get(at) else {
-                    if state == target.0 && distance == Some(steps) {
+            for place in 0..self.readings.len() {
+                let (state, at) = self.readings[place];
+                if at == line.len() {
+                    if state == target.0 && case.distance == Some(steps) {
                         return Ok(None);
                     }
-                    ending = ending.filter(|&(end, _)| end == target.0).or(Some((state, steps)));
+                    let arrival = outcome.ending.filter(|&(end, _)| end == target.0);
+                    outcome.ending = arrival.or(Some((state, steps)));
                     continue;
-                };
-                furthest = if at > furthest.1 { (state, at) } else { furthest };
-                for &(to, word, _) in
-                    self.departures[state as usize].iter().filter(|step| step.2 == first)
-                {
-                    self.next.extend(self.after(line, at, word).map(|end| (to, end)));
+                }
+                if at > outcome.furthest.1 {
+                    outcome.furthest = (state, at);
+                }
+                // Where a name forks, one walk of the table may save following every branch.
+                if !self.step(state, line, at, has_compared)? {
+                    if self.is_first_answer(case, line)? {
+                        return Ok(None);
+                    }
+                    has_compared = true;
+                    self.step(state, line, at, true)?;
                 }
             }
             std::mem::swap(&mut self.readings, &mut self.next);
             if self.readings.len() > 1 {
-                dropped |= self.thin_out(source, steps + 1)?;
+                outcome.has_dropped |= self.thin_out(case, steps + 1)?;
             }
             if self.readings.is_empty() {
                 break;
             }
         }
-        Ok(Some(match (ending, distance) {
-            (Some((end, steps)), Some(distance)) if end == target.0 && steps > distance => {
-                Fault::Wrong(format!(
-                    "it takes {}, and the shortest takes {distance}",
-                    counted(steps.into(), "move")
-                ))
-            }
-            (Some((end, _)), _) if end == target.0 => {
-                return Err(Damage::Malformed("the contestant found a shorter path than it holds"));
-            }
-            _ if dropped => Fault::Wrong("it is not a shortest way to the target".into()),
-            (Some((end, _)), _) => {
-                Fault::Wrong(format!("it ends at {}, not at the target", self.label(end)))
-            }
-            (None, _) => self.stuck(Some(furthest.0), &line[furthest.1..]),
-        }))
+        self.fault(case, line, &outcome).map(Some)
     }
 
-    /// Where the next word starts, if `word` stands at `at`.
+    /// Adds the readings that follow one more word. Unless it `may_crowd`, it gives up past
+    /// `MOST_READINGS`. It says whether it finished.
     #[inline]
-    fn after(&self, line: &[u8], at: usize, word: u32) -> Option<usize> {
-        let word = &self.words[word as usize];
-        let rest = line[at..]
-            .get(word.len()..)
-            .filter(|_| word.iter().zip(&line[at..]).all(|(a, b)| a == b))?;
-        if !self.spaced || rest.is_empty() {
-            return Some(at + word.len());
+    fn step(&mut self, state: u32, line: &[u8], at: usize, may_crowd: bool) -> Result<bool> {
+        self.words.read(line, at, &mut self.found);
+        for place in 0..self.found.len() {
+            let (word, next) = self.found[place];
+            if self.is_path {
+                if self.has_move(State(state), State(word))? {
+                    memory::push(&mut self.next, (word, next))?;
+                }
+                continue;
+            }
+            let ends = self.links.all(state, word)?;
+            if !may_crowd && ends.len() > MOST_READINGS {
+                return Ok(false);
+            }
+            memory::reserve(&mut self.next, ends.len())?;
+            self.next.extend(ends.iter().map(|link| (link.1, next)));
         }
-        let next = rest.trim_ascii_start();
-        (next.len() < rest.len()).then_some(line.len() - next.len())
+        Ok(true)
+    }
+
+    /// Whether `line` is the moves that the table itself gives.
+    #[cold]
+    fn is_first_answer(&self, case: Case, line: &[u8]) -> Result<bool> {
+        let gap = if self.words.are_spaced { " " } else { "" };
+        let moves = self.table.moves(case.pair.0, case.pair.1)?;
+        Ok(moves.is_some_and(|moves| moves.join(gap).as_bytes() == line))
     }
 
     /// Merges equal readings, and says whether it also had to drop any.
-    fn thin_out(&mut self, source: State, steps: u32) -> Result<bool, Damage> {
+    fn thin_out(&mut self, case: Case, steps: u32) -> Result<bool> {
         self.readings.sort_unstable();
         self.readings.dedup();
         if self.readings.len() <= MOST_READINGS {
             return Ok(false);
         }
-        let cells = self.table.cells();
         self.next.clear();
+        let ((source, target), left) =
+            (case.pair, case.distance.and_then(|d| d.checked_sub(steps)));
         for &(state, at) in &self.readings {
-            if cells.distance(cells.get(source.0, state)?, state == source.0)? == Some(steps) {
-                self.next.push((state, at));
+            let is_on_course = match self.table.coverage() {
+                Coverage::Targets => self.table.distance(State(state), target)? == left,
+                _ => self.table.distance(source, State(state))? == Some(steps),
+            };
+            if is_on_course && left.is_some() {
+                memory::push(&mut self.next, (state, at))?;
             }
         }
         std::mem::swap(&mut self.readings, &mut self.next);
         Ok(self.readings.len() < self.next.len())
     }
 
-    /// Why no move from `state` fits the start of `rest`. With no state, a path had a false start.
-    fn stuck(&self, state: Option<u32>, rest: &[u8]) -> Fault {
-        let known = (0..self.words.len() as u32).find(|&word| self.after(rest, 0, word).is_some());
-        let text = String::from_utf8_lossy(rest);
-        let guess = if self.spaced {
-            text.split_ascii_whitespace().next().map(String::from)
-        } else {
-            text.chars().next().map(String::from)
-        };
-        let word = known
-            .map_or(guess.unwrap_or_default().into(), |word| self.words[word as usize].clone());
-        let could_be_label = match self.table.unchecked_index().labels {
-            Labels::Numbers(_) => {
-                str::from_utf8(&word).is_ok_and(|word| plain_number(word).is_some())
+    #[cold]
+    fn fault(&mut self, case: Case, line: &[u8], outcome: &Outcome) -> Result<Fault> {
+        let target = case.pair.1.0;
+        Ok(Fault::wrong(match (outcome.ending, case.distance) {
+            (Some((end, steps)), Some(distance)) if end == target && steps > distance => {
+                let steps = counted(steps.into(), "move");
+                format!("it takes {steps}, and the shortest takes {distance}")
             }
-            Labels::Texts(_) => !word.is_empty(),
-        };
-        let word = quoted(word);
-        match (self.is_path, state) {
-            (true, _) if !could_be_label => {
-                Fault::Presentation(format!("{word} is not written as a state is"))
+            (Some((end, _)), _) if end == target => {
+                let damage = Damage::Malformed("the contestant found a shorter path than it holds");
+                return Err(self.table.blame()(damage));
             }
-            (true, Some(state)) => {
-                Fault::Wrong(format!("no move leads from {} to {word}", self.label(state)))
-            }
-            (true, None) => Fault::Wrong(format!("it starts at {word}, not at the source")),
-            (false, Some(state)) if known.is_some() => {
-                Fault::Wrong(format!("{} has no move {word}", self.label(state)))
-            }
-            (false, _) => Fault::Presentation(format!("{word} is not a move")),
-        }
+            _ if outcome.has_dropped => "it is not a shortest way to the target".into(),
+            (Some((end, _)), _) => format!("it ends at {}, not at the target", self.label(end)?),
+            (None, _) => return self.stuck(Some(outcome.furthest.0), &line[outcome.furthest.1..]),
+        }))
     }
 
-    fn label(&self, state: u32) -> String {
-        quoted(self.table.unchecked_index().labels.at(state as usize).to_string())
+    /// Why no move from `state` fits the start of `rest`. With no state, a path had a false start.
+    fn stuck(&mut self, state: Option<u32>, rest: &[u8]) -> Result<Fault> {
+        self.words.read(rest, 0, &mut self.found);
+        let known = self.found.first().map(|&(_, next)| rest[..next].trim_ascii_end());
+        let word = known.unwrap_or_else(|| self.words.guess(rest));
+        let (could_be_label, word) = (self.words.resemble(word), quoted(word));
+        let state = state.map(|state| self.label(state)).transpose()?;
+        Ok(match (self.is_path, state) {
+            (true, _) if !could_be_label => {
+                Fault::unreadable(format!("{word} is not written as a state is"))
+            }
+            (true, Some(state)) => Fault::wrong(format!("no move leads from {state} to {word}")),
+            (true, None) => Fault::wrong(format!("it starts at {word}, not at the source")),
+            (false, Some(state)) if known.is_some() => {
+                Fault::wrong(format!("{state} has no move {word}"))
+            }
+            (false, _) => Fault::unreadable(format!("{word} is not a move")),
+        })
+    }
+
+    fn label(&self, state: u32) -> Result<String> {
+        Ok(quoted(self.table.label(State(state))?.to_string()))
     }
 }

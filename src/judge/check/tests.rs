@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
-use super::check::check;
-use crate::Table;
+use super::{Checker, Verdict};
 use crate::label::LabelList;
-use crate::query::Field as Show;
-use crate::testing::{bytes_of, graph, input, seeded};
+use crate::query::Field;
+use crate::testing::{graph, input, seeded};
+use crate::{Generator, Graph, State, Table};
 
 const STATES: u32 = 5;
 type Step = (u32, u32, u32);
@@ -45,6 +45,18 @@ fn all_lines(words: &[&str], gap: &str, most: usize) -> BTreeSet<String> {
     lines
 }
 
+/// The whole table, and each kind of partial one that holds the pair.
+fn tables(graph: &Graph, source: u32, target: u32) -> [Table; 3] {
+    let new = Generator::new;
+    [new(), new().sources([State(source)]), new().targets([State(target)])]
+        .map(|generator| Table::from_bytes(generator.build(graph).unwrap()).unwrap())
+}
+
+fn check(table: &Table, field: Field, cases: &str, output: &str) -> Verdict {
+    let [cases, output] = [cases, output].map(|text| input(text.as_bytes(), 3));
+    Checker::new().show([field]).check(table, cases, output).unwrap()
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 
@@ -55,29 +67,32 @@ proptest! {
         (source, target) in (0..STATES, 0..STATES),
         (names, gap) in prop::sample::select(&[(["a", "b", "é"], ""), (["go", "go on", "on"], " ")]),
         labels in prop::sample::select(&[["1", "10", "11", "2", "3"], ["a", "a b", "b", "c", "d"]]),
+        kind in 0..3usize,
     ) {
-        let table = Table::from_bytes(bytes_of(&graph(LabelList::texts(labels), &names, &moves))).unwrap();
+        let table = &tables(&graph(LabelList::texts(labels), &names, &moves), source, target)[kind];
         let query = format!("\"{}\",\"{}\"", labels[source as usize], labels[target as usize]);
         let walks = shortest(&moves, source, target);
-        for &show in &Show::ALL[..4] {
+        for &show in Field::ALL {
             let spell = |walk: &Vec<Step>| match show {
-                Show::Distance => walk.len().to_string(),
-                Show::Moves => walk.iter().map(|step| names[step.2 as usize]).collect::<Vec<_>>().join(gap),
-                Show::Path => walk.iter().fold(labels[source as usize].into(), |line, step| format!("{line} {}", labels[step.1 as usize])),
-                _ => walk.last().map_or("-", |step| labels[step.0 as usize]).into(),
+                Field::Distance => walk.len().to_string(),
+                Field::Moves => walk.iter().map(|step| names[step.2 as usize]).collect::<Vec<_>>().join(gap),
+                Field::Path => walk.iter().fold(labels[source as usize].into(), |line, step| format!("{line} {}", labels[step.1 as usize])),
+                Field::Predecessor => walk.last().map_or("-", |step| labels[step.0 as usize]).into(),
+                Field::Next => walk.first().map_or("-", |step| labels[step.1 as usize]).into(),
+                Field::Count => walks.len().to_string(),
             };
-            let right: BTreeSet<String> = walks.iter().map(spell).chain(walks.is_empty().then(|| "Impossible".into())).collect();
+            let no_path = if show == Field::Count { "0" } else { "Impossible" };
+            let right: BTreeSet<String> = walks.iter().map(spell).chain(walks.is_empty().then(|| no_path.into())).collect();
             let mut lines = match show {
-                Show::Distance => all_lines(&["0", "1", "2", "3", "4", "-"], "", 2),
-                Show::Moves => all_lines(&names, gap, 4),
-                Show::Path => all_lines(&labels, " ", 3),
-                _ => all_lines(&labels, " ", 1),
+                Field::Distance | Field::Count => all_lines(&["0", "1", "2", "3", "4", "-"], "", 2),
+                Field::Moves => all_lines(&names, gap, 4),
+                Field::Path => all_lines(&labels, " ", 3),
+                Field::Predecessor | Field::Next => all_lines(&labels, " ", 1),
             };
             lines.extend(right.iter().cloned().chain(["Impossible".into(), "-".into()]));
             for line in lines {
-                let output = input(format!("{line}\n").as_bytes(), 99);
-                let verdict = check(&table, Some(show), input(query.as_bytes(), 99), output).unwrap();
-                prop_assert_eq!(verdict.is_ok(), right.contains(&line), "{:?} {:?}: {:?}", show, line, verdict);
+                let verdict = check(table, show, &query, &format!("{line}\r\n"));
+                prop_assert_eq!(verdict.is_accepted(), right.contains(&line), "{:?} {:?}: {:?}", show, line, verdict);
             }
         }
     }
@@ -89,15 +104,21 @@ fn many_readings_of_one_line_still_find_the_right_one() {
     let fan =
         (1..=40).flat_map(|middle| [(0, middle, 0), (middle, middle + 40, 0), (middle, 0, 0)]);
     let moves: Vec<Step> = fan.chain([(77, 81, 0)]).collect();
-    let table =
-        Table::from_bytes(bytes_of(&graph(LabelList::numbers(0..82), &["a"], &moves))).unwrap();
-    for length in 0..9 {
-        let verdict = check(
-            &table,
-            Some(Show::Moves),
-            input(b"0 81", 9),
-            input("a".repeat(length).as_bytes(), 9),
-        );
-        assert_eq!(verdict.unwrap().is_ok(), length == 3);
+    for table in tables(&graph(LabelList::numbers(0..82), &["a"], &moves), 0, 81) {
+        for length in 0..9 {
+            let verdict = check(&table, Field::Moves, "0 81", &"a".repeat(length));
+            assert_eq!(verdict.is_accepted(), length == 3);
+        }
+    }
+}
+
+#[test]
+fn a_crowded_answer_that_is_not_the_tables_own_is_accepted() {
+    let fan = (1..=40).map(|middle| (0, middle, 0));
+    let moves: Vec<Step> = fan.chain([(3, 41, 0), (39, 41, 1), (41, 0, 2)]).collect();
+    for table in tables(&graph(LabelList::numbers(0..42), &["a", "b", "c"], &moves), 0, 41) {
+        for (answer, is_right) in [("aa", true), ("ab", true), ("ac", false), ("ba", false)] {
+            assert_eq!(check(&table, Field::Moves, "0 41", answer).is_accepted(), is_right);
+        }
     }
 }

@@ -1,0 +1,25 @@
+"""Wrong at one state: D takes 5000 to 10000, and not to 0."""
+
+
+def solve(source: int, target: int) -> str:
+    ways, queue = {source: ""}, [source]
+    for value in queue:
+        if value == target:
+            break
+        digits = str(value).zfill(4)
+        moves = {
+            "D": value * 2 - 10000 if value > 5000 else value * 2,
+            "S": (value - 1) % 10000,
+            "L": int(digits[1:] + digits[0]),
+            "R": int(digits[-1] + digits[:-1]),
+        }
+        for name, reached in moves.items():
+            if reached <= 9999 and reached not in ways:
+                ways[reached] = ways[value] + name
+                queue.append(reached)
+    return ways.get(target, "")
+
+
+for _ in range(int(input())):
+    a, b = map(int, input().split())
+    print(solve(a, b))

@@ -1,0 +1,39 @@
+//! The random draws. A seed gives the same cases in every release, so none of them may change.
+
+use hashbrown::HashMap;
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+
+use crate::error::Result;
+use crate::memory;
+
+pub(super) struct Dice(SplitMix64);
+
+impl Dice {
+    pub(super) fn new(seed: u64) -> Self {
+        Self(SplitMix64::seed_from_u64(seed))
+    }
+
+    /// Uniform below `bound`, by rejecting the draws past its last whole multiple.
+    pub(super) fn below(&mut self, bound: u64) -> u64 {
+        let fair = u64::MAX - u64::MAX % bound;
+        loop {
+            let draw = self.0.next_u64();
+            if draw < fair {
+                return draw % bound;
+            }
+        }
+    }
+
+    /// The first `count` of the numbers below `total`, shuffled. Only those that move are stored.
+    pub(super) fn shuffled(&mut self, total: u64, count: u64) -> Result<impl Iterator<Item = u64>> {
+        let mut moved = HashMap::new();
+        let refused = |_| memory::refused(count * size_of::<(u64, u64)>() as u64);
+        moved.try_reserve(count as usize).map_err(refused)?;
+        Ok((0..count).map(move |place| {
+            let other = place + self.below(total - place);
+            let own = moved.get(&place).copied().unwrap_or(place);
+            moved.insert(other, own).unwrap_or(other)
+        }))
+    }
+}

@@ -1,0 +1,153 @@
+//! Follows one output through the cases, up to its first fault.
+//!
+//! It is read a field a line for as long as that gives right answers, since a line tells best what
+//! a wrong answer was meant to be. From the first line that does not, it is read by words.
+
+use super::Case;
+use super::answers::Answers;
+use super::output::{Beyond, Output};
+use super::verdict::Fault;
+use crate::error::Result;
+use crate::message::{counted, quoted};
+use crate::query::Field;
+use crate::text::Input;
+
+/// A fault, and where it is.
+pub(super) struct Finding {
+    pub fault: Fault,
+    /// `None` after the last.
+    pub case: Option<Case>,
+    /// The case's number, and the field's place in its answer.
+    place: (u64, usize),
+    /// That of the line on which the field starts.
+    line_mark: u64,
+}
+
+pub(super) struct Grader<'a> {
+    output: Output<'a>,
+    /// What is wrong with reading by lines, and whether the line at fault is empty.
+    by_lines: Option<(Finding, bool)>,
+    /// Some answer is an empty line. Words cannot show where, so only lines count.
+    needs_lines: bool,
+    text: Vec<u8>,
+    pub finding: Option<Finding>,
+}
+
+impl<'a> Grader<'a> {
+    pub(super) fn new(output: Input<'a>) -> Self {
+        let output = Output::new(output);
+        Self { output, by_lines: None, needs_lines: false, text: Vec::new(), finding: None }
+    }
+
+    #[inline]
+    pub(super) fn grade(&mut self, answers: &mut Answers, case: Case) -> Result<()> {
+        self.needs_lines |= answers.is_blank(case);
+        let fields = if answers.is_no_path(case) { &answers.fields[..1] } else { answers.fields };
+        for (place, &field) in fields.iter().enumerate() {
+            let place = (case.number, place);
+            let found = |fault, line_mark| Finding { fault, case: Some(case), place, line_mark };
+            if self.by_lines.is_none() {
+                let Some((fault, is_empty)) = self.line(answers, case, field)? else { continue };
+                self.by_lines = Some((found(fault, self.output.line_mark), is_empty));
+            }
+            if self.needs_lines {
+                self.finding = self.by_lines.take().map(|(finding, _)| finding);
+                break;
+            }
+            let is_cut_off = self.output.pass_blanks()? == Beyond::Blanks;
+            let line_mark = self.output.line_mark;
+            let fault =
+                if is_cut_off { Some(missing()) } else { self.words(answers, case, field)? };
+            if let Some(fault) = fault {
+                self.settle(found(fault, line_mark));
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Allows blanks after the last of `cases`, but not without end.
+    pub(super) fn finish(&mut self, cases: u64) -> Result<()> {
+        if self.finding.is_some() {
+            return Ok(());
+        }
+        let surplus = match self.output.pass_blanks()? {
+            Beyond::End => return Ok(()),
+            Beyond::Blanks => "too many blanks".into(),
+            Beyond::Word => quoted(self.output.line(0)?.unwrap_or_default()),
+        };
+        let why =
+            format!("the output goes on after all {}, with {surplus}", counted(cases, "case"));
+        let (fault, line_mark) = (Fault::unreadable(why), self.output.line_mark);
+        self.settle(Finding { fault, case: None, place: (cases + 1, 0), line_mark });
+        Ok(())
+    }
+
+    /// Passes the next line if it is right. If not, gives its fault and whether it is empty.
+    #[inline]
+    fn line(
+        &mut self,
+        answers: &mut Answers,
+        case: Case,
+        field: Field,
+    ) -> Result<Option<(Fault, bool)>> {
+        let limit = answers.limit(case, field);
+        let Some(line) = self.output.line(limit)? else {
+            // Empty lines at the end cannot be told from none.
+            return Ok((answers.words_in(case, field) != Some(0)).then(|| (missing(), true)));
+        };
+        if let Some(fault) = judge(answers, case, field, line, limit)? {
+            return Ok(Some((fault, line.trim_ascii().is_empty())));
+        }
+        let length = line.len();
+        self.output.pass_line(length).map(|()| None)
+    }
+
+    fn words(&mut self, answers: &mut Answers, case: Case, field: Field) -> Result<Option<Fault>> {
+        let limit = answers.limit(case, field);
+        self.text.clear();
+        match answers.words_in(case, field) {
+            Some(0) => return Ok(None),
+            Some(count) => self.output.take_words(count, limit, &mut self.text)?,
+            None => self.output.take_line(limit, &mut self.text)?,
+        }
+        if self.text.is_empty() {
+            return Ok(Some(missing()));
+        }
+        judge(answers, case, field, self.text.trim_ascii_end(), limit)
+    }
+
+    /// Both readings have failed. A line that reads as a wrong answer is the likelier fault, unless
+    /// the words got past it.
+    #[cold]
+    fn settle(&mut self, by_words: Finding) {
+        let by_lines = self.by_lines.take().filter(|(by_lines, is_empty)| {
+            // An answer that is too long leaves words that are taken for the next.
+            let is_leftover = by_lines.line_mark == by_words.line_mark
+                && by_words.place.0 <= by_lines.place.0 + 1;
+            let is_spacing = *is_empty && by_words.fault.is_readable;
+            by_lines.fault.is_readable
+                && (is_leftover || by_lines.place == by_words.place && !is_spacing)
+        });
+        self.finding = Some(by_lines.map_or(by_words, |(finding, _)| finding));
+    }
+}
+
+#[inline]
+fn judge(
+    answers: &mut Answers,
+    case: Case,
+    field: Field,
+    text: &[u8],
+    limit: usize,
+) -> Result<Option<Fault>> {
+    if text.len() > limit {
+        return Ok(Some(Fault::unreadable("the line is far longer than any answer")));
+    }
+    let fault = answers.judge(case, field, text.trim_ascii())?;
+    Ok(fault.map(|fault| Fault { why: format!("got {}: {}", quoted(text), fault.why), ..fault }))
+}
+
+fn missing() -> Fault {
+    Fault::unreadable("the output ends before this case")
+}

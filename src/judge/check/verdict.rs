@@ -1,0 +1,89 @@
+//! What a contestant is told.
+
+use std::fmt;
+
+use crate::message::counted;
+
+/// The most bytes in a [`Rejection::reason`]. A longer one is cut, and ends with `...`.
+pub const MAX_REASON_BYTES: usize = 1000;
+
+/// The judgement of an output. It displays as testlib's checkers word theirs.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every answer is right.
+    #[non_exhaustive]
+    Accepted {
+        /// How many there are.
+        cases: u64,
+    },
+    /// An answer can be read, and is not right.
+    WrongAnswer(Rejection),
+    /// An answer cannot be read, is missing, or is one too many.
+    PresentationError(Rejection),
+}
+
+/// The first fault of an output.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rejection {
+    /// The case, counted from 1. `None` if the fault is after the last.
+    pub case: Option<u64>,
+    /// The case, what is wrong and a right answer, in one line that is safe for a terminal.
+    pub reason: String,
+}
+
+impl Verdict {
+    /// Whether every answer is right.
+    pub fn is_accepted(&self) -> bool {
+        matches!(self, Self::Accepted { .. })
+    }
+
+    /// What is wrong, if anything is.
+    pub fn rejection(&self) -> Option<&Rejection> {
+        match self {
+            Self::Accepted { .. } => None,
+            Self::WrongAnswer(rejection) | Self::PresentationError(rejection) => Some(rejection),
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Accepted { cases } => write!(f, "ok {}", counted(*cases, "case")),
+            Self::WrongAnswer(rejection) => write!(f, "wrong answer {}", rejection.reason),
+            Self::PresentationError(rejection) => {
+                write!(f, "wrong output format {}", rejection.reason)
+            }
+        }
+    }
+}
+
+/// What is wrong with an answer.
+#[derive(Debug, Clone)]
+pub(super) struct Fault {
+    /// Whether it can be read as an answer at all.
+    pub is_readable: bool,
+    pub why: String,
+}
+
+impl Fault {
+    pub(super) fn wrong(why: impl Into<String>) -> Self {
+        Self { is_readable: true, why: why.into() }
+    }
+
+    pub(super) fn unreadable(why: impl Into<String>) -> Self {
+        Self { is_readable: false, why: why.into() }
+    }
+
+    /// The verdict, where `reason` tells of this fault.
+    pub(super) fn verdict(&self, case: Option<u64>, mut reason: String) -> Verdict {
+        if reason.len() > MAX_REASON_BYTES {
+            reason.truncate(reason.floor_char_boundary(MAX_REASON_BYTES - "...".len()));
+            reason.push_str("...");
+        }
+        let kind = if self.is_readable { Verdict::WrongAnswer } else { Verdict::PresentationError };
+        kind(Rejection { case, reason })
+    }
+}

@@ -1,0 +1,97 @@
+//! Recognises a table's labels, or its move names, in a line.
+
+use crate::label::Labels;
+use crate::label::finder::Finder;
+
+pub(super) struct Words<'a> {
+    pub known: Labels<'a>,
+    finder: &'a Finder,
+    /// Whether blanks part them. If not, each is one character.
+    pub are_spaced: bool,
+    /// Whether any has a space inside it.
+    pub have_spaces: bool,
+    /// The bytes in the longest.
+    pub longest: usize,
+    /// The word that each ASCII character is.
+    ascii: [Option<u32>; 128],
+}
+
+impl<'a> Words<'a> {
+    /// `finder` was built from `known`.
+    pub(super) fn new(known: Labels<'a>, finder: &'a Finder, are_spaced: bool) -> Self {
+        let (have_spaces, longest) = match known {
+            Labels::Numbers(numbers) => (false, known.at(numbers.len() - 1).to_string().len()),
+            Labels::Texts(texts) => {
+                let longest = (0..texts.len()).map(|word| texts.span(word).len()).max();
+                (texts.joined.contains(&b' '), longest.unwrap_or(0))
+            }
+        };
+        let words = Self { known, finder, are_spaced, have_spaces, longest, ascii: [None; 128] };
+        Self { ascii: std::array::from_fn(|byte| words.find(&[byte as u8])), ..words }
+    }
+
+    /// The word that is spelled exactly `text`.
+    #[inline]
+    pub(super) fn find(&self, text: &[u8]) -> Option<u32> {
+        let state = match self.known {
+            Labels::Texts(texts) => self.finder.text(texts, text),
+            Labels::Numbers(numbers) => self.finder.number(numbers, number(text)?),
+        };
+        state.map(|state| state.0)
+    }
+
+    /// The word that stands at `at`, if it is plain to see, and where the next would start.
+    #[inline(always)]
+    pub(super) fn sole(&self, line: &[u8], at: usize) -> Option<(u32, usize)> {
+        let rest = &line[at..];
+        match *rest.first()? {
+            byte @ ..0x80 if !self.are_spaced => Some((self.ascii[byte as usize]?, at + 1)),
+            _ if self.have_spaces => None,
+            _ => self.ending_at(line, at, at + self.guess(rest).len()),
+        }
+    }
+
+    /// Replaces `found` with each word that stands at `at`, and where the next would start.
+    pub(super) fn read(&self, line: &[u8], at: usize, found: &mut Vec<(u32, usize)>) {
+        found.clear();
+        if !self.have_spaces {
+            return found.extend(self.sole(line, at));
+        }
+        let ends = at + 1..=line.len().min(at + self.longest);
+        let ends = ends.filter(|&end| line.get(end).is_none_or(u8::is_ascii_whitespace));
+        found.extend(ends.filter_map(|end| self.ending_at(line, at, end)));
+    }
+
+    #[inline]
+    fn ending_at(&self, line: &[u8], at: usize, end: usize) -> Option<(u32, usize)> {
+        let rest = if self.are_spaced { line[end..].trim_ascii_start() } else { &line[end..] };
+        Some((self.find(&line[at..end])?, line.len() - rest.len()))
+    }
+
+    /// What stands in a word's place at the start of `text`.
+    #[inline]
+    pub(super) fn guess<'b>(&self, text: &'b [u8]) -> &'b [u8] {
+        let goes_on = |byte: &&u8| match self.are_spaced {
+            true => !byte.is_ascii_whitespace(),
+            false => (0x80..0xc0).contains(*byte),
+        };
+        text.get(..=text.iter().skip(1).take_while(goes_on).count()).unwrap_or_default()
+    }
+
+    /// Whether `text` is written as the words are, though it may be none of them.
+    pub(super) fn resemble(&self, text: &[u8]) -> bool {
+        match self.known {
+            Labels::Numbers(_) => number(text).is_some(),
+            Labels::Texts(_) => !text.is_empty(),
+        }
+    }
+}
+
+/// The number that `text` spells in plain digits with no leading zero.
+#[inline]
+pub(super) fn number(text: &[u8]) -> Option<u64> {
+    let append = |number: u64, byte: &u8| {
+        number.checked_mul(10)?.checked_add(char::from(*byte).to_digit(10)?.into())
+    };
+    matches!(text, [b'0'] | [b'1'..=b'9', ..]).then(|| text.iter().try_fold(0, append))?
+}

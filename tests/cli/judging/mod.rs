@@ -1,0 +1,8 @@
+//! `check`, `validate` and `cases`.
+
+mod answers;
+mod bounds;
+mod cases;
+mod conventions;
+mod draws;
+mod validate;
