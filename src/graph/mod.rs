@@ -104,3 +104,6 @@ impl fmt::Debug for Graph {
             .finish_non_exhaustive()
     }
 }
+
+#[cfg(all(test, feature = "cli"))]
+mod tests;

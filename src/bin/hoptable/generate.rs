@@ -3,27 +3,30 @@
 use std::path::{Path, PathBuf};
 
 use super::graph_args::GraphArgs;
-use super::options::say_damaged;
-use super::options::{Common, one_of};
+use super::options::{Common, one_of, say_damaged};
 use super::progress::with_bar;
+use super::root_args::RootArgs;
 use crate::shared::exit::say;
 use crate::shared::place::Place;
 use crate::shared::{Failure, Result};
-use hoptable::Graph;
-use hoptable::Puzzle;
-use hoptable::generate::OutputFile;
-use hoptable::generate::{Engine, Generator};
-use hoptable::message::shown;
-use hoptable::message::{counted, size};
+use hoptable::error::GraphError;
+use hoptable::generate::{Engine, Generator, OutputFile};
+use hoptable::limits::{MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
+use hoptable::message::{counted, shown, size};
 use hoptable::store::Found;
+use hoptable::{Error, Graph, Puzzle};
 
-/// Solve a puzzle for every pair of states, and write its table
+const SMALLER: &str = "--sources or --targets writes only the rows that you need, and \
+    `hoptable solve` and `hoptable info` need no table";
+
+/// Solve a puzzle for every pair of states, or from or to a few, and write its table
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  hoptable generate dslr primes-5\n  \
     hoptable generate --words words.txt --length 4 -o ladder.hop\n  \
-    hoptable generate --edges maze.csv --undirected -o maze.hop")]
+    hoptable generate --edges maze.csv --undirected -o maze.hop\n  \
+    hoptable generate dslr-6 --targets 0 -o to-zero.hop")]
 pub(super) struct Args {
-    /// primes, dslr, primes-1 to primes-6 or dslr-1 to dslr-5 [default: primes and dslr]
+    /// primes, dslr, primes-1 to primes-7 or dslr-1 to dslr-6 [default: primes and dslr]
     #[arg(value_name = "PUZZLE", conflicts_with = "list")]
     puzzles: Vec<Puzzle>,
     /// Write the table here, not in the folder of built-in tables
@@ -32,42 +35,76 @@ pub(super) struct Args {
     /// Replace a file that is already there
     #[arg(long)]
     force: bool,
+    /// What the table calls its puzzle
+    #[arg(long)]
+    name: Option<String>,
     /// How to search; all give the same bytes
-    #[arg(long, default_value = "auto", value_parser = one_of(&Engine::ALL[..], Engine::name))]
+    #[arg(long, default_value = "auto", value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Engine,
     #[command(flatten)]
     common: Common,
+    #[command(flatten)]
+    roots: RootArgs,
     #[command(flatten)]
     graph: GraphArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
     args.graph.check(false)?;
-    args.common.on_pool(|| match (&args.output, &args.puzzles[..]) {
-        (Some(output), _) => to_file(args, output),
-        _ if args.graph.path().is_some() => {
-            Err(Failure::Usage("name the table's file with -o".into()))
+    let is_own = args.graph.path().is_some() || args.roots.are_given() || args.name.is_some();
+    let outcome = args.common.on_pool(|| match &args.output {
+        Some(output) => to_file(args, output),
+        None if is_own => Err(Failure::Usage("name the table's file with -o".into())),
+        None => {
+            let usual = ["primes".parse()?, "dslr".parse()?];
+            let puzzles = if args.puzzles.is_empty() { &usual[..] } else { &args.puzzles };
+            puzzles.iter().try_for_each(|&puzzle| built_in(args, puzzle))
         }
-        (None, []) => ["primes", "dslr"].iter().try_for_each(|name| built_in(args, name.parse()?)),
-        (None, puzzles) => puzzles.iter().try_for_each(|&puzzle| built_in(args, puzzle)),
+    });
+    let is_whole = !args.roots.are_given();
+    let advise = |error: &Error| (is_whole && is_for_size(error)).then(|| SMALLER.into());
+    outcome.map_err(|failure| failure.advised(advise))
+}
+
+/// Whether a partial table would get past `error`.
+fn is_for_size(error: &Error) -> bool {
+    match error {
+        Error::TooManyStates { limit, .. } => *limit == MAX_WHOLE_STATES as u64,
+        Error::Graph(GraphError::TooMany { limit, .. }) => *limit == MAX_WHOLE_MOVES as u64,
+        other => other.io_kind() == Some(std::io::ErrorKind::StorageFull),
+    }
+}
+
+fn one_graph(args: &Args) -> Result<Graph> {
+    if args.graph.path().is_some_and(|path| path == "-" && args.roots.path() == Some(path)) {
+        return Err(Failure::Usage("standard input cannot give both a graph and its roots".into()));
+    }
+    let whole_table = !args.roots.are_given();
+    let graph = match (&args.puzzles[..], args.graph.load(whole_table)?) {
+        ([puzzle], _) => puzzle.try_graph()?,
+        (_, Some(graph)) => graph,
+        _ => {
+            let problem = "this makes one table; name one puzzle, --words or --edges";
+            return Err(Failure::Usage(problem.into()));
+        }
+    };
+    Ok(match &args.name {
+        Some(name) => graph.with_name(name)?,
+        None => graph,
     })
 }
 
+fn generator(args: &Args, graph: &Graph) -> Result<Generator> {
+    args.roots.apply(Generator::new().engine(args.engine).replace(args.force), graph)
+}
+
 fn to_file(args: &Args, output: &Path) -> Result<()> {
-    if let Some(input) = args.graph.path() {
+    for input in args.graph.path().into_iter().chain(args.roots.path()) {
         OutputFile::check_distinct(output, input)?;
     }
     OutputFile::check(output, args.force)?;
-    let graph = match (&args.puzzles[..], args.graph.load(true)?) {
-        ([puzzle], _) => puzzle.graph(),
-        (_, Some(graph)) => graph,
-        _ => {
-            return Err(Failure::Usage(
-                "-o takes one table; name one puzzle, --words or --edges".into(),
-            ));
-        }
-    };
-    let generator = Generator::new().engine(args.engine).replace(args.force);
+    let graph = one_graph(args)?;
+    let generator = generator(args, &graph)?;
     let bytes =
         with_bar(graph.name(), |progress| generator.progress(progress).save(&graph, output))?;
     report(&graph, output, bytes);
@@ -95,7 +132,10 @@ fn built_in(args: &Args, puzzle: Puzzle) -> Result<()> {
 }
 
 fn report(graph: &Graph, path: &Path, bytes: u64) {
-    let states = counted(graph.states().len() as u64, "state");
-    let moves = counted(graph.move_count() as u64, "move");
-    say(format_args!("wrote {}: {states}, {moves}, {}", shown(path), size(bytes)));
+    say(format_args!("wrote {}: {}, {}", shown(path), counts(graph), size(bytes)));
+}
+
+fn counts(graph: &Graph) -> String {
+    let (states, moves) = (graph.states().len() as u64, graph.move_count() as u64);
+    format!("{}, {}", counted(states, "state"), counted(moves, "move"))
 }

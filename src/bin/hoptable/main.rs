@@ -14,6 +14,7 @@ mod lists;
 mod options;
 mod plot;
 mod progress;
+mod root_args;
 #[path = "../shared/mod.rs"]
 mod shared;
 mod signals;
@@ -92,8 +93,7 @@ fn misuse(error: &clap::Error, status: u8) -> ExitCode {
 
 fn completions(shell: clap_complete::Shell, hopq: bool) -> Vec<u8> {
     let (name, mut command) = if hopq {
-        // `hopq` takes the arguments of `solve`.
-        ("hopq", <solve::Args as clap::Args>::augment_args(clap::Command::new("hopq")))
+        ("hopq", <solve::HopqArgs as clap::Args>::augment_args(clap::Command::new("hopq")))
     } else {
         ("hoptable", Command::command())
     };

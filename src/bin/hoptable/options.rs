@@ -24,13 +24,21 @@ pub(super) struct Common {
 impl Common {
     /// Runs `work` on a pool of the threads asked for.
     pub(super) fn on_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build();
-        let failed = |error| Failure::Io {
-            action: "start threads (--threads asks for fewer)".into(),
-            source: std::io::Error::other(error),
-        };
-        pool.map_err(failed)?.install(work)
+        self.pool().build().map_err(no_threads)?.install(work)
     }
+
+    /// Gives rayon's own pool the threads asked for, for work that comes from other threads.
+    pub(super) fn start_global_pool(&self) -> Result<()> {
+        self.pool().build_global().map_err(no_threads)
+    }
+
+    fn pool(&self) -> rayon::ThreadPoolBuilder {
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0))
+    }
+}
+
+fn no_threads(error: rayon::ThreadPoolBuildError) -> Failure {
+    Failure::io("start threads (--threads asks for fewer)")(std::io::Error::other(error))
 }
 
 #[derive(clap::Args)]

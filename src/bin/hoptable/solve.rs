@@ -1,64 +1,120 @@
 //! `hoptable solve`
 
 use std::ffi::OsString;
+use std::io::ErrorKind;
 
-use super::options::{Common, TableArgs, say_damaged};
+use super::answer_args::AnswerArgs;
+use super::options::{Common, SubjectArgs, say_damaged};
 use super::progress::with_bar;
-use crate::shared::Result;
 use crate::shared::exit::say;
-use hoptable::Table;
+use crate::shared::request::Request;
+use crate::shared::{Failure, Result};
 use hoptable::message::shown;
 use hoptable::query::Answerer;
+use hoptable::search::Solver;
 use hoptable::store::{BuiltIn, Found};
-use hoptable::{Error, Generator};
+use hoptable::{Error, Generator, Table};
 
-/// Answer queries as hopq does, first generating a built-in table that is missing or damaged
+/// Answer queries as hopq does: from a table, which it generates if it is small, or by search
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  hoptable solve dslr 1 16\n  hoptable solve primes queries.txt --show path"
-)]
+#[command(after_help = "Examples:\n  hoptable solve dslr 1 16\n  \
+    hoptable solve primes-7 queries.txt --show path\n  \
+    hoptable solve --edges maze.csv --undirected entrance exit")]
 pub(super) struct Args {
     #[command(flatten)]
-    table: TableArgs,
+    answers: AnswerArgs,
+    #[command(flatten)]
+    subject: SubjectArgs,
+    #[command(flatten)]
+    queries: QueryArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = None)]
+pub(super) struct QueryArgs {
     /// Queries, one pair a line [default: -, standard input]; or the source, with B
     #[arg(value_name = "FILE | A", value_hint = clap::ValueHint::FilePath)]
     first: Option<OsString>,
     /// The target
     #[arg(value_name = "B")]
     second: Option<OsString>,
-    #[command(flatten)]
-    answers: super::answer_args::AnswerArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let Args { table, first, second, answers } = args;
-    let (location, common) = (table.locate()?, table.common);
-    let request = answers.request(first.into_iter().chain(second).collect(), common.threads);
-    let Some(built_in) = location.built_in().cloned() else {
-        let table = location.open()?;
+    let Args { answers, subject, queries: QueryArgs { first, second } } = args;
+    let (graph, common) = (&subject.graph, &subject.common);
+    graph.check(true)?;
+    // With a graph, the queries start where the table would be.
+    let shifted = graph.path().and(subject.table.clone());
+    let queries: Vec<_> = [shifted, first, second].into_iter().flatten().collect();
+    let reads_stdin = queries.is_empty() || queries == ["-"];
+    if queries.len() > 2 {
+        return Err(Failure::Usage("give a table, or --edges or --words, but not both".into()));
+    } else if reads_stdin && graph.path().is_some_and(|path| path == "-") {
+        return Err(Failure::Usage("standard input cannot give both a graph and queries".into()));
+    }
+    let request = answers.request(queries, common.threads);
+    if let Some(graph) = graph.load(false)? {
+        return search(request, &Solver::new(graph), common);
+    }
+    let place = subject.locate()?;
+    let Some(built_in) = place.built_in() else {
+        let table = place.open()?;
         return request.answer(Answerer::new(&table), |label| table.state(label).is_ok());
     };
-    let table = match built_in.inspect(false).map_err(|error| location.advise(error))? {
-        Found::Usable(table) => *table,
-        Found::Nothing => generate(&built_in, &common, None)?,
-        Found::Damaged(error) => generate(&built_in, &common, Some(&error))?,
+    let table = match built_in.inspect(false).map_err(|error| place.advise(error))? {
+        Found::Usable(table) => Some(*table),
+        Found::Nothing => provide(built_in, common, None)?,
+        Found::Damaged(error) => provide(built_in, common, Some(&error))?,
     };
-    let repair = move |error: Error| {
-        // Since the table was opened, a newer hoptable may have replaced it.
-        built_in.inspect(false)?;
-        generate(&built_in, &common, Some(&error)).map_err(|failure| match failure {
-            crate::shared::Failure::Library { error, .. } => error,
-            _ => error,
-        })
+    let Some(table) = table else {
+        return search(request, &Solver::for_puzzle(built_in.puzzle())?, common);
     };
-    request.answer(Answerer::new(&table).repair(repair), |label| table.state(label).is_ok())
+    let answerer = Answerer::new(&table).repair(|damage| repair(built_in, common, damage));
+    request.answer(answerer, |label| table.state(label).is_ok())
 }
 
-fn generate(built_in: &BuiltIn, common: &Common, fault: Option<&Error>) -> Result<Table> {
-    if !built_in.is_modest() {
-        return Ok(built_in.open()?);
+fn search(request: Request, solver: &Solver, common: &Common) -> Result<()> {
+    // One pair needs no thread.
+    if request.queries.len() < 2 {
+        common.start_global_pool()?;
     }
-    match fault {
+    request.answer(Answerer::searching(solver), |label| solver.state(label).is_ok())
+}
+
+/// Generates the table, unless it is too large or cannot be written.
+fn provide(built_in: &BuiltIn, common: &Common, damage: Option<&Error>) -> Result<Option<Table>> {
+    const INSTEAD: &str = "searching instead";
+    if !built_in.is_modest() {
+        damage.inspect(|damage| say_damaged(damage, INSTEAD));
+        return Ok(None);
+    }
+    match generate(built_in, common, damage) {
+        Err(Failure::Library { error, .. })
+            if error.io_kind().is_some_and(|kind| kind != ErrorKind::OutOfMemory) =>
+        {
+            say(format_args!("warning: {error}; {INSTEAD}"));
+            Ok(None)
+        }
+        outcome => outcome.map(Some),
+    }
+}
+
+/// The table made afresh, after `damage` was met in the middle of a run.
+fn repair(built_in: &BuiltIn, common: &Common, damage: Error) -> Result<Table, Error> {
+    if !built_in.is_modest() {
+        return Err(damage);
+    }
+    // Since the table was opened, a newer hoptable may have replaced it.
+    built_in.inspect(false)?;
+    generate(built_in, common, Some(&damage)).map_err(|failure| match failure {
+        Failure::Library { error, .. } => error,
+        _ => damage,
+    })
+}
+
+fn generate(built_in: &BuiltIn, common: &Common, damage: Option<&Error>) -> Result<Table> {
+    match damage {
         Some(error) => say_damaged(error, "rebuilding it"),
         None => say(format_args!("generating {}", shown(built_in.path()))),
     }
@@ -67,4 +123,15 @@ fn generate(built_in: &BuiltIn, common: &Common, fault: Option<&Error>) -> Resul
         with_bar(&title, |progress| built_in.generate(Generator::new().progress(progress)))
     })?;
     Ok(built_in.open()?)
+}
+
+/// The arguments of `hopq`, for its completions: those of `solve` without a graph's.
+#[derive(clap::Args)]
+pub(super) struct HopqArgs {
+    #[command(flatten)]
+    answers: AnswerArgs,
+    #[command(flatten)]
+    table: super::options::TableArgs,
+    #[command(flatten)]
+    queries: QueryArgs,
 }

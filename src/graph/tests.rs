@@ -1,0 +1,86 @@
+use std::ops::ControlFlow;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::{graph, seeded};
+use crate::{Generator, Progress, Puzzle, Table};
+
+fn table_bytes(graph: &Graph) -> Vec<u8> {
+    Generator::new().build(graph).unwrap()
+}
+
+fn samples() -> [Graph; 4] {
+    let built_in = |name: &str| name.parse::<Puzzle>().unwrap().graph();
+    [
+        built_in("dslr-1"),
+        built_in("primes-1"),
+        graph(LabelList::texts(["a", "é"]), &["go"], &[(1, 0, 0), (1, 1, 0)]),
+        graph(LabelList::folded(["cat", "cot", "dog"]), &[], &[(0, 1, 0)]),
+    ]
+}
+
+#[test]
+fn a_graph_comes_back_from_its_bytes_and_from_no_part_of_them() {
+    for graph in samples() {
+        let bytes = graph.to_bytes().unwrap();
+        assert_eq!(table_bytes(&Graph::from_bytes(&bytes).unwrap()), table_bytes(&graph));
+        for at in 0..bytes.len() {
+            let mut flipped = bytes.clone();
+            flipped[at] ^= 1;
+            for bad in [&bytes[..at], &flipped] {
+                assert!(matches!(Graph::from_bytes(bad), Err(Error::Graph(GraphError::BadBytes))));
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn bytes_with_a_right_checksum_give_an_error_or_a_graph_whose_table_opens(
+        sample in 0..4usize,
+        changes in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![0..4u8, any::<u8>()]), 1..3),
+    ) {
+        let mut bytes = samples()[sample].to_bytes().unwrap();
+        bytes.truncate(bytes.len() - 4);
+        changes.iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = *byte);
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        if let Ok(graph) = Graph::from_bytes(&bytes) {
+            prop_assert_eq!(graph.to_bytes().unwrap(), bytes);
+            Table::from_bytes(table_bytes(&graph)).unwrap().verify().unwrap();
+        }
+    }
+}
+
+#[test]
+fn an_explorer_starts_from_several_states() {
+    let halve = |&n: &u32, moves: &mut Successors<u32>| moves.add(n / 2);
+    let graph = Explorer::new().explore([12, 5, 12], halve).unwrap();
+    assert_eq!((graph.states().len(), graph.move_count()), (7, 7));
+    let table = Table::from_bytes(table_bytes(&graph)).unwrap();
+    let distance = |a, b| table.distance(table.state(a).unwrap(), table.state(b).unwrap()).unwrap();
+    assert_eq!([distance(12, 0), distance(5, 1), distance(12, 2)], [Some(4), Some(2), None]);
+    assert!(matches!(Explorer::new().explore([], halve), Err(Error::Graph(GraphError::Empty))));
+}
+
+#[test]
+fn an_endless_puzzle_stops_at_an_error_a_cancel_or_the_limit() {
+    let failing = Explorer::new().explore([0u32], |&n, moves| match n {
+        9 => Err(Box::<dyn std::error::Error>::from("nine")),
+        _ => Ok(moves.add(n + 1)?),
+    });
+    assert_eq!(failing.unwrap_err().to_string(), "nine");
+    let count = |explorer: Explorer| explorer.explore([0u32], |&n, moves| moves.add(n + 1));
+    let cancel = Progress::new(|_, _| ControlFlow::Break(()));
+    assert!(matches!(count(Explorer::new().progress(cancel)), Err(Error::Cancelled)));
+    let limited = count(Explorer::new().whole_table(true));
+    assert!(matches!(limited, Err(Error::TooManyStates { limit: 262_144, .. })));
+}
+
+#[test]
+fn states_that_display_alike_are_refused_as_data() {
+    let alike = Explorer::new().explore(["é", "e\u{301}"], |_, _| Ok::<_, Error>(()));
+    assert!(matches!(alike, Err(Error::Graph(GraphError::SameLabel { .. }))));
+}
