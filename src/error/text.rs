@@ -1,7 +1,7 @@
 //! What can be wrong with users' text.
 
 use crate::limits::MAX_TITLE_LINES;
-use crate::message::{counted, quoted};
+use crate::message::{counted, grouped, quoted};
 
 /// Why text cannot be read as lines, fields or queries.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -28,9 +28,16 @@ pub enum TextError {
         /// The bytes.
         bytes: Vec<u8>,
     },
-    /// A line is past [`MAX_LINE_BYTES`](crate::limits::MAX_LINE_BYTES).
-    #[error("the line is longer than the limit of 64 KiB; check that this is the right file")]
-    LongLine,
+    /// A line is too long.
+    #[error(
+        "the line is longer than the limit of {} KiB; check that this is the right file",
+        grouped(*limit as u64 >> 10)
+    )]
+    #[non_exhaustive]
+    LongLine {
+        /// The limit, in bytes.
+        limit: usize,
+    },
     /// A quote does not close, or text follows it.
     #[error("{} has a quote that does not close at the end of its field; mend it", quoted(line))]
     #[non_exhaustive]

@@ -59,7 +59,7 @@ impl WordList {
     pub fn read(&self, input: Input) -> Result<Imported> {
         let report = Report::new(&input.name, Format::Words);
         let mut ladder = Ladder::new(self.length, Limits::new(self.whole_table));
-        crate::text::lines::each_line(input, |line, _| {
+        crate::text::lines::Lines::new(input, 1 << 16).each(|line, _| {
             if crate::text::lines::is_skipped(line) {
                 Ok(())
             } else {

@@ -1,11 +1,16 @@
-//! Cuts a stream into chunks of whole lines, in bounded memory.
+//! Cuts a stream into chunks of whole records, in bounded memory.
 
-use std::io;
+use std::io::{self, ErrorKind};
+use std::path::Path;
 
 use memchr::{memchr2, memrchr2};
 
 use super::Input;
 use super::decode::Decoder;
+use super::gzip::Broken;
+use super::record::Multiline;
+use crate::error::{Error, TextError};
+use crate::message::shown;
 
 /// Reads start small, so that even a short input is shared among threads.
 pub(crate) const FIRST_READ: usize = 16 << 10;
@@ -16,7 +21,7 @@ const LARGEST_READ: usize = 256 << 10;
 /// address 1 to 31 bytes past its source's place in a page, and large allocations start just there.
 const LEAD: usize = 1024;
 
-/// Whole lines, each with its line end.
+/// Whole records, each with its line end.
 #[derive(Default)]
 pub(crate) struct Chunk {
     /// Longer than the lead and `len`, so that reading need not clear it first.
@@ -25,6 +30,7 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
+    #[inline]
     pub(crate) fn bytes(&self) -> &[u8] {
         self.buffer.get(LEAD..LEAD + self.len).unwrap_or_default()
     }
@@ -48,6 +54,15 @@ impl Chunk {
         self.room(bytes.len()).copy_from_slice(bytes);
         self.len += bytes.len();
     }
+
+    /// Appends a later chunk's lines. The LF of a CRLF between chunks was dropped, and must not be
+    /// taken from a blank line.
+    pub(super) fn append_lines(&mut self, bytes: &[u8]) {
+        if self.bytes().ends_with(b"\r") && bytes.starts_with(b"\n") {
+            self.extend(b"\n");
+        }
+        self.extend(bytes);
+    }
 }
 
 /// Takes the first line off `bytes`, and gives it without its LF, CRLF or CR.
@@ -67,12 +82,22 @@ enum Skip {
     RestOfLine,
 }
 
+/// For `map_err`: what a failure of [`Chunker::next`] on the input `name` comes to.
+pub(crate) fn read_failed(name: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |error| match error.get_ref() {
+        Some(cause) if cause.is::<Broken>() => TextError::BrokenGzip { file: shown(name) }.into(),
+        _ => Error::io("read", name)(error),
+    }
+}
+
 pub(crate) struct Chunker<'a> {
     reader: Decoder<'a>,
     max_line: usize,
-    largest_read: usize,
-    /// The start of a line whose end has not been read.
-    partial: Vec<u8>,
+    multiline: Option<Multiline>,
+    /// What is read and not yet given.
+    held: Chunk,
+    /// How much of that is known to end no record, if a read failed or would have waited.
+    searched: Option<usize>,
     skip: Skip,
     total: usize,
     ended: bool,
@@ -80,78 +105,116 @@ pub(crate) struct Chunker<'a> {
 
 impl<'a> Chunker<'a> {
     pub(super) fn new(input: Input<'a>, max_line: usize) -> Self {
-        let reader = Decoder::new(input);
         Self {
-            reader,
+            reader: Decoder::new(input),
             max_line,
-            largest_read: LARGEST_READ,
-            partial: Vec::new(),
+            multiline: None,
+            held: Chunk::default(),
+            searched: None,
             skip: Skip::Nothing,
             total: 0,
             ended: false,
         }
     }
 
-    /// Lets reads grow to `bytes`, if that is more than usual.
-    pub(crate) fn allow_reads_of(&mut self, bytes: usize) {
-        self.largest_read = bytes.max(LARGEST_READ);
+    pub(super) fn max_line(&self) -> usize {
+        self.max_line
     }
 
-    /// Fills `chunk` with the lines that are ready, waiting only if there are none. It is left
-    /// empty at the end of the input.
+    /// What to give `take_record` for these chunks.
+    pub(crate) fn multiline(&self) -> Option<&Multiline> {
+        self.multiline.as_ref()
+    }
+
+    /// Takes back the `unused` end of the last chunk, and cuts by `multiline` from there on.
+    pub(super) fn recut(&mut self, unused: &[u8], multiline: Option<Multiline>) {
+        if self.skip == Skip::LineFeed && !unused.is_empty() {
+            self.skip = Skip::Nothing;
+        }
+        let later = std::mem::take(&mut self.held);
+        self.held.extend(unused);
+        self.held.append_lines(later.bytes());
+        (self.multiline, self.searched) = (multiline, None);
+    }
+
+    /// Fills `chunk` with the records that are ready, waiting only if there are none. It is left
+    /// empty at the end of the input. After `WouldBlock`, nothing is lost: call again.
     ///
     /// A line is given as soon as it is known to be over the limit, cut short but still over it.
     pub(crate) fn next(&mut self, chunk: &mut Chunk) -> io::Result<()> {
-        chunk.len = 0;
-        chunk.extend(&self.partial);
-        self.partial.clear();
-        while !self.ended && chunk.len <= self.max_line {
-            let start = chunk.len;
-            chunk.len += self.read(chunk.room(self.read_size())).inspect_err(|_| {
-                self.partial.extend_from_slice(&chunk.bytes()[..start]);
-            })?;
-            let new = &chunk.bytes()[start..];
-            if let Some(last) = memrchr2(b'\n', b'\r', new) {
-                self.partial.extend_from_slice(&new[last + 1..]);
-                if new.ends_with(b"\r") {
-                    self.skip = Skip::LineFeed;
-                }
-                chunk.len = start + last + 1;
+        // A swap keeps a long line that comes in many pieces from being copied for each.
+        if self.searched.is_some() {
+            std::mem::swap(chunk, &mut self.held);
+        } else {
+            chunk.len = 0;
+            chunk.extend(self.held.bytes());
+        }
+        self.held.len = 0;
+        let mut searched = self.searched.take().unwrap_or(0);
+        while !self.ended {
+            if self.cut(chunk, searched) {
                 return Ok(());
             }
+            if chunk.len > self.max_line {
+                self.skip = Skip::RestOfLine;
+                break;
+            }
+            searched = chunk.len;
+            match self.read(chunk.room(self.read_size())) {
+                Ok(count) => chunk.len += count,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => {
+                    std::mem::swap(chunk, &mut self.held);
+                    self.searched = Some(searched);
+                    return Err(error);
+                }
+            }
         }
-        if chunk.len > 0 {
-            self.skip = Skip::RestOfLine;
+        if chunk.bytes().last().is_some_and(|last| !b"\n\r".contains(last)) {
             chunk.extend(b"\n");
         }
         Ok(())
     }
 
-    /// As `next`, but it waits through a pause.
-    pub(crate) fn wait(&mut self, chunk: &mut Chunk) -> io::Result<()> {
+    /// As `next` on the input `name`, but it waits through a pause.
+    pub(crate) fn wait(&mut self, chunk: &mut Chunk, name: &Path) -> Result<(), Error> {
         loop {
             match self.next(chunk) {
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-                outcome => return outcome,
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+                outcome => return outcome.map_err(read_failed(name)),
             }
         }
+    }
+
+    /// Ends `chunk` after its last whole record, if it has one, and holds the rest.
+    fn cut(&mut self, chunk: &mut Chunk, searched: usize) -> bool {
+        let bytes = chunk.bytes();
+        // At the limit, a quote that is still open lets its lines go.
+        let from = if bytes.len() > self.max_line { 0 } else { searched };
+        let Some(last) = memrchr2(b'\n', b'\r', &bytes[from..]) else { return false };
+        let end = from + last + 1;
+        let end = self.multiline.map_or(end, |multiline| multiline.whole(bytes, end));
+        if end == 0 {
+            return false;
+        }
+        if end == bytes.len() && bytes.ends_with(b"\r") && self.skip == Skip::Nothing {
+            self.skip = Skip::LineFeed;
+        }
+        self.held.extend(&bytes[end..]);
+        chunk.len = end;
+        true
     }
 
     /// Small at first. An input that outlasts that is likely to be much longer, so reads grow fast.
     fn read_size(&self) -> usize {
         let steady =
             if self.total < LARGEST_READ { FIRST_READ } else { self.total.saturating_mul(8) };
-        steady.min(self.largest_read)
+        steady.min(LARGEST_READ)
     }
 
     /// Reads once, and says how many bytes of `buffer` are to be kept.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = match self.reader.read(buffer) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {
-                return Ok(0);
-            }
-            count => count?,
-        };
+        let count = self.reader.read(buffer)?;
         self.total = self.total.saturating_add(count);
         self.ended = count == 0;
         let mut start = 0;

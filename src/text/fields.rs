@@ -5,8 +5,7 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Error, Result};
-use crate::message::quoted;
+use crate::error::{Error, Result, TextError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Separator {
@@ -74,16 +73,32 @@ impl Separator {
         }
     }
 
+    /// As `choose`, but refuses a line that may be one number with its thousands marked, as `1,033`
+    /// may be in a file of semicolons.
+    pub(crate) fn choose_surely(known: Option<Self>, line: &[u8]) -> Result<Self> {
+        let own = Self::choose(known, line);
+        match known {
+            Some(Self::Byte(separator))
+                if known != Some(own) && super::number::is_grouped(trim(line)) =>
+            {
+                Err(TextError::TwoReadings { line: line.into(), separator }.into())
+            }
+            _ => Ok(own),
+        }
+    }
+
     /// The length of `bytes` up to the first separator.
     fn find(self, bytes: &[u8]) -> usize {
         let byte = match self {
             Self::Blanks => {
-                return (0..bytes.len()).find(|&at| blank(&bytes[at..]) > 0).unwrap_or(bytes.len());
+                let is_blank =
+                    |&at: &usize| !bytes[at].is_ascii_graphic() && blank(&bytes[at..]) > 0;
+                return (0..bytes.len()).find(is_blank).unwrap_or(bytes.len());
             }
             Self::Tabs => b'\t',
             Self::Byte(byte) => byte,
         };
-        bytes.iter().position(|&found| found == byte).unwrap_or(bytes.len())
+        memchr::memchr(byte, bytes).unwrap_or(bytes.len())
     }
 }
 
@@ -135,11 +150,14 @@ pub(crate) fn split<'a>(
     Ok(())
 }
 
+/// `fields` emptied, for the fields of another line. Its memory is kept.
+pub(crate) fn recycle<'a>(mut fields: Vec<Field>) -> Vec<Field<'a>> {
+    fields.clear();
+    fields.into_iter().map(|_| Field { bytes: Cow::default(), quoted: false }).collect()
+}
+
 fn bad_quote(line: &[u8]) -> Error {
-    let line = quoted(line);
-    Error::Invalid(format!(
-        "{line} has a quote that does not close at the end of its field; keep each row on one line"
-    ))
+    TextError::BadQuote { line: line.into() }.into()
 }
 
 /// The text before the closing quote, with doubled quotes made single, and what follows it.

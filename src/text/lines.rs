@@ -3,14 +3,11 @@
 use std::path::PathBuf;
 
 use super::Input;
-use super::chunks::{Chunk, Chunker, take_line};
+use super::chunks::{Chunk, Chunker};
 use super::fields::trim;
-use crate::error::{Error, Result};
+use super::record::{Multiline, take_record};
+use crate::error::{Result, TextError};
 use crate::limits::MAX_LINE_BYTES;
-use crate::message::quoted;
-
-const TOO_LONG: &str =
-    "the line is longer than the limit of 64 KiB; check that this is the right file";
 
 /// What a spreadsheet writes in a cell whose formula failed. They are not comments.
 const SPREADSHEET_ERRORS: [&str; 8] =
@@ -31,20 +28,67 @@ impl<'a> Lines<'a> {
         Self { name, number: 0, chunker, chunk: Chunk::default(), at: 0 }
     }
 
-    /// The next line, which may be over the limit.
+    /// Says which quoted fields may hold line breaks from here on. At first none may.
+    pub(crate) fn set_multiline(&mut self, multiline: Option<Multiline>) {
+        self.chunker.recut(&self.chunk.bytes()[self.at..], multiline);
+        self.at = self.chunk.bytes().len();
+    }
+
+    /// The next record, which may be over the limit.
+    #[inline]
     pub(crate) fn next(&mut self) -> Result<Option<&[u8]>> {
         if self.at == self.chunk.bytes().len() {
             self.at = 0;
-            self.chunker.wait(&mut self.chunk).map_err(Error::io("read", &self.name))?;
+            self.chunker.wait(&mut self.chunk, &self.name)?;
         }
         let mut rest = &self.chunk.bytes()[self.at..];
         if rest.is_empty() {
             return Ok(None);
         }
-        let line = take_line(&mut rest);
+        let (record, lines) = take_record(&mut rest, self.chunker.multiline());
         self.at = self.chunk.bytes().len() - rest.len();
-        self.number += 1;
-        Ok(Some(line))
+        self.number += lines;
+        Ok(Some(record))
+    }
+
+    /// The next `count` bytes, or all that are left, which stay to be read.
+    pub(crate) fn peek(&mut self, count: usize) -> Result<&[u8]> {
+        let mut more = Chunk::default();
+        while self.chunk.bytes().len() - self.at < count {
+            self.chunker.wait(&mut more, &self.name)?;
+            if more.bytes().is_empty() {
+                break;
+            }
+            self.chunk.append_lines(more.bytes());
+        }
+        let rest = &self.chunk.bytes()[self.at..];
+        Ok(&rest[..rest.len().min(count)])
+    }
+
+    /// Calls `visit` with each record and the number of its first line, until it says to stop. A
+    /// complaint of its gets the file and the line added.
+    #[inline]
+    pub(crate) fn each_while(
+        &mut self,
+        mut visit: impl FnMut(&[u8], u64) -> Result<bool>,
+    ) -> Result<()> {
+        let limit = self.chunker.max_line();
+        while let number = self.number + 1
+            && let Some(line) = self.next()?
+        {
+            match within(limit, line).and_then(|line| visit(line, number)) {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(error) => return Err(error.on_line(&self.name, number)),
+            }
+        }
+        Ok(())
+    }
+
+    /// As `each_while`, to the end.
+    #[inline]
+    pub(crate) fn each(&mut self, mut visit: impl FnMut(&[u8], u64) -> Result<()>) -> Result<()> {
+        self.each_while(|line, number| visit(line, number).map(|()| true))
     }
 
     /// Appends the lines that are read but not yet given to `chunk`, and gives what reads the rest.
@@ -54,25 +98,15 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// Calls `visit` with each line and its number. A complaint of its gets the file and line added.
-pub(crate) fn each_line(
-    input: Input,
-    mut visit: impl FnMut(&[u8], u64) -> Result<()>,
-) -> Result<()> {
-    let mut lines = Lines::new(input, MAX_LINE_BYTES);
-    while let number = lines.number + 1
-        && let Some(line) = lines.next()?
-    {
-        let outcome = content(line).and_then(|line| visit(line, number));
-        outcome.map_err(|error| error.on_line(&lines.name, number))?;
-    }
-    Ok(())
-}
-
 /// `line` if it is within the limit, less a byte-order mark left by joining files.
 pub(crate) fn content(line: &[u8]) -> Result<&[u8]> {
-    if line.len() > MAX_LINE_BYTES {
-        return Err(Error::Invalid(TOO_LONG.into()));
+    within(MAX_LINE_BYTES, line)
+}
+
+#[inline]
+fn within(limit: usize, line: &[u8]) -> Result<&[u8]> {
+    if line.len() > limit {
+        return Err(TextError::LongLine { limit }.into());
     }
     Ok(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line))
 }
@@ -87,12 +121,13 @@ pub(crate) fn is_skipped(line: &[u8]) -> bool {
 }
 
 pub(crate) fn is_spreadsheet_error(text: &[u8]) -> bool {
-    SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error.as_bytes()))
+    text.starts_with(b"#")
+        && SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error.as_bytes()))
 }
 
 /// `bytes` as text, or a complaint about their encoding.
+#[inline]
 pub(crate) fn utf8(bytes: &[u8]) -> Result<&str> {
-    str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or_else(|| {
-        Error::Invalid(format!("{} is not UTF-8 text; save the file as UTF-8", quoted(bytes)))
-    })
+    let text = str::from_utf8(bytes).ok().filter(|_| memchr::memchr(0, bytes).is_none());
+    text.ok_or_else(|| TextError::NotText { bytes: bytes.into() }.into())
 }

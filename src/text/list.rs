@@ -4,6 +4,7 @@ use super::fields::{self, Field, Separator};
 use super::{Input, lines, number};
 use crate::error::Result;
 use crate::label::{Label, State};
+use crate::limits::MAX_LINE_BYTES;
 use crate::memory;
 use crate::table::TableRef;
 
@@ -73,7 +74,7 @@ pub fn states_in_list(known: &impl Labelled, list: &str) -> Result<Vec<State>> {
 /// ```
 pub fn states_in_lines(known: &impl Labelled, input: Input) -> Result<Vec<State>> {
     let mut states = Vec::new();
-    lines::each_line(input, |line, _| {
+    lines::Lines::new(input, MAX_LINE_BYTES).each(|line, _| {
         let line = fields::trim(line);
         let error = match state_of(known, &Field { bytes: line.into(), quoted: false }) {
             Ok(state) => return memory::push(&mut states, state),

@@ -14,8 +14,12 @@ mod list;
 pub(crate) mod number;
 #[cfg(feature = "judge")]
 mod plain;
+pub(crate) mod record;
 pub(crate) mod spell;
 pub(crate) mod stream;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
+pub(crate) mod value;
 
 use std::fs::File;
 use std::io::{self, Read};

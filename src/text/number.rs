@@ -1,8 +1,7 @@
 //! Reads whole numbers as spreadsheets and people write them, and refuses to guess.
 
 use super::fields::Field;
-use crate::error::{Error, Result};
-use crate::message::quoted;
+use crate::error::{Error, Result, TextError};
 
 /// What may stand between groups of three digits and cannot be a decimal mark.
 const SPACES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{2009}'];
@@ -19,12 +18,50 @@ pub(crate) fn parse(field: &Field) -> Result<Option<u64>> {
     parse_formatted(field)
 }
 
+/// The number that `bytes` starts with, in up to 19 digits with no leading zero, and the rest.
+#[inline]
+pub(crate) fn plain_prefix(bytes: &[u8]) -> Option<(u64, &[u8])> {
+    let (mut number, mut rest) = (0u64, bytes);
+    while let [digit @ b'0'..=b'9', after @ ..] = rest {
+        (number, rest) = (number.wrapping_mul(10).wrapping_add(u64::from(digit - b'0')), after);
+    }
+    match bytes.len() - rest.len() {
+        1 => Some((number, rest)),
+        2..20 if bytes[0] != b'0' => Some((number, rest)),
+        _ => None,
+    }
+}
+
+/// The number that R would write as `text`, such as `1e+05`. R takes that form only where it is
+/// both exact and shorter, which tells it from a number that was rounded for show.
+pub(crate) fn as_r_writes(text: &str) -> Option<u64> {
+    let (mantissa, exponent) = text.split_once("e+").filter(|parts| parts.1.len() == 2)?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let exponent = digits(exponent)? as usize;
+    let zeros = exponent.checked_sub(fraction.len())?;
+    let is_shortest = whole.len() == 1
+        && whole != "0"
+        && !mantissa.ends_with(['0', '.'])
+        && text.len() <= exponent;
+    digits(&format!("{whole}{fraction}{}", "0".repeat(zeros))).filter(|_| is_shortest)
+}
+
+/// Whether `bytes` is digits in groups of three, as `1,033` and `1 033` are.
+pub(crate) fn is_grouped(bytes: &[u8]) -> bool {
+    let text = str::from_utf8(bytes).unwrap_or_default();
+    ungroup(text, &[',']).or(ungroup(text, &SPACES)).is_some()
+        || ungroup(text, &[' ']).is_some() && text.contains(" 0")
+}
+
 fn parse_formatted(field: &Field) -> Result<Option<u64>> {
     let Ok(text) = str::from_utf8(&field.bytes) else { return Ok(None) };
     let mut quotes = [('\'', '\''), ('“', '”'), ('‘', '’')].into_iter();
     let inside = quotes.find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close));
     let text: String = inside.unwrap_or(text).chars().map(narrow_digit).collect();
     let text = text.strip_prefix('+').unwrap_or(&text);
+    if let Some(number) = as_r_writes(text) {
+        return Ok(Some(number));
+    }
     if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
         return scientific(mantissa, exponent)
             .map_or(Ok(None), |exact| exact.ok_or_else(|| unclear(field)).map(Some));
@@ -47,10 +84,7 @@ fn parse_formatted(field: &Field) -> Result<Option<u64>> {
 }
 
 fn unclear(field: &Field) -> Error {
-    let value = quoted(&field.bytes);
-    Error::Invalid(format!(
-        "{value} could stand for more than one number; write it in plain digits"
-    ))
+    TextError::UnclearNumber { text: String::from_utf8_lossy(&field.bytes).into() }.into()
 }
 
 fn narrow_digit(letter: char) -> char {
@@ -121,13 +155,25 @@ mod tests {
         for text in spellings {
             assert_eq!(read(text, false).unwrap(), Some(1033), "{text}");
         }
+        assert_eq!(read("1e+05", false).unwrap(), Some(100_000));
+        assert_eq!(read("1.2e+07", false).unwrap(), Some(12_000_000));
         assert_eq!(read("1,033", true).unwrap(), Some(1033));
         assert_eq!(read("18446744073709551615", false).unwrap(), Some(u64::MAX));
     }
 
     #[test]
     fn doubtful_spellings_are_errors() {
-        for text in ["1.033", "1.000", "1,033", "1,000", "12.000", "1.03E+03", "1e+05"] {
+        for text in [
+            "1.033",
+            "1.000",
+            "1,033",
+            "1,000",
+            "12.000",
+            "1.03E+03",
+            "1E+05",
+            "1.23457e+06",
+            "1.0e+07",
+        ] {
             assert!(read(text, false).is_err(), "{text}");
         }
         assert!(read("1.000", true).is_err());

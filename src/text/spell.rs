@@ -66,20 +66,26 @@ pub(crate) fn csv_cell(out: &mut Vec<u8>, text: &[u8]) {
 /// Writes `text` for the inside of a quoted cell, with an apostrophe wherever a spreadsheet could
 /// find the start of a formula.
 pub(crate) fn csv_inside(out: &mut Vec<u8>, text: &[u8]) {
-    let starts_formula = |rest: &[u8], skipped: &[u8]| {
-        rest.iter()
-            .find(|byte| !skipped.contains(byte))
-            .is_some_and(|byte| FORMULA_STARTS.contains(byte))
-    };
-    out.extend(starts_formula(text, b" ").then_some(b'\''));
+    out.extend(needs_guard(None, text).then_some(b'\''));
     for (at, &byte) in text.iter().enumerate() {
         out.push(byte);
         if byte == b'"' {
             out.push(b'"');
-        } else if CELL_ENDS.contains(&byte) && starts_formula(&text[at + 1..], b" \"") {
+        } else if needs_guard(Some(byte), &text[at + 1..]) {
             out.push(b'\'');
         }
     }
+}
+
+/// Whether a spreadsheet could find a formula in `rest`, which follows the byte `before` in a cell.
+#[inline]
+pub(super) fn needs_guard(before: Option<u8>, rest: &[u8]) -> bool {
+    let skipped: &[u8] = if before.is_some() { b" \"" } else { b" " };
+    before.is_none_or(|byte| CELL_ENDS.contains(&byte))
+        && rest
+            .iter()
+            .find(|byte| !skipped.contains(byte))
+            .is_some_and(|byte| FORMULA_STARTS.contains(byte))
 }
 
 #[cfg(test)]

@@ -49,7 +49,7 @@ pub fn read(input: Input, options: Options, warn: &mut Warn) -> Result<Graph> {
     };
     // Whether the first lines are titles, a header or edges shows only from those that follow.
     let (mut top, mut declared) = (Vec::<Line>::new(), None);
-    lines::each_line(input, |line, number| {
+    lines::Lines::new(input, 1 << 16).each(|line, number| {
         if lines::is_skipped(line) {
             reader.census.note_comment(line, number);
         } else if reader.shape.is_some() {

@@ -3,8 +3,8 @@
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use crate::error::{Error, Result};
-use crate::text::chunks::{Chunk, Chunker};
+use crate::error::Result;
+use crate::text::chunks::{Chunk, Chunker, read_failed};
 
 pub(super) struct Feed<'a, 'i> {
     chunker: Chunker<'i>,
@@ -32,7 +32,7 @@ impl<'a, 'i> Feed<'a, 'i> {
             match self.stop.take() {
                 Some(Ok(())) => return Ok(None),
                 Some(Err(error)) if error.kind() != ErrorKind::WouldBlock => {
-                    return Err(Error::io("read", self.name)(error));
+                    return Err(read_failed(self.name)(error));
                 }
                 _ => {}
             }

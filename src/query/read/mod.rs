@@ -35,7 +35,7 @@ pub(crate) fn each_batch(
             visit(&batch.pairs)?;
             (queries, lines) = (queries + batch.pairs.len() as u64, lines + batch.lines);
         }
-        body.chunker.wait(&mut body.first).map_err(crate::Error::io("read", &body.name))?;
+        body.chunker.wait(&mut body.first, &body.name)?;
         if body.first.bytes().is_empty() {
             return body.count.check(&body.name, queries).map(|()| queries);
         }

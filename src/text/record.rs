@@ -1,0 +1,140 @@
+//! Finds where a record ends: at its line's end, or later if a quoted field holds line breaks.
+//!
+//! A quote that does not close as RFC 4180 says, within the limit on a line, joins nothing. Its line
+//! is then a bad line by itself, and those below it are read as usual.
+
+use memchr::{memchr, memchr2, memchr2_iter, memrchr};
+
+use super::chunks::take_line;
+use super::header::Columns;
+use crate::limits::MAX_LINE_BYTES;
+
+/// Which quoted fields may hold line breaks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Multiline {
+    /// The bytes that end a field.
+    separators: [u8; 3],
+    /// A label has no line break, so a quote left open in one of these waits for nothing.
+    labels: [usize; 2],
+    columns: usize,
+}
+
+enum Extent {
+    OneLine,
+    /// The length, without the last line end.
+    Lines(usize),
+    /// It depends on bytes that have not come.
+    Unknown,
+}
+
+impl Multiline {
+    /// Any field, where the separator is not known yet.
+    pub(crate) const ANY: Self =
+        Self { separators: *b",;\t", labels: [usize::MAX; 2], columns: usize::MAX };
+
+    /// The fields of `columns` other than the source and the target, if there are any.
+    pub(crate) fn beside(columns: Columns, separator: u8) -> Option<Self> {
+        let labels = [columns.source, columns.target];
+        (columns.count > 2).then_some(Self {
+            separators: [separator; 3],
+            labels,
+            columns: columns.count,
+        })
+    }
+
+    /// The length of the whole records at the start of `bytes`, whose last line ends at `end`.
+    pub(super) fn whole(&self, bytes: &[u8], end: usize) -> usize {
+        if !self.may_end_inside(&bytes[..end]) {
+            return end;
+        }
+        let mut rest = bytes;
+        while bytes.len() - rest.len() < end {
+            match self.extent(rest) {
+                Extent::Unknown => break,
+                Extent::Lines(length) => rest = &rest[length..],
+                Extent::OneLine => {}
+            }
+            take_line(&mut rest);
+        }
+        bytes.len() - rest.len()
+    }
+
+    /// Inside quotes, the last odd run of them is the one that opened the field. So a look at that
+    /// run clears nearly all text, without a pass from its start.
+    fn may_end_inside(&self, mut bytes: &[u8]) -> bool {
+        while let Some(last) = memrchr(b'"', bytes) {
+            let run = bytes[..=last].iter().rev().take_while(|&&byte| byte == b'"').count();
+            bytes = &bytes[..last + 1 - run];
+            if run % 2 == 1 {
+                return bytes
+                    .iter()
+                    .rfind(|&&byte| byte != b' ')
+                    .is_none_or(|&byte| self.ends_field(byte));
+            }
+        }
+        false
+    }
+
+    fn ends_field(&self, byte: u8) -> bool {
+        self.separators.contains(&byte) || byte == b'\n' || byte == b'\r'
+    }
+
+    fn extent(&self, bytes: &[u8]) -> Extent {
+        if bytes.starts_with(b"# ") {
+            return Extent::OneLine;
+        }
+        let window = &bytes[..bytes.len().min(MAX_LINE_BYTES + 1)];
+        let ran_out = if bytes.len() > MAX_LINE_BYTES { Extent::OneLine } else { Extent::Unknown };
+        let past_spaces =
+            |at: usize| at + window[at..].iter().take_while(|&&byte| byte == b' ').count();
+        let (mut at, mut column, mut has_breaks) = (0, 0, false);
+        loop {
+            at = past_spaces(at);
+            let is_quoted = window.get(at) == Some(&b'"');
+            while window.get(at) == Some(&b'"') {
+                let inside = &window[at + 1..];
+                let close = memchr(b'"', inside);
+                if memchr2(b'\n', b'\r', &inside[..close.unwrap_or(inside.len())]).is_some() {
+                    if column >= self.columns || self.labels.contains(&column) {
+                        return Extent::OneLine;
+                    }
+                    has_breaks = true;
+                }
+                let Some(close) = close else { return ran_out };
+                at += close + 2;
+            }
+            at = past_spaces(at);
+            match window[at..].iter().position(|&byte| self.ends_field(byte)) {
+                Some(1..) | None if is_quoted && at < window.len() => return Extent::OneLine,
+                Some(length) => at += length,
+                None => return ran_out,
+            }
+            if !self.separators.contains(&window[at]) {
+                return if has_breaks { Extent::Lines(at) } else { Extent::OneLine };
+            }
+            (at, column) = (at + 1, column + 1);
+        }
+    }
+}
+
+/// Takes the first record off a chunk, and gives it without its line end, and the lines it has.
+#[inline]
+pub(crate) fn take_record<'a>(
+    bytes: &mut &'a [u8],
+    multiline: Option<&Multiline>,
+) -> (&'a [u8], u64) {
+    let all = *bytes;
+    let line = take_line(bytes);
+    if let Some(multiline) = multiline
+        && multiline.may_end_inside(line)
+        && let Extent::Lines(length) = multiline.extent(all)
+    {
+        let record;
+        (record, *bytes) = all.split_at(length);
+        take_line(bytes);
+        let breaks =
+            memchr2_iter(b'\n', b'\r', record).filter(|&at| !record[at..].starts_with(b"\r\n"));
+        return (record, 1 + breaks.count() as u64);
+    }
+    (line, 1)
+}
