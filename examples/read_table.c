@@ -12,10 +12,10 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-enum { BLOCK = 4096, LONGEST_LABEL = 1024 };
+enum { BLOCK = 4096, LONGEST_LABEL = 1024, TARGETS = 2 };
 
 static const unsigned char *data;
-static uint64_t length, n, kind, width, text, checksums, cells;
+static uint64_t length, n, rows, kind, width, labels, text, checksums, cells;
 
 static void require(int holds, const char *problem) {
     if (!holds) {
@@ -49,10 +49,11 @@ static uint32_t crc32(uint64_t offset, uint64_t count) {
 static const char *label(uint64_t state) {
     static char spelled[LONGEST_LABEL + 1];
     if (kind == 0) {
-        snprintf(spelled, sizeof spelled, "%" PRIu64, number(256 + 8 * state, 8));
+        snprintf(spelled, sizeof spelled, "%" PRIu64, number(labels + 8 * state, 8));
         return spelled;
     }
-    uint64_t start = number(256 + 4 * state, 4), size = number(260 + 4 * state, 4) - start;
+    uint64_t start = number(labels + 4 * state, 4);
+    uint64_t size = number(labels + 4 * state + 4, 4) - start;
     require(size <= LONGEST_LABEL, "the table is malformed");
     memcpy(spelled, bytes_at(text + start, size), size);
     spelled[size] = '\0';
@@ -66,13 +67,15 @@ static uint64_t find(const char *wanted) {
     return state;
 }
 
-static uint64_t cell(uint64_t source, uint64_t target) {
-    require(target < n, "the table is malformed");
-    uint64_t stripe = target * width / BLOCK, rest = n * width - stripe * BLOCK;
-    uint64_t size = rest < BLOCK ? rest : BLOCK, block = cells + stripe * n * BLOCK + source * size;
-    uint64_t checksum = number(checksums + 4 * (stripe * n + source), 4);
+static uint64_t blocks(uint64_t size) { return (size + BLOCK - 1) / BLOCK; }
+
+static uint64_t cell(uint64_t row, uint64_t column) {
+    require(column < n, "the table is malformed");
+    uint64_t stripe = column * width / BLOCK, rest = n * width - stripe * BLOCK;
+    uint64_t size = rest < BLOCK ? rest : BLOCK, block = cells + stripe * rows * BLOCK + row * size;
+    uint64_t checksum = number(checksums + 4 * (stripe * rows + row), 4);
     require(crc32(block, size) == checksum, "a block is damaged");
-    return number(block + target * width % BLOCK, width);
+    return number(block + column * width % BLOCK, width);
 }
 
 int main(int argc, char **argv) {
@@ -83,32 +86,54 @@ int main(int argc, char **argv) {
     length = (uint64_t)status.st_size;
     data = mmap(NULL, length, PROT_READ, MAP_PRIVATE, file, 0);
     require(data != MAP_FAILED, "cannot map the table");
-    require(!memcmp(bytes_at(0, 12), "\x89HOP\r\n\x1a\n\1\0\0\0", 12), "not a table of format 1");
+    uint64_t version = number(8, 4);
+    int whole = version == 1;
+    require(!memcmp(data, "\x89HOP\r\n\x1a\n", 8) && (whole || version == 2),
+            "not a table of format 1 or 2");
     require(crc32(0, 252) == number(252, 4), "the header is damaged");
 
     n = number(12, 4), kind = number(24, 4), width = number(36, 4);
     uint64_t m = number(16, 4), k = number(20, 4), slot_bits = number(40, 4);
-    require(n <= 1 << 18 && width <= 4 && slot_bits < 8 * width, "the table is malformed");
-    uint64_t first = 256 + (kind ? 4 * (n + 1) : 8 * n), origin = first + 4 * (n + 1);
-    uint64_t checksum_bytes = 4 * n * ((n * width + BLOCK - 1) / BLOCK);
-    text = origin + 4 * m * (k ? 3 : 2) + 4 * (k + 1);
-    cells = (text + number(28, 4) + number(32, 4) + checksum_bytes + BLOCK - 1) / BLOCK * BLOCK;
-    checksums = cells - checksum_bytes;
-    require(length == cells + n * n * width, "the length is wrong");
-    require(crc32(256, checksums - 256) == number(48, 4), "the index is damaged");
+    uint64_t coverage = number(240, 4), roots = number(244, 4), rank_width = number(248, 4);
+    require(n <= 1 << 24 && roots <= n && rank_width <= 4 && width <= 4 && slot_bits < 8 * width,
+            "the table is malformed");
+    uint64_t end_width = whole ? 4 : 3, name_width = (k > 1) + (k > 1 << 8) + (k > 1 << 16);
+    uint64_t move_bytes = whole ? (k ? 12 : 8) : 3 + rank_width + name_width;
+    rows = whole ? n : roots;
+    labels = 256 + 4 * roots;
+    uint64_t first = labels + (kind ? 4 * (n + 1) : 8 * n), ends = first + 4 * (n + 1);
+    text = ends + m * move_bytes + 4 * (k + 1);
+    uint64_t padding = text + number(28, 4) + number(32, 4);
+    uint64_t index_sums = whole ? 0 : 4 * blocks(padding - 256);
+    uint64_t cell_sums = 4 * rows * blocks(n * width);
+    cells = blocks(padding + index_sums + cell_sums) * BLOCK;
+    checksums = cells - cell_sums;
+    require(length == cells + rows * n * width, "the length is wrong");
+    /* This reader takes the whole index, so it has no use for the checksums of its blocks. */
+    require(crc32(256, checksums - index_sums - 256) == number(48, 4), "the index is damaged");
 
-    uint64_t source = find(argv[2]), target = find(argv[3]), last = cell(source, target);
-    if (last == (UINT64_C(1) << 8 * width) - 1) return puts("Impossible") < 0;
-    uint64_t distance = last >> slot_bits, *path = calloc(n, sizeof *path);
+    int forwards = coverage == TARGETS;
+    uint64_t root = find(argv[forwards ? 3 : 2]), other = find(argv[forwards ? 2 : 3]);
+    uint64_t row = whole ? root : 0;
+    while (!whole && row < rows && number(256 + 4 * row, 4) != root) row++;
+    require(row < rows, "the table does not hold that pair");
+    uint64_t found = cell(row, other);
+    if (found == (UINT64_C(1) << 8 * width) - 1) return puts("Impossible") < 0;
+
+    /* The states of the path, by their distance from the root. */
+    uint64_t distance = found >> slot_bits, *path = calloc(n, sizeof *path);
     require(path != NULL && distance < n, "out of memory, or the table is malformed");
-    path[distance] = target;
+    path[distance] = other;
     for (uint64_t step = distance; step > 0; step--) {
-        uint64_t slot = cell(source, path[step]) % (UINT64_C(1) << slot_bits);
-        path[step - 1] = number(origin + 4 * (number(first + 4 * path[step], 4) + slot), 4);
+        uint64_t slot = cell(row, path[step]) % (UINT64_C(1) << slot_bits);
+        uint64_t move = number(first + 4 * path[step], 4) + slot;
+        path[step - 1] = number(ends + end_width * move, end_width);
     }
-    require(path[0] == source, "the table is malformed");
-    for (uint64_t step = 0; step <= distance; step++)
-        printf("%s%c", label(path[step]), step < distance ? ' ' : '\n');
+    require(path[0] == root, "the table is malformed");
+    for (uint64_t step = 0; step <= distance; step++) {
+        const char *spelled = label(path[forwards ? distance - step : step]);
+        printf("%s%c", spelled, step < distance ? ' ' : '\n');
+    }
     free(path);
     return 0;
 }

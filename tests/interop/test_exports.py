@@ -70,6 +70,50 @@ def test_sources_pick_rows_in_their_order(tmp_path):
         assert np.array_equal(load(tmp_path / "two", name), load(tmp_path / "all", name)[[5, 0]])
 
 
+def export_npy(table, folder, *options):
+    run("hoptable", "export", table, "--format", "npy", "-o", folder, *options)
+    return {path.stem: load(folder, path.stem) for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("dtype", "types"),
+    [("auto", "i1 i2"), ("int8", "i1 i2"), ("int16", "i2 i2"), ("int32", "i4 i4")],
+)
+def test_a_dtype_changes_no_value(dtype, types, tmp_path):
+    table = ROOT / "tests/fixtures/format-1/words.hop"
+    wide = export_npy(table, tmp_path / "wide")
+    narrow = export_npy(table, tmp_path / "narrow", "--dtype", dtype)
+    alone = export_npy(table, tmp_path / "alone", "--dtype", dtype, "--only", "distance")
+    for name, expected in zip(["distance", "predecessor"], types.split(), strict=True):
+        assert narrow[name].dtype == expected
+        assert np.array_equal(narrow[name], wide[name])
+    assert sorted(alone) == ["distance", "states"]
+    assert np.array_equal(alone["distance"], wide["distance"])
+    assert alone["distance"].min() == -1
+
+
+@pytest.mark.parametrize("chosen", [[], ["--sources", "999,7"]])
+@pytest.mark.parametrize("roots", ["--sources", "--targets"])
+def test_a_partial_table_gives_part_of_the_whole_matrix(roots, chosen, tmp_path):
+    run("hoptable", "generate", "dslr-3", "-o", tmp_path / "whole")
+    run("hoptable", "generate", "dslr-3", roots, "999,0,7", "-o", tmp_path / "part")
+    whole = export_npy(tmp_path / "whole", tmp_path / "w")
+    part = export_npy(tmp_path / "part", tmp_path / "p", *chosen)
+    assert set(part[roots[2:]].tolist()) <= {0, 7, 999}
+    # These labels are the states' indices too.
+    rows, columns = (part.get(side, part["states"]) for side in ("sources", "targets"))
+    for name in ("distance", "predecessor"):
+        assert np.array_equal(part[name], whole[name][np.ix_(rows, columns)])
+
+
+def test_parquet_takes_a_dtype_and_leaves_out_predecessors(tmp_path):
+    options = ["--format", "parquet", "--dtype", "auto", "--only", "distance"]
+    run("hoptable", "export", "primes", *options, "-o", tmp_path / "t.parquet")
+    pairs = duckdb.sql(f"from '{tmp_path}/t.parquet'")
+    assert (pairs.columns, str(pairs.types[2])) == (["source", "target", "distance"], "TINYINT")
+    assert pairs.aggregate("max(distance), count(*)").fetchall() == [(8, 1061**2)]
+
+
 @pytest.mark.parametrize("form", ["csv", "parquet"])
 @pytest.mark.parametrize(
     "table",
@@ -77,6 +121,8 @@ def test_sources_pick_rows_in_their_order(tmp_path):
         "data/primes-4.hop",
         "tests/fixtures/format-1/words.hop",
         "tests/fixtures/format-1/four-byte.hop",
+        "tests/fixtures/format-2/dslr-3-sources.hop",
+        "tests/fixtures/format-2/words-targets.hop",
     ],
 )
 def test_duckdb_reads_what_hopq_answers(form, table, tmp_path):
@@ -88,7 +134,8 @@ def test_duckdb_reads_what_hopq_answers(form, table, tmp_path):
     queries = "".join(f"{row[0]} {row[1]}\n" for row in rows)
     answers = run("hopq", ROOT / table, "--show", "predecessor", "--format", "csv", stdin=queries)
     assert rows == list(csv.reader(io.StringIO(answers)))[1:]
-    assert len({(row[0], row[1]) for row in rows}) == len({row[0] for row in rows}) ** 2
+    sources, targets = ({row[side] for row in rows} for side in (0, 1))
+    assert len({(row[0], row[1]) for row in rows}) == len(sources) * len(targets)
 
 
 def test_the_largest_label_survives_each_export(tmp_path):
