@@ -3,7 +3,9 @@
 use super::summary::Tally;
 use crate::Progress;
 use crate::error::Result;
+use crate::graph::Graph;
 use crate::label::State;
+use crate::search::census::Census;
 use crate::table::TableRef;
 
 /// The distances of all the ordered pairs of a graph, or of those that a table holds.
@@ -34,6 +36,22 @@ impl Statistics {
     /// Reads every cell of `table`.
     pub fn of_table(table: &TableRef, progress: &Progress) -> Result<Self> {
         Tally::of(table, progress)
+    }
+
+    /// Searches every pair of `graph`, and keeps only the counts. The result is that of its whole
+    /// table, but the memory that it takes follows the states and not the pairs.
+    ///
+    /// ```
+    /// use hoptable::{Progress, Puzzle, survey::Statistics};
+    ///
+    /// let graph = "primes-3".parse::<Puzzle>()?.graph();
+    /// let statistics = Statistics::of_graph(&graph, &Progress::default())?;
+    /// assert_eq!(statistics.histogram, [143, 1034, 3706, 7834, 6842, 888, 2]);
+    /// # Ok::<(), hoptable::Error>(())
+    /// ```
+    pub fn of_graph(graph: &Graph, progress: &Progress) -> Result<Self> {
+        let Census { histogram, unreachable, farthest } = Census::of(&graph.moves, progress)?;
+        Ok(Self { histogram, unreachable, farthest })
     }
 
     pub(crate) fn of(table: &TableRef) -> Result<Self> {

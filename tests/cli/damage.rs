@@ -110,6 +110,35 @@ fn only_a_deep_verify_notices_false_contents() {
 }
 
 #[test]
+fn every_command_names_damage_to_a_partial_table() {
+    let scratch = Scratch::empty();
+    for roots in ["--sources", "--targets"] {
+        scratch.ok(&format!("hoptable generate dslr {roots} 9999 -o t --force"));
+        let sound = scratch.read("t");
+        for (bytes, cause) in [
+            (sound[..sound.len() - 1].to_vec(), "truncated"),
+            (flipped(&sound, 244), "checksum of its header"),
+            (flipped(&sound, 256), "checksum of its index"),
+            (flipped(&sound, 260 + 8 * 9999), "checksum of its index"),
+            (flipped(&sound, sound.len() - 1), "checksum of its block of cells"),
+        ] {
+            scratch.write("t", &bytes);
+            for command in [
+                "hopq t 9999 9999",
+                "hoptable solve t 9999 9999",
+                "hoptable verify t",
+                "hoptable info t",
+                "hoptable plot t -o p.png",
+                "hoptable export t --format npy -o x",
+            ] {
+                assert_eq!(scratch.ends(command, 1, cause), "");
+            }
+            assert_eq!(scratch.list(""), ["t"]);
+        }
+    }
+}
+
+#[test]
 fn what_is_not_a_file_is_refused_without_waiting() {
     let scratch = Scratch::empty();
     for table in ["pipe", ".", "/dev/zero"] {

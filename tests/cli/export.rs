@@ -29,6 +29,51 @@ fn csv_agrees_with_hopq_which_reads_it_as_queries() {
 }
 
 #[test]
+fn a_partial_table_exports_the_pairs_that_it_holds() {
+    let scratch = Scratch::with_tables();
+    scratch.ok("hoptable generate primes --sources 8179,1033 -o from");
+    scratch.ok("hoptable generate primes --targets 8179,1033 -o to");
+    for (table, rows) in [("from", 2122), ("to", 2122), ("to --sources 1009,1033,1009", 6)] {
+        scratch.ok(&format!("hoptable export {table} --format csv -o out --force"));
+        scratch.ok("hopq primes out --show predecessor --format csv | cmp - out");
+        assert_eq!(scratch.ok("tail -n +2 out | wc -l").trim(), rows.to_string());
+    }
+    let refused = "hoptable export from --format csv -o - --sources 1033,1009";
+    assert_eq!(scratch.ends(refused, 2, "only the paths from `1033`, `8179`"), "");
+}
+
+#[test]
+fn arrays_of_an_earlier_export_do_not_stay_beside_new_ones() {
+    let scratch = Scratch::empty();
+    scratch.ok("hoptable generate dslr-1 -o all && hoptable generate dslr-1 --targets 1 -o to");
+    let arrays = |options: &str| {
+        scratch.ok(&format!("hoptable export {options} --format npy -o x --force"));
+        scratch.list("x").join(" ").replace(".npy", "")
+    };
+    assert_eq!(arrays("to --sources 2"), "distance predecessor sources states targets");
+    assert_eq!(arrays("all --only distance"), "distance states");
+    scratch.write("x/targets.npy", "the user's own");
+    assert_eq!(arrays("all"), "distance predecessor states targets");
+}
+
+#[test]
+fn a_narrow_dtype_saves_room_or_is_refused() {
+    let scratch = Scratch::empty();
+    scratch.ok("paste <(seq 199) <(seq 2 200) | hoptable generate --edges - -o t");
+    let export = "hoptable export t --format npy -o x";
+    let refusal = "reach 199, which does not fit int8; pass --dtype auto";
+    scratch.ends(&format!("{export} --dtype int8"), 2, refusal);
+    scratch.ends("hoptable export t --format csv -o x --dtype int16", 2, "CSV has no types");
+    assert_eq!(scratch.list(""), ["t"]);
+    for (options, bytes) in
+        [("", 4 * 40_000), ("--dtype auto", 2 * 40_000), ("--dtype int8 --sources 73", 200)]
+    {
+        scratch.ok(&format!("{export} {options} --force"));
+        assert_eq!(scratch.read("x/distance.npy").len(), 128 + bytes);
+    }
+}
+
+#[test]
 #[cfg(not(feature = "parquet"))]
 fn parquet_without_its_feature_says_how_to_install_it() {
     let scratch = Scratch::with_tables();

@@ -26,6 +26,24 @@ fn a_kill_leaves_the_table_whole_and_the_next_run_clears_up() {
     }
 }
 
+#[test]
+fn a_kill_leaves_a_partial_table_whole_wherever_it_falls() {
+    let scratch = Scratch::empty();
+    for roots in ["--sources", "--targets"] {
+        let generate = format!("hoptable generate dslr {roots} $(seq -s, 99) -o t --force");
+        scratch.ok(&generate);
+        let table = scratch.read("t");
+        // In the header, the index, the cells and their last block.
+        for kibibytes in [0, 100, 600, (table.len() - 1) / 1024] {
+            let killed = scratch.run(&format!("ulimit -c 0 -f {kibibytes}; exec {generate}"));
+            assert_eq!((killed.status, scratch.list("").len()), (None, 2));
+            assert!(scratch.read("t") == table);
+        }
+        scratch.ok(&generate);
+        assert_eq!(scratch.list(""), ["t"]);
+    }
+}
+
 /// With its signal ignored, the same limit fails a write as a full disk does.
 #[test]
 fn a_failed_write_leaves_the_table_whole_and_nothing_else() {
@@ -33,8 +51,11 @@ fn a_failed_write_leaves_the_table_whole_and_nothing_else() {
     for command in [
         "generate dslr-3 --force",
         "generate dslr-3 --force --engine plain",
+        "generate dslr --sources $(seq -s, 99) -o tables/dslr-3.hop --force",
+        "generate dslr --targets $(seq -s, 99) -o tables/dslr-3.hop --force",
+        "generate dslr-3 --dir tables/new/folder",
         "export dslr-3 --format csv -o tables/x",
-        "export dslr-3 --format npy -o tables/x",
+        "export dslr-3 --format npy -o tables/new/folder",
     ] {
         scratch.ends(
             &format!("trap '' XFSZ; ulimit -f 500; hoptable {command}"),
@@ -101,11 +122,7 @@ fn an_output_is_replaced_only_by_force() {
         assert_eq!(scratch.read("out"), b"mine");
         scratch.ok(&format!("hoptable {command} -o out --force"));
         assert_ne!(scratch.read("out"), b"mine");
-        scratch.ends(
-            &format!("mkfifo pipe; hoptable {command} -o pipe --force"),
-            2,
-            "not a regular file",
-        );
+        scratch.ends(&format!("hoptable {command} -o tables --force"), 2, "not a regular file");
     }
     scratch.ok("hoptable export dslr-3 --format npy --sources 1 -o folder");
     scratch.ends("hoptable export dslr-3 --format npy -o folder", 2, "--force");
@@ -124,6 +141,7 @@ fn an_input_is_never_replaced() {
         "generate --words hard -o list",
         "generate --edges - -o list < list",
         "export dslr-3 --format csv -o tables/dslr-3.hop",
+        "export dslr-3 --format csv -o /dev/stdout >> tables/dslr-3.hop",
         "plot tables/dslr-3.hop -o tables/../tables/dslr-3.hop",
     ];
     for command in commands {
@@ -131,17 +149,4 @@ fn an_input_is_never_replaced() {
     }
     assert_eq!(scratch.read("list"), b"a b\n");
     assert!(scratch.read("tables/dslr-3.hop") == table);
-}
-
-#[test]
-fn solve_starts_no_huge_table_unasked() {
-    let scratch = Scratch::empty();
-    // Were the guard to fail, the limit would stop the run before it filled the disk.
-    scratch.ends(
-        "ulimit -f 1; hoptable solve dslr-5 1 2",
-        1,
-        "10.0 GB; if you have the room, make it with `hoptable generate dslr-5`",
-    );
-    scratch.ends("ulimit -f 1; hoptable solve primes-6 100003 100019", 1, "9.5 GB");
-    assert!(scratch.list("").is_empty());
 }

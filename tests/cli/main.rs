@@ -10,6 +10,7 @@ mod formats;
 mod forms;
 mod judging;
 mod oracle;
+mod outputs;
 mod pipes;
 mod puzzles;
 mod readme;

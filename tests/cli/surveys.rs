@@ -27,8 +27,14 @@ fn histograms_are_the_known_ones() {
     ];
     let scratch = Scratch::empty();
     for (puzzle, histogram) in known {
+        let searched = info(&scratch, puzzle);
+        assert!(!scratch.path(&format!("tables/{puzzle}.hop")).exists());
         scratch.ok(&format!("hoptable generate {puzzle}"));
-        let (facts, diameter) = (info(&scratch, puzzle), histogram.len() - 1);
+        let (mut facts, diameter) = (info(&scratch, puzzle), histogram.len() - 1);
+        for name in ["path", "file_bytes", "cell_bytes", "format_version"] {
+            assert_ne!(facts[name].take(), Value::Null);
+        }
+        assert_eq!(facts, searched);
         let found = ["states", "diameter", "unreachable", "histogram"].map(|name| &facts[name]);
         assert_eq!(json!(found), json!([histogram[0], diameter, 0, histogram]));
         let pair = &facts["farthest_pair"];
@@ -70,20 +76,56 @@ fn info_describes_a_one_way_chain_in_either_width() {
     );
 }
 
+/// Both farthest pairs, `a d` and `b c`, come first in one order and last in the other.
+const FORKS: &str = "a x\nx d\nb y\ny c\n";
+
+#[test]
+fn info_counts_the_pairs_that_are_held() {
+    let scratch = Scratch::empty();
+    scratch.write("edges", FORKS);
+    let names = ["coverage", "roots", "histogram", "unreachable", "farthest_pair"];
+    let found = |subject| json!(names.map(|name| info(&scratch, subject)[name].clone()));
+    assert_eq!(found("--edges edges"), json!(["whole", null, [6, 4, 2], 24, ["a", "d"]]));
+    assert_eq!(scratch.list(""), ["edges"]);
+    for (kind, roots) in [("sources", ["a", "b"]), ("targets", ["c", "d"])] {
+        let list = roots.join(",");
+        scratch.ok(&format!("hoptable generate --edges edges --{kind} {list} -o t --force"));
+        assert_eq!(found("t"), json!([kind, roots, [2, 2, 2], 6, ["a", "d"]]));
+        assert!(scratch.ok("hoptable info t").contains(&format!("{kind:17}{}", roots.join(", "))));
+    }
+}
+
+#[test]
+fn no_label_or_path_can_act_on_the_terminal() {
+    let (scratch, name) = (Scratch::empty(), "t\u{202e}\u{9b}");
+    scratch.write("edges", "a\u{202e}b c\n");
+    scratch.ok(&format!("hoptable generate --edges edges --sources a\u{202e}b -o {name}"));
+    for command in ["info", "info --json", "verify", "verify --deep", "plot -o edges"] {
+        let outcome = scratch.run(&format!("hoptable {command} {name} 2>&1"));
+        assert!(!outcome.out.is_empty() && !outcome.out.contains(['\u{202e}', '\u{9b}']));
+    }
+    let facts = info(&scratch, name);
+    assert_eq!(json!([facts["path"], facts["roots"]]), json!([name, ["a\u{202e}b"]]));
+}
+
 #[test]
 fn a_plot_gives_each_kind_of_pair_its_colour_and_place() {
-    let scratch = Scratch::empty();
-    scratch.ok("echo 日 本 | hoptable generate --edges - -o t && hoptable plot t -o t.png");
-    let mut reader =
-        png::Decoder::new(std::io::Cursor::new(scratch.read("t.png"))).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    let width = reader.next_frame(&mut pixels).unwrap().width as usize;
-    let colour = |(x, y): (usize, usize)| pixels.as_chunks::<3>().0[y * width + x];
     let [near, far] = [0.0, 1.0].map(|place| colorous::VIRIDIS.eval_continuous(place).as_array());
-    assert_eq!(
-        [(250, 250), (650, 250), (250, 650), (650, 650)].map(colour),
-        [near, far, [205; 3], near]
-    );
+    let (scratch, none) = (Scratch::empty(), [205; 3]);
+    for (roots, corners) in [
+        ("", [near, far, none, near]),
+        ("--sources 本", [none, near, none, near]),
+        ("--targets 本", [far, far, near, near]),
+    ] {
+        scratch.ok(&format!("echo 日 本 | hoptable generate --edges - {roots} -o t --force"));
+        scratch.ok("hoptable plot t -o t.png --force");
+        let mut reader =
+            png::Decoder::new(std::io::Cursor::new(scratch.read("t.png"))).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        let width = reader.next_frame(&mut pixels).unwrap().width as usize;
+        let colour = |(x, y): (usize, usize)| pixels.as_chunks::<3>().0[y * width + x];
+        assert_eq!([(250, 250), (650, 250), (250, 650), (650, 650)].map(colour), corners);
+    }
 }
 
 #[test]

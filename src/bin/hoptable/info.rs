@@ -3,27 +3,32 @@
 use hoptable::survey::Statistics;
 
 use super::describe::Description;
-use super::options::TableArgs;
+use super::options::{Subject, SubjectArgs};
 use super::progress::with_bar;
 use crate::shared::Result;
 use crate::shared::exit::print;
 
-/// Describe a table and its distances
+/// Describe the distances of a table, or of a graph that has none
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  hoptable info dslr --json")]
+#[command(after_help = "Examples:\n  hoptable info dslr --json\n  \
+    hoptable info --edges maze.csv --undirected")]
 pub(super) struct Args {
-    #[command(flatten)]
-    table: TableArgs,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    subject: SubjectArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let location = args.table.locate()?;
-    let table = location.open()?;
-    let count = || with_bar("counting", |progress| Statistics::of_table(&table, &progress));
-    let statistics = args.table.common.on_pool(count)?;
-    let description = Description::of_table(&table, location.path(), &statistics)?;
+    let subject = args.subject.open()?;
+    let statistics = args.subject.common.on_pool(|| match &subject {
+        Subject::Table(table, _) => with_bar("counting", |bar| Statistics::of_table(table, &bar)),
+        Subject::Graph(graph) => with_bar("searching", |bar| Statistics::of_graph(graph, &bar)),
+    })?;
+    let description = match &subject {
+        Subject::Table(table, path) => Description::of_table(table, path, &statistics)?,
+        Subject::Graph(graph) => Description::of_graph(graph, &statistics)?,
+    };
     print(if args.json { description.json() } else { description.text() })
 }
