@@ -1,17 +1,30 @@
 //! What must hold for any bytes given as a table.
 
-use super::input;
+#[cfg(test)]
+mod damage;
+#[cfg(test)]
+mod forgery;
+
+use std::io;
+use std::ops::ControlFlow;
+
+use crate::error::Result;
+use crate::export::{self, Export};
 use crate::format::header::{HEADER_BYTES, Header};
-use crate::format::layout::Layout;
+use crate::format::layout::{BLOCK_BYTES, Layout};
 use crate::judge::{Cases, Checker};
 use crate::label::Pair;
 use crate::query::{Answerer, Field, Format};
-use crate::survey::proof::prove;
-use crate::survey::summary::Summary;
-use crate::{State, Table};
+use crate::survey::{Statistics, prove};
+use crate::text::Input;
+use crate::{Coverage, NO_PATH, Progress, TableRef};
 
 /// Larger tables would only slow the search for faults.
 const LARGEST: u64 = 16 << 10;
+/// The roots that are asked about, and the states that each is paired with.
+const ASKED: (usize, usize) = (6, 24);
+/// The routes of one pair that are looked at.
+const MOST_ROUTES: u64 = 50;
 
 /// Gives `file` the length and checksums that its header calls for, as far as that can be read.
 fn repair(file: &mut Vec<u8>) -> Option<()> {
@@ -19,145 +32,109 @@ fn repair(file: &mut Vec<u8>) -> Option<()> {
     checksum.copy_from_slice(&crc32fast::hash(covered).to_le_bytes());
     let mut header = Header::decode(file).ok()?;
     let layout = Some(Layout::new(&header)).filter(|layout| layout.file_bytes() <= LARGEST)?;
-    let grid = layout.striping;
+    let (striping, padding) = (layout.striping, layout.padding.start);
     // A short file is taken to leave out its padding and checksums, on which mutations are wasted.
-    if (layout.padding.start..grid.start).contains(&file.len()) {
-        file.splice(
-            layout.padding.start..layout.padding.start,
-            vec![0; grid.start - layout.padding.start],
-        );
+    if (padding..striping.start).contains(&file.len()) {
+        file.splice(padding..padding, vec![0; striping.start - padding]);
     }
     file.resize(layout.file_bytes() as usize, 0);
-    for source in 0..grid.states {
-        let block =
-            &file[grid.start + grid.block_offset(0, source) as usize..][..grid.block_bytes(0)];
-        let checksum = crc32fast::hash(block).to_le_bytes();
-        file[layout.checksums.start + 4 * source..][..4].copy_from_slice(&checksum);
-    }
+    let of_index = file[layout.index_parts()].chunks(BLOCK_BYTES).filter(|_| !header.is_whole());
+    let of_cells = (0..striping.blocks()).map(|number| {
+        let (stripe, row) = (number / striping.rows, number % striping.rows);
+        let start = striping.start + striping.block_offset(stripe, row) as usize;
+        &file[start..start + striping.block_bytes(stripe)]
+    });
+    let checksums: Vec<u8> =
+        of_index.chain(of_cells).flat_map(|block| crc32fast::hash(block).to_le_bytes()).collect();
+    file[layout.padding.end..striping.start].copy_from_slice(&checksums);
     header.index_checksum = crc32fast::hash(&file[layout.index()]);
     file[..HEADER_BYTES].copy_from_slice(&header.encode().ok()?);
     Some(())
 }
 
 /// Opens `data` as it is and with its checksums repaired, and asks all that can be asked. Panics
-/// if an answer is not one that the table's own moves allow. Says whether the table opened.
+/// if an answer is not one that the table's own moves allow, or if a table that passes the deep
+/// check gives an error. Says whether the table opened.
 pub fn exercise_table(data: &[u8]) -> bool {
-    drop(Table::from_bytes(data.to_vec()).and_then(|table| table.verify()));
+    drop(TableRef::from_slice(data).and_then(|table| table.verify()));
     let mut file = data.to_vec();
     repair(&mut file);
-    let Ok(table) = Table::from_bytes(file) else { return false };
-    let proven = prove(&table, &Default::default()).is_ok();
-    assert!(Summary::of(&table).is_ok() || !proven);
-    let pairs: Vec<Pair> = table
-        .states()
-        .take(12)
-        .flat_map(|source| table.states().map(move |target| (source, target)))
-        .collect();
-    for &(source, target) in &pairs {
-        assert_eq!(table.state(table.label(target).unwrap()).unwrap(), target);
-        let (before, path) = (table.predecessor(source, target), table.path(source, target));
-        assert!(path.is_ok() || !proven);
-        if let Ok(Some(path)) = path {
-            assert_eq!((path[0], path[path.len() - 1]), (source, target));
-            assert_eq!(table.distance(source, target).unwrap(), Some(path.len() as u32 - 1));
-            assert_eq!(before.unwrap(), path.iter().rev().nth(1).copied());
-            assert!(path.windows(2).all(|step| has_move(&table, step[0], step[1])));
+    let open = || TableRef::from_slice(&file);
+    let (Ok(lazy), Ok(checked)) = (open(), open()) else { return false };
+    // `lazy` is asked while it still checks its index a block at a time.
+    let (sound, proven) = (checked.verify().is_ok(), prove(&checked, &Progress::default()).is_ok());
+    let allow = |outcome: Result<()>| assert!(outcome.is_ok() || !proven, "{outcome:?}");
+    for root in lazy.roots().take(ASKED.0) {
+        for other in lazy.states().step_by(lazy.states().len().div_ceil(ASKED.1)) {
+            let pair = lazy.coverage().orient((root, other));
+            let found = lazy.label(other).and_then(|label| lazy.state(label));
+            assert!(!sound || found.unwrap() == other);
+            allow(follow_path(&lazy, sound.then_some(&checked), pair));
+            allow(list_routes(&lazy, proven, pair));
         }
     }
     let mut queries = Vec::new();
-    assert!(Cases::new(8).write(&table, &mut queries).is_ok() || !proven);
-    assert!(Cases::new(1).hardest().draw(&table).is_ok() || !proven);
-    for &show in Field::ALL.iter().filter(|&&show| show != Field::Moves || table.has_move_names()) {
-        for &format in Format::ALL {
-            let answered = Answerer::new(&table)
-                .show([show])
-                .format(format)
-                .stream(input(&queries, 99), Vec::new());
-            assert!(answered.is_ok() || !proven);
+    allow(Cases::new(8).write(&checked, &mut queries).map(drop));
+    for &field in Field::ALL {
+        if field != Field::Moves || lazy.has_move_names() {
+            allow(answer(&open().unwrap(), field, &queries));
         }
-        let verdict =
-            Checker::new().show([show]).check(&table, input(&queries, 99), input(b"0 1\nDS\n", 99));
-        assert!(verdict.is_ok() || !proven, "{verdict:?}");
     }
+    allow(read_line(&lazy));
+    allow(Statistics::of_table(&lazy, &Progress::default()).map(drop));
+    allow(Cases::new(1).hardest().draw(&lazy).map(drop));
+    allow(Export::new(&lazy, export::Format::Csv).write(io::sink()));
     true
 }
 
-fn has_move(table: &Table, from: State, to: State) -> bool {
-    let index = table.unchecked_index();
-    index.lists.of(to.index()).any(|number| index.lists.ends.at(number) == from.0)
+/// `moves` is the same table, if its index is sound.
+fn follow_path(table: &TableRef, moves: Option<&TableRef>, (source, target): Pair) -> Result<()> {
+    let (before, next) = (table.predecessor(source, target), table.next(source, target));
+    let Some(path) = table.path(source, target)? else { return Ok(()) };
+    assert_eq!((path[0], path[path.len() - 1]), (source, target));
+    assert_eq!(table.distance(source, target).unwrap(), Some(path.len() as u32 - 1));
+    assert_eq!(before.unwrap(), path.iter().rev().nth(1).copied());
+    assert_eq!(next.unwrap(), path.get(1).copied());
+    for (step, moves) in path.windows(2).zip(moves.iter().cycle()) {
+        assert!(moves.successors(step[0]).unwrap().any(|found| found.to == step[1]));
+    }
+    Ok(())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::label::LabelList;
-    use crate::testing::{bytes_of, graph};
-    use crate::{Damage, Error, Puzzle};
+fn list_routes(table: &TableRef, proven: bool, (source, target): Pair) -> Result<()> {
+    let (count, distance) = (table.count(source, target), table.distance(source, target)?);
+    let (mut first, mut found) = (None, 0);
+    table.all_routes(source, target, |route| {
+        assert_eq!(Some(route.distance()), distance);
+        first.get_or_insert_with(|| route.states().collect::<Vec<_>>());
+        found += 1;
+        if found < MOST_ROUTES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    assert_eq!(count?.to_u64().unwrap_or(u64::MAX).min(MOST_ROUTES), found);
+    assert!(!proven || first == table.path(source, target)?);
+    Ok(())
+}
 
-    fn samples() -> [Vec<u8>; 2] {
-        let labels = LabelList::texts(["a", "b c", "d", "é"]);
-        let texts =
-            graph(labels, &["go", "x"], &[(0, 1, 0), (0, 2, 1), (1, 2, 0), (2, 0, 1), (3, 3, 0)]);
-        [texts, "dslr-1".parse::<Puzzle>().unwrap().graph()].map(|graph| bytes_of(&graph).to_vec())
+/// Takes the first root's row, or under targets its column.
+fn read_line(table: &TableRef) -> Result<()> {
+    let (root, mut distances) = (table.cells().root(0), vec![0; table.states().len()]);
+    match table.coverage() {
+        Coverage::Targets => table.column(root, &mut distances)?,
+        _ => table.row(root, &mut distances)?,
     }
+    for (other, distance) in table.states().zip(distances) {
+        let (source, target) = table.coverage().orient((root, other));
+        assert_eq!(table.distance(source, target).unwrap().unwrap_or(NO_PATH), distance);
+        table.successors(other)?.try_for_each(|step| table.label(step.to).map(drop))?;
+    }
+    Ok(())
+}
 
-    fn flips(file: &[u8], places: impl Iterator<Item = usize>) -> impl Iterator<Item = Vec<u8>> {
-        places.flat_map(move |place| {
-            (0..8).map(move |bit| {
-                let mut flipped = file.to_vec();
-                flipped[place] ^= 1 << bit;
-                flipped
-            })
-        })
+fn answer(table: &TableRef, field: Field, queries: &[u8]) -> Result<()> {
+    let queries = || Input::new("queries", queries);
+    for &format in Format::ALL {
+        Answerer::new(table).show([field]).format(format).stream(queries(), io::sink())?;
     }
-
-    #[test]
-    fn every_flipped_bit_and_every_other_length_is_noticed() {
-        for file in samples() {
-            let cut = (0..file.len()).map(|length| file[..length].to_vec());
-            for damaged in
-                flips(&file, 0..file.len()).chain(cut).chain([[&file[..], &[0]].concat()])
-            {
-                let error =
-                    Table::from_bytes(damaged).and_then(|table| table.verify()).unwrap_err();
-                assert!(matches!(error, Error::Damaged { .. } | Error::NewerFormat { .. }));
-            }
-        }
-    }
-
-    #[test]
-    fn no_flipped_bit_under_valid_checksums_gives_an_impossible_answer() {
-        for file in samples() {
-            let layout = Table::from_bytes(file.clone()).unwrap().layout().clone();
-            let places = (0..80)
-                .chain(HEADER_BYTES..layout.padding.start + 1)
-                .chain(layout.striping.start..file.len());
-            let opened: Vec<bool> =
-                flips(&file, places).map(|file| exercise_table(&file)).collect();
-            assert!(opened.contains(&true) && opened.contains(&false));
-        }
-    }
-
-    #[test]
-    fn the_proof_finds_every_false_cell() {
-        for file in samples() {
-            let start = Table::from_bytes(file.clone()).unwrap().layout().striping.start;
-            for mut false_file in flips(&file, start..file.len()) {
-                repair(&mut false_file).unwrap();
-                let table = Table::from_bytes(false_file).unwrap();
-                table.verify().unwrap();
-                let error = prove(&table, &Default::default()).unwrap_err();
-                assert!(matches!(error, Error::Damaged { damage: Damage::FalseCell { .. }, .. }));
-            }
-        }
-    }
-
-    #[test]
-    fn a_header_that_claims_a_huge_table_is_refused_for_its_length() {
-        let [_, mut file] = samples();
-        file[12..16].copy_from_slice(&262_144u32.to_le_bytes());
-        repair(&mut file);
-        let error = Table::from_bytes(file).unwrap_err();
-        assert!(matches!(error, Error::Damaged { damage: Damage::Truncated { .. }, .. }));
-    }
+    let output = Input::new("output", &b"0 1\nDS\n"[..]);
+    Checker::new().show([field]).check(table, queries(), output).map(drop)
 }

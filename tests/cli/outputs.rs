@@ -140,7 +140,10 @@ fn a_signal_leaves_nothing_and_gives_its_own_status() {
             let mut child = caught_writing(&scratch, &format!("exec hoptable {command}"), folder);
             [signal, Signal::CONT].into_iter().for_each(|signal| send(&child, signal));
             assert_eq!(child.wait().unwrap().signal(), Some(signal.as_raw()), "{command}");
-            assert_eq!((scratch.list(""), scratch.read("old")), (vec!["old".into()], b"mine".into()));
+            assert_eq!(
+                (scratch.list(""), scratch.read("old")),
+                (vec!["old".into()], b"mine".into())
+            );
         }
     }
 }

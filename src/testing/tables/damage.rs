@@ -1,0 +1,120 @@
+//! Damage in each stripe and each block of the index, in tables that have several of both.
+
+use std::sync::LazyLock;
+
+use super::*;
+use crate::graph::GraphBuilder;
+use crate::{Damage, Error, Generator, Graph, State};
+
+const STATES: u32 = 2100;
+
+/// A hub makes its cells two bytes wide, so a row has two blocks.
+static GRAPH: LazyLock<Graph> = LazyLock::new(|| {
+    let mut builder = GraphBuilder::new();
+    let mut add = |from: u32, to: u32, name: &str| {
+        let [from, to] = [from, to].map(|state| format!("room {}", state % STATES));
+        builder.add_move(&*from, &*to, name).unwrap();
+    };
+    for state in 0..STATES {
+        add(state, 3 * state + 1, "jump");
+        add(state, state + 1, "step");
+    }
+    for state in 1..300 {
+        add(0, 7 * state, "out");
+        add(7 * state, 0, "home");
+    }
+    builder.build().unwrap()
+});
+
+fn tables() -> [Vec<u8>; 3] {
+    let (new, roots) = (Generator::new, [5, 1000, STATES - 1].map(State));
+    [new(), new().sources(roots), new().targets(roots)].map(|how| how.build(&GRAPH).unwrap())
+}
+
+fn is_bad_checksum<T>(outcome: &Result<T>) -> bool {
+    matches!(outcome, Err(Error::Damaged { damage: Damage::Checksum { .. }, .. }))
+}
+
+#[test]
+fn damage_in_any_stripe_fails_its_own_block_and_no_other() {
+    for sound in tables() {
+        let (mut file, right) = (sound.clone(), TableRef::from_slice(&sound).unwrap());
+        let (layout, striping) = (right.layout(), right.layout().striping);
+        assert!(striping.stripes > 1);
+        let rows = [0, striping.rows / 2, striping.rows - 1];
+        let blocks = || (0..striping.stripes).flat_map(|stripe| rows.map(|row| (stripe, row)));
+        let pairs_in = |(stripe, row)| {
+            let pair = |column| (right.cells().root(row), State(column as u32));
+            striping.columns(stripe).map(|at| right.coverage().orient(pair(at))).collect::<Vec<_>>()
+        };
+        for (stripe, row) in blocks() {
+            let first = striping.start + striping.block_offset(stripe, row) as usize;
+            let checksum = layout.checksums.start + 4 * striping.block_number(stripe, row);
+            for place in [first, first + striping.block_bytes(stripe) - 1, checksum] {
+                file[place] ^= 1;
+                let table = TableRef::from_slice(&file).unwrap();
+                for block in blocks() {
+                    let pairs = pairs_in(block);
+                    let (one, all) =
+                        (table.distance(pairs[9].0, pairs[9].1), table.distances(&pairs));
+                    if block == (stripe, row) {
+                        assert!(is_bad_checksum(&one) && is_bad_checksum(&all));
+                    } else {
+                        assert_eq!(all.unwrap(), right.distances(&pairs).unwrap());
+                    }
+                }
+                assert!(is_bad_checksum(&table.verify()));
+                assert!(is_bad_checksum(&Statistics::of_table(&table, &Progress::default())));
+                file[place] ^= 1;
+            }
+        }
+    }
+}
+
+/// A hash of all that `table` says about `state` and the first root, read through its index.
+fn findings(table: &TableRef, state: State) -> Result<u64> {
+    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+    let (source, target) = table.coverage().orient((table.cells().root(0), state));
+    let mut routes = Vec::new();
+    table.all_routes(source, target, |route| {
+        routes.extend(route.moves().into_iter().flatten());
+        ControlFlow::Continue(())
+    })?;
+    let labels = (table.label(state)?, table.state(GRAPH.label(state)?)?);
+    let steps = (table.predecessor(source, target)?, table.next(source, target)?);
+    let paths = (table.path(source, target)?, table.moves(source, target)?, routes);
+    Ok(BuildHasherDefault::<DefaultHasher>::new().hash_one((labels, steps, paths)))
+}
+
+#[test]
+fn damage_in_any_block_of_the_index_never_changes_an_answer() {
+    for sound in tables() {
+        let (mut file, right) = (sound.clone(), TableRef::from_slice(&sound).unwrap());
+        let (layout, parts) = (right.layout(), right.layout().index_parts());
+        let answers: Vec<u64> = right.states().map(|at| findings(&right, at).unwrap()).collect();
+        let edges = parts.clone().step_by(BLOCK_BYTES).flat_map(|start| {
+            [start, start + 1234, start + BLOCK_BYTES - 1].map(|place| place.min(parts.end - 1))
+        });
+        let (mut answered, mut refused) = (0, 0);
+        for place in edges.chain(layout.index_checksums.clone().step_by(4)) {
+            file[place] ^= 1;
+            let opened = TableRef::from_slice(&file);
+            if let Ok(table) = &opened {
+                for (state, &answer) in table.states().zip(&answers) {
+                    let found = findings(table, state);
+                    if is_bad_checksum(&found) {
+                        refused += 1;
+                    } else {
+                        assert_eq!(found.unwrap(), answer);
+                        answered += 1;
+                    }
+                }
+            }
+            assert!(is_bad_checksum(&opened.and_then(|table| table.verify())));
+            file[place] ^= 1;
+        }
+        // A whole table's index is checked as it opens, and a partial one's only as it is read.
+        let is_partial = right.coverage() != Coverage::Whole;
+        assert_eq!((answered > 0, refused > 0), (is_partial, is_partial));
+    }
+}

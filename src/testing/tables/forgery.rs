@@ -1,0 +1,112 @@
+//! Small tables of every kind, changed a bit at a time, with and without valid checksums.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::graph::GraphBuilder;
+use crate::testing::seeded;
+use crate::{Damage, Error, Generator, Puzzle, State, Table};
+
+fn samples() -> Vec<Vec<u8>> {
+    let mut texts = GraphBuilder::new();
+    for (from, to, name) in
+        [("a", "b c", "go"), ("a", "d", "x"), ("b c", "d", "go"), ("d", "a", "x"), ("é", "é", "go")]
+    {
+        texts.add_move(from, to, name).unwrap();
+    }
+    let graphs = [texts.build().unwrap(), "dslr-1".parse::<Puzzle>().unwrap().graph()];
+    let (new, roots) = (Generator::new, [State(0), State(2)]);
+    let generators = [new(), new().sources(roots), new().targets(roots)];
+    graphs.iter().flat_map(|graph| generators.iter().map(|how| how.build(graph).unwrap())).collect()
+}
+
+fn layout_of(file: &[u8]) -> Layout {
+    Layout::new(&Header::decode(file).unwrap())
+}
+
+/// The bytes that are neither padding nor checksums.
+fn telling_places(file: &[u8]) -> Vec<usize> {
+    let layout = layout_of(file);
+    (0..70).chain(240..=layout.padding.start).chain(layout.striping.start..file.len()).collect()
+}
+
+fn flipped(file: &[u8], place: usize, bit: usize) -> Vec<u8> {
+    let mut flipped = file.to_vec();
+    flipped[place] ^= 1 << bit;
+    flipped
+}
+
+fn flips(file: &[u8], places: impl Iterator<Item = usize>) -> impl Iterator<Item = Vec<u8>> {
+    places.flat_map(move |place| (0..8).map(move |bit| flipped(file, place, bit)))
+}
+
+#[test]
+fn every_flipped_bit_and_every_other_length_is_noticed() {
+    for file in samples() {
+        let cut = (0..file.len()).map(|length| file[..length].to_vec());
+        for damaged in flips(&file, 0..file.len()).chain(cut).chain([[&file[..], &[0]].concat()]) {
+            let error = Table::from_bytes(damaged).and_then(|table| table.verify()).unwrap_err();
+            assert!(matches!(error, Error::Damaged { .. } | Error::NewerFormat { .. }));
+        }
+    }
+}
+
+#[test]
+fn no_flipped_bit_under_valid_checksums_gives_an_impossible_answer() {
+    for file in samples() {
+        assert!(exercise_table(&file));
+        // The lowest bit keeps a number in range, and so goes deepest.
+        let changes = telling_places(&file).into_iter().flat_map(|at| [(at, 0), (at, 1 + at % 7)]);
+        let opened: Vec<bool> =
+            changes.map(|(place, bit)| exercise_table(&flipped(&file, place, bit))).collect();
+        assert!(opened.contains(&true) && opened.contains(&false));
+    }
+}
+
+#[test]
+fn nor_do_several_changed_bytes() {
+    let byte = prop_oneof![0..5u8, any::<u8>()];
+    let changes = prop::collection::vec((any::<prop::sample::Index>(), byte), 2..5);
+    let samples = samples();
+    proptest!(seeded(600), |(mut file in prop::sample::select(samples), changes in changes)| {
+        let places = &telling_places(&file)[70..];
+        changes.iter().for_each(|(place, byte)| file[*place.get(places)] = *byte);
+        exercise_table(&file);
+    });
+}
+
+#[test]
+fn the_proof_finds_every_false_cell() {
+    for file in samples() {
+        prove(&TableRef::from_slice(&file).unwrap(), &Progress::default()).unwrap();
+        for mut false_file in flips(&file, layout_of(&file).striping.start..file.len()) {
+            repair(&mut false_file).unwrap();
+            let table = Table::from_bytes(false_file).unwrap();
+            table.verify().unwrap();
+            let error = prove(&table, &Progress::default()).unwrap_err();
+            assert!(matches!(error, Error::Damaged { damage: Damage::FalseCell { .. }, .. }));
+        }
+    }
+}
+
+#[test]
+fn the_proof_finds_every_false_rank() {
+    for file in samples() {
+        for mut false_file in flips(&file, layout_of(&file).ranks) {
+            repair(&mut false_file).unwrap();
+            let table = Table::from_bytes(false_file).unwrap();
+            let message = prove(&table, &Progress::default()).unwrap_err().to_string();
+            assert!(message.contains("moves are out of order"), "{message}");
+        }
+    }
+}
+
+#[test]
+fn a_header_that_claims_a_huge_table_is_refused_for_its_length() {
+    for mut file in samples() {
+        file[12..16].copy_from_slice(&262_144u32.to_le_bytes());
+        repair(&mut file);
+        let error = Table::from_bytes(file).unwrap_err();
+        assert!(matches!(error, Error::Damaged { damage: Damage::Truncated { .. }, .. }));
+    }
+}
