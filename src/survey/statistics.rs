@@ -5,7 +5,6 @@ use crate::Progress;
 use crate::error::Result;
 use crate::graph::Graph;
 use crate::label::State;
-use crate::search::census::Census;
 use crate::table::TableRef;
 
 /// The distances of all the ordered pairs of a graph, or of those that a table holds.
@@ -50,8 +49,7 @@ impl Statistics {
     /// # Ok::<(), hoptable::Error>(())
     /// ```
     pub fn of_graph(graph: &Graph, progress: &Progress) -> Result<Self> {
-        let Census { histogram, unreachable, farthest } = Census::of(&graph.moves, progress)?;
-        Ok(Self { histogram, unreachable, farthest })
+        Self::of_table(&crate::Table::from_bytes(crate::Generator::new().build(graph)?)?, progress)
     }
 
     pub(crate) fn of(table: &TableRef) -> Result<Self> {
