@@ -52,10 +52,6 @@ impl Statistics {
         Self::of_table(&crate::Table::from_bytes(crate::Generator::new().build(graph)?)?, progress)
     }
 
-    pub(crate) fn of(table: &TableRef) -> Result<Self> {
-        Self::of_table(table, &Progress::default())
-    }
-
     /// The largest distance.
     pub fn diameter(&self) -> usize {
         self.histogram.len().saturating_sub(1)

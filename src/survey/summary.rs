@@ -20,6 +20,7 @@ const MOST_IN_PASSES: usize = 3 * count::VALUES;
 /// Blocks counted between reports of progress.
 const TASK_BLOCKS: usize = 1024;
 
+#[cfg(test)]
 pub(crate) type Summary = Statistics;
 
 /// The counts of some of a table's blocks.

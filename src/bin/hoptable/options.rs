@@ -68,13 +68,11 @@ pub(super) struct SubjectArgs {
     pub graph: GraphArgs,
 }
 
-#[allow(dead_code)]
 pub(super) enum Subject {
     Table(Box<Table>, PathBuf),
     Graph(Box<Graph>),
 }
 
-#[allow(dead_code)]
 impl SubjectArgs {
     /// The table if there is one, and otherwise the graph. It generates nothing.
     pub(super) fn open(&self) -> Result<Subject> {
