@@ -1,21 +1,12 @@
-//! Turns a graph into a table: picks the engine and the cells' width, searches, and writes.
+//! The choices of how a table is generated, and the calls that generate it.
 
-use std::io::{self, Cursor, Seek, Write};
 use std::path::Path;
 
-use crate::Progress;
-use crate::error::{Error, GraphError, Result};
-use crate::format::Coverage;
-use crate::format::cell::Packing;
-use crate::format::layout::Layout;
-use crate::generate::staged::Staged;
-use crate::generate::write::{self, Writer};
-use crate::graph::Graph;
-use crate::label::State;
-use crate::limits::{MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
-use crate::search::probe::{Probe, probe};
-use crate::search::{Method, Rows, Stop, Tile};
-use crate::simd::Isa;
+use super::plan::{Estimate, Plan};
+use super::output::Staged;
+use crate::error::{Error, Result};
+use crate::search::Rows;
+use crate::{Coverage, Graph, Progress, State};
 
 /// How to search. Every engine writes the same bytes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -45,12 +36,21 @@ impl Engine {
 }
 
 /// Generates tables, in parallel on rayon's current pool.
+///
+/// ```
+/// use hoptable::{Generator, Puzzle, Table};
+///
+/// let graph = "dslr-3".parse::<Puzzle>()?.graph();
+/// let table = Table::from_bytes(Generator::new().build(&graph)?)?;
+/// assert_eq!(table.distance(table.state(1)?, table.state(16)?)?, Some(4));
+/// # Ok::<(), hoptable::Error>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Generator {
-    engine: Engine,
+    pub(super) engine: Engine,
     replace: bool,
-    rows: Rows,
-    progress: Progress,
+    pub(super) rows: Rows,
+    pub(super) progress: Progress,
 }
 
 impl Generator {
@@ -59,7 +59,7 @@ impl Generator {
         Self::default()
     }
 
-    /// Sets the engine.
+    /// Sets the engine of a whole table. A partial one is searched root by root.
     #[must_use]
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
@@ -84,9 +84,34 @@ impl Generator {
     }
 
     /// Makes the table a partial one, of the paths to `roots` alone.
+    ///
+    /// ```
+    /// use hoptable::{Generator, Puzzle, Table};
+    ///
+    /// let graph = "dslr".parse::<Puzzle>()?.graph();
+    /// let table = Table::from_bytes(Generator::new().targets([graph.state(0)?]).build(&graph)?)?;
+    /// assert_eq!(table.distance(table.state(9999)?, table.state(0)?)?, Some(12));
+    /// assert!(table.distance(table.state(0)?, table.state(9999)?).is_err());
+    /// # Ok::<(), hoptable::Error>(())
+    /// ```
     #[must_use]
     pub fn targets(self, roots: impl IntoIterator<Item = State>) -> Self {
         Self { rows: Rows::new(Coverage::Targets, roots), ..self }
+    }
+
+    /// What the table of `graph` would cost, from a few trial searches. It answers even for a graph
+    /// that is too large for a whole table.
+    ///
+    /// ```
+    /// use hoptable::{Generator, Puzzle};
+    ///
+    /// let estimate = Generator::new().estimate(&"dslr".parse::<Puzzle>()?.graph())?;
+    /// assert_eq!((estimate.rows, estimate.cell_width), (10_000, 1));
+    /// assert_eq!(estimate.file_bytes, 100_720_896);
+    /// # Ok::<(), hoptable::Error>(())
+    /// ```
+    pub fn estimate(&self, graph: &Graph) -> Result<Estimate> {
+        Plan::of_any_size(graph, self).map(|plan| plan.estimate())
     }
 
     /// As [`save`](Self::save), but it gives [`Error::Invalid`] for what is wrong with the graph or the path.
@@ -113,97 +138,4 @@ impl Generator {
         staged.commit()?;
         Ok(bytes)
     }
-}
-
-/// A graph, with the engine and the width of cells to try first.
-pub(crate) struct Plan<'a> {
-    graph: &'a Graph,
-    generator: Generator,
-    pub method: Method,
-    pub packing: Packing,
-}
-
-impl<'a> Plan<'a> {
-    pub(crate) fn new(graph: &'a Graph, generator: &Generator) -> Result<Self> {
-        let (Generator { engine, rows, .. }, generator) = (generator, generator.clone());
-        if rows.coverage != Coverage::Whole {
-            graph.own(&[State(*rows.roots.last().ok_or(GraphError::NoRoots)?)])?;
-            let packing =
-                Packing::narrowest(graph.moves.slot_bits(rows.coverage), 0).ok_or_else(too_wide)?;
-            return Ok(Self { graph, generator, method: Method::Plain, packing });
-        }
-        if graph.moves.states() > MAX_WHOLE_STATES {
-            return Err(Error::TooManyStates {
-                states: graph.moves.states() as u64,
-                limit: MAX_WHOLE_STATES as u64,
-            });
-        }
-        if graph.moves.len() > MAX_WHOLE_MOVES {
-            return Err(GraphError::TooMany { what: "moves", limit: MAX_WHOLE_MOVES as u64 }.into());
-        }
-        let Probe { packing, lanes_are_faster } = probe(&graph.moves).ok_or_else(too_wide)?;
-        let lanes = *engine == Engine::Lanes || *engine == Engine::Auto && lanes_are_faster;
-        let method = if lanes { Method::Lanes(Isa::best()) } else { Method::Plain };
-        Ok(Self { graph, generator, method, packing })
-    }
-
-    /// The size of the table, unless the search finds that its cells must be wider.
-    pub(crate) fn least_bytes(&self) -> u64 {
-        Layout::new(&write::header(self.graph, &self.generator.rows, self.packing)).file_bytes()
-    }
-
-    pub(crate) fn into_bytes(self) -> Result<Vec<u8>> {
-        let (mut file, name) = (Cursor::new(Vec::new()), Path::new("the table in memory"));
-        let reserve = |file: &mut Cursor<Vec<u8>>, bytes: u64| {
-            let more = usize::try_from(bytes).unwrap_or(usize::MAX) - file.get_ref().len();
-            let reserved = file.get_mut().try_reserve_exact(more);
-            reserved.map_err(io::Error::from).map_err(Error::io("hold", name))
-        };
-        self.write(&mut file, name, reserve)?;
-        Ok(file.into_inner())
-    }
-
-    /// Writes the table and gives its size. When a distance overflows, it starts again with wider
-    /// cells, which overwrite all that was written.
-    fn write<W: Write + Seek + Send>(
-        mut self,
-        file: &mut W,
-        name: &Path,
-        reserve: impl Fn(&mut W, u64) -> Result<()>,
-    ) -> Result<u64> {
-        loop {
-            let header = write::header(self.graph, &self.generator.rows, self.packing);
-            let layout = Layout::new(&header);
-            reserve(file, layout.file_bytes())?;
-            let writer = Writer::start(
-                &mut *file,
-                &write::front(self.graph, &self.generator.rows, header, &layout)?,
-                &layout,
-            )
-            .map_err(Error::io("write", name))?;
-            let meter = self.generator.progress.start(layout.striping.total_bytes());
-            let sink = |tile: &Tile| {
-                writer.put(tile).map_err(Error::io("write", name))?;
-                meter.add(tile.cells.len() as u64)
-            };
-            match self.method.search(
-                &self.graph.moves,
-                &self.generator.rows,
-                &layout.striping,
-                &sink,
-            ) {
-                Ok(()) => return Ok(layout.file_bytes()),
-                Err(Stop::Failed(error)) => return Err(error),
-                Err(Stop::Overflow) => {
-                    let wider =
-                        Packing::narrowest(self.packing.slot_bits, self.packing.max_distance() + 1);
-                    self.packing = wider.ok_or_else(too_wide)?;
-                }
-            }
-        }
-    }
-}
-
-fn too_wide() -> Error {
-    GraphError::CellsTooWide.into()
 }

@@ -2,9 +2,11 @@
 
 mod generator;
 pub(crate) mod output;
+mod plan;
 pub mod staged;
 pub(crate) mod write;
 
-pub(crate) use generator::Plan;
 pub use generator::{Engine, Generator};
 pub use output::OutputFile;
+pub use plan::Estimate;
+pub(crate) use plan::Plan;

@@ -100,12 +100,12 @@ impl<'a, W: Write + Seek> Writer<'a, W> {
     }
 
     pub(crate) fn put(&self, tile: &Tile) -> io::Result<()> {
-        let grid = &self.layout.striping;
-        let blocks = tile.cells.chunks(grid.block_bytes(tile.stripe));
+        let striping = &self.layout.striping;
+        let blocks = tile.cells.chunks(striping.block_bytes(tile.stripe));
         let checksums: Vec<u8> = blocks.flat_map(|b| crc32fast::hash(b).to_le_bytes()).collect();
         let checksums_at =
-            self.layout.checksums.start + 4 * grid.block_number(tile.stripe, tile.first_row);
-        let cells_at = grid.start as u64 + grid.block_offset(tile.stripe, tile.first_row);
+            self.layout.checksums.start + 4 * striping.block_number(tile.stripe, tile.first_row);
+        let cells_at = striping.start as u64 + striping.block_offset(tile.stripe, tile.first_row);
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(checksums_at as u64))?;
         file.write_all(&checksums)?;

@@ -1,9 +1,17 @@
-//! Graphs in, cells out. Both engines give the same cells, as tiles in no set order.
+//! Searches a graph: for distances alone, or for the cells of a table.
+//!
+//! [`distance_matrix`] gives distances with no table.
 
-mod lanes;
+mod census;
+mod direction;
+mod distance;
+pub(crate) mod lanes;
+mod matrix;
 pub(crate) mod plain;
 pub(crate) mod probe;
 mod solver;
+pub(crate) mod schedule;
+pub(crate) mod share;
 
 use crate::error::Error;
 use crate::format::Coverage;
@@ -12,6 +20,10 @@ use crate::graph::moves::Moves;
 use crate::label::State;
 use crate::simd::Isa;
 pub use solver::Solver;
+pub(crate) use census::Census;
+pub(crate) use direction::Direction;
+pub use distance::Distance;
+pub use matrix::{DistanceMatrix, distance_matrix};
 
 /// The rows of a table.
 #[derive(Debug, Clone, Default)]
@@ -34,7 +46,8 @@ impl Rows {
     }
 }
 
-/// The blocks of consecutive rows in one stripe, as they lie in the file.
+/// The blocks of consecutive rows in one stripe, as they lie in the file. They may run on into
+/// later stripes whose blocks are as large.
 pub(crate) struct Tile<'a> {
     pub stripe: usize,
     pub first_row: usize,
@@ -65,42 +78,27 @@ pub(crate) enum Method {
 }
 
 impl Method {
-    /// Sends every cell of `grid` to `sink` once, on rayon's current pool.
+    /// The memory that `search` takes on rayon's current pool.
+    pub(crate) fn bytes(self, striping: &Striping) -> u64 {
+        match self {
+            Self::Plain => plain::bytes(striping),
+            Self::Lanes(_) => lanes::bytes(striping),
+        }
+    }
+
+    /// Sends every cell of `striping` to `sink` once, in no set order, on rayon's current pool.
     pub(crate) fn search(
         self,
         moves: &Moves,
         rows: &Rows,
-        grid: &Striping,
+        striping: &Striping,
         sink: &Sink,
     ) -> Result<(), Stop> {
         match self {
-            Self::Plain => plain::search(moves, rows, grid, sink),
-            Self::Lanes(isa) => lanes::search(isa, moves, grid, sink),
+            Self::Plain => plain::search(moves, rows, striping, sink),
+            Self::Lanes(isa) => lanes::search(isa, moves, striping, sink),
         }
     }
-}
-
-/// Runs `task` for each number below `count`, roughly in order, with `worker` making the working
-/// memory once for each thread that takes part. The first failure stops them all.
-fn share_out<W>(
-    count: usize,
-    worker: impl Fn() -> W + Sync,
-    task: impl Fn(&mut W, usize) -> Result<(), Stop> + Sync,
-) -> Result<(), Stop> {
-    use rayon::prelude::*;
-    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-    let next = AtomicUsize::new(0);
-    (0..rayon::current_num_threads().min(count)).into_par_iter().try_for_each(|_| {
-        let mut memory = None;
-        while let number = next.fetch_add(1, Relaxed)
-            && number < count
-        {
-            task(memory.get_or_insert_with(&worker), number)
-                .inspect_err(|_| next.store(count, Relaxed))?;
-        }
-        Ok(())
-    })
 }
 
 #[cfg(all(test, feature = "cli"))]

@@ -42,9 +42,9 @@ impl Batch {
         scratch: &mut Scratch,
     ) -> Option<()> {
         let Striping { states, packing, .. } = self.grid;
-        let (seen, rest) = self.memory.lanes_mut().split_at_mut(states);
+        let (seen, rest) = self.memory.split_at_mut(states);
         let (slots, distances) = rest.split_at_mut(states * packing.slot_bits as usize);
-        let (frontier, next) = scratch.0.lanes_mut().split_at_mut(states);
+        let (frontier, next) = scratch.0.split_at_mut(states);
         self.targets = targets.len();
         let sweep = Sweep { moves, packing, seen, slots, distances, frontier, next };
         self.distance_bits = sweep.run(targets)?;
@@ -59,7 +59,7 @@ impl Batch {
         rows: impl Iterator<Item = &'a mut [u8]>,
     ) {
         let (states, slot_bits) = (self.grid.states, self.grid.packing.slot_bits as usize);
-        let (seen, rest) = self.memory.lanes().split_at(states);
+        let (seen, rest) = self.memory.split_at(states);
         let (slots, distances) = rest.split_at(states * slot_bits);
         for (source, row) in (first_row..).zip(rows) {
             let unreachable = !seen[source];

@@ -11,7 +11,7 @@ pub(crate) const LANES: usize = 512;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Lanes([u64; 8]);
+pub(crate) struct Lanes([u64; 8]);
 
 impl Lanes {
     pub(super) const NONE: Self = Self([0; 8]);
@@ -20,7 +20,10 @@ impl Lanes {
     /// The lane that `into_cells` turns into cell number `place`, for cells of `bits` bits.
     pub(super) fn of_cell(place: usize, bits: usize) -> Self {
         let cells_per_vector = LANES / bits;
-        let lane = place % cells_per_vector * bits + place / cells_per_vector;
+        Self::only(place % cells_per_vector * bits + place / cells_per_vector)
+    }
+
+    pub(super) fn only(lane: usize) -> Self {
         let mut lanes = Self::NONE;
         lanes.0[lane / 64] = 1 << (lane % 64);
         lanes
@@ -30,6 +33,27 @@ impl Lanes {
     pub(super) fn is_empty(self) -> bool {
         let [a, b, c, d, e, f, g, h] = self.0;
         ((a | e) | (c | g)) | ((b | f) | (d | h)) == 0
+    }
+
+    #[inline(always)]
+    pub(super) fn has(&self, lane: usize) -> bool {
+        self.0[lane / 64] >> (lane % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn count(self) -> u64 {
+        self.0.into_iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// The lowest lane that is set, or `LANES`.
+    pub(crate) fn first(self) -> usize {
+        let word = self.0.iter().position(|&word| word != 0);
+        word.map_or(LANES, |word| 64 * word + self.0[word].trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn words(self) -> [u64; 8] {
+        self.0
     }
 
     #[inline(always)]
@@ -72,20 +96,25 @@ impl Not for Lanes {
 }
 
 /// Turns planes, one for each bit of a cell, into the bytes of 512 cells.
-///
-/// Seen across the planes, each cell-sized group of lanes is a square of bits. Transposing the
-/// squares in place leaves a cell in each group, with no shuffle between words.
 #[inline(always)]
 pub(super) fn into_cells<const BITS: usize>(planes: &mut [Lanes; BITS]) -> &[u8] {
+    transpose(planes);
+    bytemuck::cast_slice(planes)
+}
+
+/// Seen across the planes, each group of `BITS` lanes is a square of bits. Transposing the squares
+/// in place leaves one lane's bits in each group, little-endian, with no shuffle between words.
+#[inline(always)]
+pub(super) fn transpose<const BITS: usize>(planes: &mut [Lanes; BITS]) {
     swap_corners::<BITS, 1>(planes);
     swap_corners::<BITS, 2>(planes);
     swap_corners::<BITS, 4>(planes);
     swap_corners::<BITS, 8>(planes);
     swap_corners::<BITS, 16>(planes);
+    swap_corners::<BITS, 32>(planes);
     for plane in planes.iter_mut() {
         *plane = plane.zip(*plane, |word, _| word.to_le());
     }
-    bytemuck::cast_slice(planes)
 }
 
 /// Swaps the two off-diagonal corners, `SIDE` bits wide, of each square twice that wide.
@@ -101,4 +130,14 @@ fn swap_corners<const BITS: usize, const SIDE: usize>(planes: &mut [Lanes; BITS]
             planes[top + SIDE] = lower ^ change;
         }
     }
+}
+
+/// The places of the set bits, ascending.
+#[inline(always)]
+pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
 }

@@ -1,10 +1,13 @@
 //! Large zeroed arrays of lanes.
 
+use std::ops::{Deref, DerefMut};
+
 use memmap2::MmapMut;
 
 use super::bits::Lanes;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::layout::HUGE_PAGE;
+use crate::memory::refused;
 
 /// An anonymous mapping: pages that are never touched cost nothing, a refusal is an error rather
 /// than an abort, and huge pages spare most of the page faults.
@@ -17,21 +20,26 @@ impl Memory {
     pub(super) fn new(count: usize) -> Result<Self> {
         let bytes = count.saturating_mul(size_of::<Lanes>());
         let rounded = bytes.checked_next_multiple_of(HUGE_PAGE).filter(|_| bytes > HUGE_PAGE / 2);
-        let map = MmapMut::map_anon(rounded.unwrap_or(bytes)).map_err(|source| Error::Io {
-            action: "get memory for the lane engine (--engine plain needs less)".into(),
-            source,
-        })?;
+        let map = MmapMut::map_anon(rounded.unwrap_or(bytes)).map_err(|_| refused(bytes as u64))?;
         // Only a hint: without huge pages the search is slower, and no less right.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self { map, bytes })
     }
+}
 
-    pub(super) fn lanes(&self) -> &[Lanes] {
+impl Deref for Memory {
+    type Target = [Lanes];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Lanes] {
         bytemuck::cast_slice(&self.map[..self.bytes])
     }
+}
 
-    pub(super) fn lanes_mut(&mut self) -> &mut [Lanes] {
+impl DerefMut for Memory {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Lanes] {
         bytemuck::cast_slice_mut(&mut self.map[..self.bytes])
     }
 }

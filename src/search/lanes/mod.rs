@@ -5,6 +5,8 @@
 
 mod batch;
 mod bits;
+mod distances;
+mod levels;
 mod memory;
 mod sweep;
 
@@ -12,17 +14,26 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::{Sink, Stop, Tile, share_out};
+use super::share::share_out;
+use super::{Sink, Stop, Tile};
 use crate::error::Result;
 use crate::format::cell::for_width;
 use crate::format::layout::{BLOCK_BYTES, HUGE_PAGE, Striping};
 use crate::graph::moves::Moves;
 use crate::simd::Isa;
 use batch::{Batch, Scratch};
-pub(super) use bits::LANES;
+pub(crate) use bits::LANES;
+pub(crate) use distances::{Distances, RUN_WORDS, Run};
+pub(crate) use levels::Levels;
 
 /// Rows that every batch fills in turn: few enough to stay in the L2 cache meanwhile.
 const ROWS_AT_ONCE: usize = 32;
+
+/// The memory that `search` takes.
+pub(super) fn bytes(striping: &Striping) -> u64 {
+    let batches = (2 * striping.columns(0).len()).min(striping.states).div_ceil(LANES);
+    (batches * 64 * (1 + striping.packing.bits() as usize)) as u64 * striping.states as u64
+}
 
 pub(super) fn search(isa: Isa, moves: &Moves, grid: &Striping, sink: &Sink) -> Result<(), Stop> {
     let engine = Engine { isa, moves, grid, spare_scratch: Mutex::default() };
@@ -74,8 +85,8 @@ impl Engine<'_> {
         // Written a whole huge page at a time, the file is cached in huge pages, which a reader
         // maps several times faster.
         let runs = grid.aligned_runs(stripe, HUGE_PAGE);
-        let worker = || vec![0; HUGE_PAGE + BLOCK_BYTES];
-        share_out(runs.len(), worker, |tile, number| {
+        let worker = || crate::memory::filled(HUGE_PAGE + BLOCK_BYTES, 0);
+        share_out(rayon::current_num_threads(), 0..runs.len(), worker, |tile, number| {
             let (first_row, cells) =
                 (runs[number].start, &mut tile[..runs[number].len() * block_bytes]);
             let firsts = (first_row..).step_by(ROWS_AT_ONCE);

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::bits::{LANES, Lanes};
+use super::bits::{LANES, Lanes, ones};
 use crate::graph::moves::Moves;
 
 use crate::format::cell::Packing;
@@ -161,14 +161,4 @@ fn mark_candidates(moves: &Moves, reached: &[u32], candidates: &mut [u64]) {
             candidates[arrival.origin as usize / 64] |= 1 << (arrival.origin % 64);
         }
     }
-}
-
-/// The places of the set bits, ascending.
-#[inline(always)]
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        place
-    })
 }

@@ -1,47 +1,30 @@
-//! The plain engine: one first-in-first-out search from each source.
+//! One first-in-first-out search at a time.
 
-use super::{Rows, Sink, Stop, Tile, share_out};
-use crate::format::cell::{Packing, for_width};
-use crate::format::layout::{BLOCK_BYTES, Striping};
+use crate::error::Result;
+use crate::format::Coverage;
+use crate::format::cell::Packing;
 use crate::graph::moves::Moves;
+use crate::memory;
+use crate::search::Direction;
 
-/// Rows that a thread gathers for one round of writes. More make fewer, larger writes, but take
-/// more memory: this many rows of the table for each thread.
-const TILE_ROWS: usize = 64;
-
-/// What a row holds for a target that was not reached. Cut to a cell's width, it is all ones.
+/// What a row holds for a state that was not reached. Cut to a cell's width, it is all ones.
 pub(crate) const UNREACHED: u32 = u32::MAX;
 
-pub(super) fn search(
-    moves: &Moves,
-    roots: &Rows,
-    grid: &Striping,
-    sink: &Sink,
-) -> Result<(), Stop> {
-    let stripe_room = TILE_ROWS.min(grid.rows) * BLOCK_BYTES;
-    let worker = || (Searcher::new(moves), vec![0; grid.stripes * stripe_room]);
-    share_out(grid.rows.div_ceil(TILE_ROWS), worker, |(searcher, tiles), number| {
-        let first_row = number * TILE_ROWS;
-        let rows = TILE_ROWS.min(grid.rows - first_row);
-        for row in 0..rows {
-            let cells = searcher
-                .cells(roots.coverage, roots.root(first_row + row), grid.packing)
-                .ok_or(Stop::Overflow)?;
-            for (stripe, tile) in tiles.chunks_mut(stripe_room).enumerate() {
-                let block = &mut tile[row * grid.block_bytes(stripe)..];
-                for_width!(grid.packing, WIDTH => narrow::<WIDTH>(&cells[grid.columns(stripe)], block));
-            }
-        }
-        for (stripe, tile) in tiles.chunks(stripe_room).enumerate() {
-            sink(&Tile { stripe, first_row, cells: &tile[..rows * grid.block_bytes(stripe)] })?;
-        }
-        Ok(())
-    })
+/// What a search for distances alone has found.
+pub(crate) struct Found<'a> {
+    /// By state: its distance, or `UNREACHED`.
+    pub row: &'a [u32],
+    /// The states that were reached, from the root to the farthest.
+    pub order: &'a [u32],
 }
 
-fn narrow<const WIDTH: usize>(cells: &[u32], block: &mut [u8]) {
-    for (place, cell) in block.as_chunks_mut::<WIDTH>().0.iter_mut().zip(cells) {
-        place.copy_from_slice(&cell.to_le_bytes()[..WIDTH]);
+impl Found<'_> {
+    pub(crate) fn last(&self) -> usize {
+        self.order[self.order.len() - 1] as usize
+    }
+
+    pub(crate) fn farthest(&self) -> u32 {
+        self.row[self.last()]
     }
 }
 
@@ -57,14 +40,44 @@ impl<'a> Searcher<'a> {
         Self { moves, row: vec![0; moves.states()], queue: vec![0; moves.states() + 1] }
     }
 
+    /// The memory that it takes.
+    pub(crate) fn bytes(states: usize) -> usize {
+        8 * states
+    }
+
+    pub(crate) fn try_new(moves: &'a Moves) -> Result<Self> {
+        let states = moves.states();
+        Ok(Self { moves, row: memory::filled(states, 0)?, queue: memory::filled(states + 1, 0)? })
+    }
+
+    /// The distances between `root` and every state.
+    pub(crate) fn distances(&mut self, direction: Direction, root: usize) -> Found<'_> {
+        let (row, queue) = (self.row.as_mut_slice(), self.queue.as_mut_slice());
+        row.fill(UNREACHED);
+        (row[root], queue[0]) = (0, root as u32);
+        let (mut head, mut tail) = (0, 1);
+        while head < tail {
+            let state = queue[head] as usize;
+            head += 1;
+            let farther = row[state] + 1;
+            direction.each(self.moves, state, |neighbour| {
+                let known = row[neighbour];
+                queue[tail] = neighbour as u32;
+                tail += usize::from(known == UNREACHED);
+                row[neighbour] = known.min(farther);
+            });
+        }
+        Found { row, order: &queue[..tail] }
+    }
+
     /// The row of `root` in a table of `coverage`, or `None` if a distance does not fit `packing`.
     pub(crate) fn cells(
         &mut self,
-        coverage: crate::Coverage,
+        coverage: Coverage,
         root: usize,
         packing: Packing,
     ) -> Option<&[u32]> {
-        if coverage == crate::Coverage::Targets {
+        if coverage == Coverage::Targets {
             self.column(root, packing)
         } else {
             self.row(root, packing)
