@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::plan::{Estimate, Plan};
 use super::output::Staged;
+use super::plan::{Estimate, Plan};
 use crate::error::{Error, Result};
 use crate::search::Rows;
 use crate::{Coverage, Graph, Progress, State};

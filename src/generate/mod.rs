@@ -9,4 +9,5 @@ pub(crate) mod write;
 pub use generator::{Engine, Generator};
 pub use output::OutputFile;
 pub use plan::Estimate;
+#[cfg(test)]
 pub(crate) use plan::Plan;

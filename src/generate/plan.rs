@@ -71,7 +71,7 @@ impl<'a> Plan<'a> {
     }
 
     /// The size of the table, unless the search finds that its cells must be wider.
-    pub(crate) fn least_bytes(&self) -> u64 {
+    fn least_bytes(&self) -> u64 {
         self.layout().file_bytes()
     }
 

@@ -49,7 +49,7 @@ impl Census {
             Method::Plain => share_out(
                 threads_for(Searcher::bytes(moves.states())),
                 roots.chunks(schedule.plain_roots()),
-                || Searcher::try_new(moves),
+                || Searcher::new(moves),
                 |searcher, roots| report(Tally::plainly(searcher, direction, roots)?, roots),
             ),
         }?;

@@ -1,15 +1,8 @@
-//! Which way a search goes along the moves.
+//! Follows listed moves either way. Forward, roots are sources; backward, they are targets.
 
 use crate::format::Coverage;
 use crate::graph::moves::Moves;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Direction {
-    /// Roots are sources.
-    Forward,
-    /// Roots are targets.
-    Backward,
-}
+pub(crate) use crate::graph::rules::Direction;
 
 impl Direction {
     /// The way from the root of a row to its cells.

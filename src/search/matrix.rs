@@ -151,7 +151,7 @@ pub(super) fn fill<T: Distance>(
         Method::Plain => share_out(
             threads_for(Searcher::bytes(moves.states())),
             tasks,
-            || Searcher::try_new(moves),
+            || Searcher::new(moves),
             |searcher, (batch, rows)| {
                 for (&root, rows) in batch.iter().zip(rows.chunk_by_mut(|a, b| a.0 == b.0)) {
                     let found = searcher.distances(direction, root as usize);

@@ -9,9 +9,9 @@ pub(crate) mod lanes;
 mod matrix;
 pub(crate) mod plain;
 pub(crate) mod probe;
-mod solver;
 pub(crate) mod schedule;
 pub(crate) mod share;
+mod solver;
 
 use crate::error::Error;
 use crate::format::Coverage;
@@ -19,11 +19,11 @@ use crate::format::layout::Striping;
 use crate::graph::moves::Moves;
 use crate::label::State;
 use crate::simd::Isa;
-pub use solver::Solver;
 pub(crate) use census::Census;
 pub(crate) use direction::Direction;
 pub use distance::Distance;
 pub use matrix::{DistanceMatrix, distance_matrix};
+pub use solver::Solver;
 
 /// The rows of a table.
 #[derive(Debug, Clone, Default)]

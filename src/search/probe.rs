@@ -20,7 +20,7 @@ pub(crate) struct Probe {
 }
 
 pub(crate) fn probe(moves: &Moves) -> Result<Probe> {
-    let (mut searcher, mut sharing) = (Searcher::try_new(moves)?, Sharing::default());
+    let (mut searcher, mut sharing) = (Searcher::new(moves)?, Sharing::default());
     let mut farthest = (0, 0);
     for source in spread(moves.states()) {
         let found = searcher.distances(Direction::Forward, source);
@@ -38,14 +38,14 @@ pub(crate) fn probe(moves: &Moves) -> Result<Probe> {
 
 /// A distance between one of `roots` and a state: the greatest that a few searches find.
 pub(crate) fn farthest_from(moves: &Moves, direction: Direction, roots: &[u32]) -> Result<u32> {
-    let mut searcher = Searcher::try_new(moves)?;
+    let mut searcher = Searcher::new(moves)?;
     let search = |place: usize| searcher.distances(direction, roots[place] as usize).farthest();
     Ok(spread(roots.len()).map(search).max().unwrap_or(0))
 }
 
 /// A distance from one of `sources` to one of `targets`: the greatest that a few searches find.
 pub(super) fn farthest_between(moves: &Moves, sources: &[u32], targets: &[u32]) -> Result<u32> {
-    let mut searcher = Searcher::try_new(moves)?;
+    let mut searcher = Searcher::new(moves)?;
     let mut farthest = |direction, root: u32, ends: &[u32]| {
         let row = searcher.distances(direction, root as usize).row;
         let found = ends.iter().map(|&end| (row[end as usize], end));

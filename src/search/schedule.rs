@@ -65,7 +65,7 @@ impl<'a> Schedule<'a> {
 
     /// Searches towards the roots from a few of them, until one search has met most states.
     fn try_out(&mut self) -> Result<Sharing> {
-        let (mut searcher, mut sharing) = (Searcher::try_new(self.moves)?, Sharing::default());
+        let (mut searcher, mut sharing) = (Searcher::new(self.moves)?, Sharing::default());
         for place in spread(self.roots.len()) {
             let found = searcher.distances(self.direction.reversed(), self.roots[place] as usize);
             self.farthest = self.farthest.max(found.farthest());

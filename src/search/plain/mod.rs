@@ -48,7 +48,7 @@ pub(super) fn search(
 ) -> Result<(), Stop> {
     let (shares, packing) = (Shares::of(striping), striping.packing);
     let room = shares.rows * BLOCK_BYTES;
-    let worker = || Ok((Searcher::try_new(moves)?, memory::filled(striping.stripes * room, 0)?));
+    let worker = || Ok((Searcher::new(moves)?, memory::filled(striping.stripes * room, 0)?));
     let firsts = (0..striping.rows).step_by(shares.rows);
     share_out(shares.threads, firsts, worker, |(searcher, tiles), first_row| {
         let count = shares.rows.min(striping.rows - first_row);

@@ -36,16 +36,12 @@ pub(crate) struct Searcher<'a> {
 }
 
 impl<'a> Searcher<'a> {
-    pub(crate) fn new(moves: &'a Moves) -> Self {
-        Self { moves, row: vec![0; moves.states()], queue: vec![0; moves.states() + 1] }
-    }
-
     /// The memory that it takes.
     pub(crate) fn bytes(states: usize) -> usize {
         8 * states
     }
 
-    pub(crate) fn try_new(moves: &'a Moves) -> Result<Self> {
+    pub(crate) fn new(moves: &'a Moves) -> Result<Self> {
         let states = moves.states();
         Ok(Self { moves, row: memory::filled(states, 0)?, queue: memory::filled(states + 1, 0)? })
     }
@@ -112,7 +108,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// The cell of every target, or `None` if a distance does not fit `packing`.
-    pub(crate) fn row(&mut self, source: usize, packing: Packing) -> Option<&[u32]> {
+    fn row(&mut self, source: usize, packing: Packing) -> Option<&[u32]> {
         let (row, queue) = (self.row.as_mut_slice(), self.queue.as_mut_slice());
         row.fill(UNREACHED);
         row[source] = 0;
