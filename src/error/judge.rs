@@ -15,9 +15,9 @@ pub enum JudgeError {
     },
     /// Too few pairs meet the conditions.
     #[error(
-        "there {} only {} to draw {} from",
-        if *qualifying == 1 { "is" } else { "are" },
-        counted(*qualifying, "distinct pair"), counted(*wanted, "case")
+        "{}{} {}, which is too few for {}",
+        if *qualifying > 0 { "only " } else { "" }, counted(*qualifying, "distinct pair"),
+        if *qualifying == 1 { "qualifies" } else { "qualify" }, counted(*wanted, "case")
     )]
     #[non_exhaustive]
     TooFewPairs {
