@@ -54,6 +54,7 @@ impl<'a> Answers<'a> {
     }
 
     /// Whether the whole answer to `case` is the text for no path. A count alone is 0 instead.
+    #[inline]
     pub(super) fn is_no_path(&self, case: Case) -> bool {
         case.distance.is_none() && self.fields != [Field::Count]
     }
@@ -61,12 +62,13 @@ impl<'a> Answers<'a> {
     /// Whether nothing but an empty line marks the answer to `case`.
     #[inline]
     pub(super) fn is_blank(&self, case: Case) -> bool {
-        self.words_in(case, self.fields[0]) == Some(0)
-            && (self.fields.len() == 1 || self.is_no_path(case))
+        match case.distance {
+            Some(distance) => distance == 0 && self.fields == [Field::Moves],
+            None => self.no_path.is_empty() && self.is_no_path(case),
+        }
     }
 
     /// The words in a right `field`, or `None` if only the end of its line can tell where it ends.
-    #[inline]
     pub(super) fn words_in(&self, case: Case, field: Field) -> Option<usize> {
         if self.is_no_path(case) {
             return Some(self.no_path.split_ascii_whitespace().count());
@@ -98,7 +100,7 @@ impl<'a> Answers<'a> {
     }
 
     /// What is wrong with `text` as `field`. It has no blank at either end.
-    #[inline]
+    #[inline(always)]
     pub(super) fn judge(&mut self, case: Case, field: Field, text: &[u8]) -> Result<Option<Fault>> {
         let no_path = self.no_path;
         let says_no_path = || {
@@ -114,11 +116,7 @@ impl<'a> Answers<'a> {
                 let is_right = given.is_some() && given == case.distance.map(u64::from);
                 (!is_right).then(|| self.not_the("distance", text))
             }
-            (Field::Count, _) => {
-                let count = self.table.count(case.pair.0, case.pair.1)?.to_string();
-                let is_right = count.as_bytes() == text && !self.is_no_path(case);
-                (!is_right).then(|| self.not_the("number of shortest answers", text))
-            }
+            (Field::Count, _) => self.count(case, text)?,
             (Field::Moves, Some(moves)) => moves.replay(case, text)?,
             (Field::Path, _) => self.paths.replay(case, &self.respell(text))?,
             _ => self.neighbour(case, field, &self.respell(text))?,
@@ -128,6 +126,12 @@ impl<'a> Answers<'a> {
             Some(_) if says_no_path() => Fault::wrong("there is a path"),
             _ => fault,
         }))
+    }
+
+    fn count(&self, case: Case, text: &[u8]) -> Result<Option<Fault>> {
+        let count = self.table.count(case.pair.0, case.pair.1)?.to_string();
+        let is_right = count.as_bytes() == text && !self.is_no_path(case);
+        Ok((!is_right).then(|| self.not_the("number of shortest answers", text)))
     }
 
     #[cold]

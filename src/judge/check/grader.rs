@@ -44,24 +44,42 @@ impl<'a> Grader<'a> {
         self.needs_lines |= answers.is_blank(case);
         let fields = if answers.is_no_path(case) { &answers.fields[..1] } else { answers.fields };
         for (place, &field) in fields.iter().enumerate() {
-            let place = (case.number, place);
-            let found = |fault, line_mark| Finding { fault, case: Some(case), place, line_mark };
+            let mut line_fault = None;
             if self.by_lines.is_none() {
-                let Some((fault, is_empty)) = self.line(answers, case, field)? else { continue };
-                self.by_lines = Some((found(fault, self.output.line_mark), is_empty));
+                let Some(fault) = self.line(answers, case, field)? else { continue };
+                line_fault = Some(fault);
             }
-            if self.needs_lines {
-                self.finding = self.by_lines.take().map(|(finding, _)| finding);
+            self.go_by_words(answers, case, (place, field), line_fault)?;
+            if self.finding.is_some() {
                 break;
             }
-            let is_cut_off = self.output.pass_blanks()? == Beyond::Blanks;
-            let line_mark = self.output.line_mark;
-            let fault =
-                if is_cut_off { Some(missing()) } else { self.words(answers, case, field)? };
-            if let Some(fault) = fault {
-                self.settle(found(fault, line_mark));
-                break;
-            }
+        }
+        Ok(())
+    }
+
+    /// Reads a field by words, where that is allowed. `line_fault` is that of the first such field.
+    #[inline(never)]
+    fn go_by_words(
+        &mut self,
+        answers: &mut Answers,
+        case: Case,
+        (place, field): (usize, Field),
+        line_fault: Option<(Fault, bool)>,
+    ) -> Result<()> {
+        let place = (case.number, place);
+        let found = |fault, line_mark| Finding { fault, case: Some(case), place, line_mark };
+        if let Some((fault, is_empty)) = line_fault {
+            self.by_lines = Some((found(fault, self.output.line_mark), is_empty));
+        }
+        if self.needs_lines {
+            self.finding = self.by_lines.take().map(|(finding, _)| finding);
+            return Ok(());
+        }
+        let is_cut_off = self.output.pass_blanks()? == Beyond::Blanks;
+        let line_mark = self.output.line_mark;
+        let fault = if is_cut_off { Some(missing()) } else { self.words(answers, case, field)? };
+        if let Some(fault) = fault {
+            self.settle(found(fault, line_mark));
         }
         Ok(())
     }
@@ -84,7 +102,7 @@ impl<'a> Grader<'a> {
     }
 
     /// Passes the next line if it is right. If not, gives its fault and whether it is empty.
-    #[inline]
+    #[inline(always)]
     fn line(
         &mut self,
         answers: &mut Answers,
@@ -118,22 +136,21 @@ impl<'a> Grader<'a> {
     }
 
     /// Both readings have failed. A line that reads as a wrong answer is the likelier fault, unless
-    /// the words got past it.
+    /// the words get past it to another.
     #[cold]
     fn settle(&mut self, by_words: Finding) {
         let by_lines = self.by_lines.take().filter(|(by_lines, is_empty)| {
             // An answer that is too long leaves words that are taken for the next.
             let is_leftover = by_lines.line_mark == by_words.line_mark
                 && by_words.place.0 <= by_lines.place.0 + 1;
-            let is_spacing = *is_empty && by_words.fault.is_readable;
-            by_lines.fault.is_readable
-                && (is_leftover || by_lines.place == by_words.place && !is_spacing)
+            let is_same = by_lines.place == by_words.place && !is_empty;
+            by_lines.fault.is_readable && (is_leftover || is_same || !by_words.fault.is_readable)
         });
         self.finding = Some(by_lines.map_or(by_words, |(finding, _)| finding));
     }
 }
 
-#[inline]
+#[inline(always)]
 fn judge(
     answers: &mut Answers,
     case: Case,

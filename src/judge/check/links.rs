@@ -59,9 +59,15 @@ impl<'a> Links<'a> {
     #[inline(always)]
     fn scan(&self, state: u32, key: u32) -> Option<(usize, u32)> {
         let numbers = self.lists.of(state as usize);
+        if numbers.len() > MOST_SCANNED {
+            return None;
+        }
         // With no branch, since which move has the key is as good as random.
-        let mark = |marks, number| marks << 1 | u32::from(self.keys.at(number) == key);
-        (numbers.len() <= MOST_SCANNED).then(|| (numbers.start, numbers.rev().fold(0, mark)))
+        let (first, mut marks) = (numbers.start, 0);
+        for number in numbers {
+            marks |= u32::from(self.keys.at(number) == key) << (number - first);
+        }
+        Some((first, marks))
     }
 
     fn sorted(&mut self, hub: u32) -> Result<&[(u32, u32)]> {

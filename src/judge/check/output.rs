@@ -40,14 +40,14 @@ impl<'a> Output<'a> {
     }
 
     /// The rest of the line, or `None` at the end. Past `limit` it may be cut, but is still longer.
-    #[inline]
+    #[inline(always)]
     pub(super) fn line(&mut self, limit: usize) -> Result<Option<&[u8]>> {
-        let length = self.run(limit, |bytes| memchr2(b'\n', b'\r', bytes))?;
+        let length = self.run(limit, line_end)?;
         Ok((self.start < self.end).then(|| &self.buffer[self.start..][..length]))
     }
 
     /// Passes a line of `length` bytes that has been seen, and its LF, CRLF or CR.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pass_line(&mut self, length: usize) -> Result<()> {
         self.start += length;
         self.line_mark += 1;
@@ -106,7 +106,7 @@ impl<'a> Output<'a> {
     }
 
     /// The bytes before the one that `find` finds, or before the end, or some more than `limit`.
-    #[inline]
+    #[inline(always)]
     fn run(&mut self, limit: usize, find: impl Fn(&[u8]) -> Option<usize>) -> Result<usize> {
         let mut length = 0;
         loop {
@@ -139,4 +139,11 @@ impl<'a> Output<'a> {
         self.ended = count == 0;
         Ok(!self.ended)
     }
+}
+
+/// Most lines end before a vector search would have started.
+#[inline(always)]
+fn line_end(bytes: &[u8]) -> Option<usize> {
+    let near = bytes.iter().take(16).position(|&byte| byte == b'\n' || byte == b'\r');
+    near.or_else(|| memchr2(b'\n', b'\r', bytes))
 }

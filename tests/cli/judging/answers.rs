@@ -64,6 +64,7 @@ fn moves_are_words_unless_an_answer_is_empty() {
         ("RR\n\nDDDD\n\nD\n\n", 0, "ok"),
         ("RR\n\nDDD\n\nD\n\n", 1, "case 2 (1 16): got `DDD`"),
         ("RR\nDDDD\n\n", 1, "case 3"),
+        ("RR\n\nDDDD\n", 1, "case 2"),
         ("R R\nDDDD\nD", 1, "case 1"),
     ];
     assert_verdicts(&scratch, "dslr", &outputs);

@@ -20,7 +20,11 @@ fn asking_for_what_is_not_there_says_what_is() {
     scratch.ends("hoptable cases dslr -n 10000001 --hardest", 2, "10,000,000");
     scratch.ends("hoptable cases dslr -n 1000000001", 2, "1,000,000,000");
     scratch.ends("hoptable cases dslr -n 1 --against dslr", 2, ": 0 distinct pairs qualify");
-    scratch.ends("hoptable cases dslr -n 1 --distance 0 --no-equal", 2, ": 0 distinct pairs qualify");
+    scratch.ends(
+        "hoptable cases dslr -n 1 --distance 0 --no-equal",
+        2,
+        ": 0 distinct pairs qualify",
+    );
     scratch.ends("hoptable cases dslr -n 1 --sources 5 --targets 5 --no-equal", 2, ": 0 distinct");
     let few = "hoptable cases dslr -n 9 --hardest --sources 1,2 --targets 2,3 --no-equal";
     assert_eq!(scratch.ends(few, 2, "only 3 distinct pairs"), "");
