@@ -5,6 +5,7 @@ use crate::Progress;
 use crate::error::Result;
 use crate::graph::Graph;
 use crate::label::State;
+use crate::search::Census;
 use crate::table::TableRef;
 
 /// The distances of all the ordered pairs of a graph, or of those that a table holds.
@@ -49,7 +50,8 @@ impl Statistics {
     /// # Ok::<(), hoptable::Error>(())
     /// ```
     pub fn of_graph(graph: &Graph, progress: &Progress) -> Result<Self> {
-        Self::of_table(&crate::Table::from_bytes(crate::Generator::new().build(graph)?)?, progress)
+        let Census { histogram, unreachable, farthest } = Census::of(&graph.moves, progress)?;
+        Ok(Self { histogram, unreachable, farthest })
     }
 
     /// The largest distance.
