@@ -3,7 +3,6 @@
 mod generator;
 pub(crate) mod output;
 mod plan;
-pub mod staged;
 pub(crate) mod write;
 
 pub use generator::{Engine, Generator};
