@@ -3,13 +3,16 @@
 use std::path::PathBuf;
 
 use super::lists::listed;
-use super::options::TableArgs;
+use super::options::{Common, TableArgs};
+use super::progress::with_bar;
+use crate::shared::exit::say;
+use crate::shared::place::Place;
 use crate::shared::{Result, stdio};
 use hoptable::error::JudgeError;
 use hoptable::judge::Cases;
-use hoptable::store::Location;
+use hoptable::message::shown;
 use hoptable::text::{Input, states_in_lines};
-use hoptable::{Error, State, Table};
+use hoptable::{Error, Generator, State, Table};
 
 /// Write a judge's input: a count line, then pairs
 #[derive(clap::Args)]
@@ -58,8 +61,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
 }
 
 fn write(args: &Args) -> Result<()> {
-    let (table, common) = (args.table.locate()?.open()?, &args.table.common);
-    let open = |name: &PathBuf| Location::find(name, common.dir.as_deref())?.open();
+    let common = &args.table.common;
+    let table = provide(&args.table.locate()?, common)?;
+    let open = |name| provide(&Place::find(name, common.dir.as_deref())?, common);
     let against = args.against.as_ref().map(open).transpose()?;
     let mut cases =
         Cases::new(args.count).seed(args.seed).no_equal(args.no_equal).unique(args.unique);
@@ -79,6 +83,16 @@ fn write(args: &Args) -> Result<()> {
         cases = cases.targets(states);
     }
     common.on_pool(|| Ok(cases.write(&table, stdio::stdout())?))
+}
+
+/// The table at `place`, generated first if it is a small built-in one that is not there.
+fn provide(place: &Place, common: &Common) -> Result<Table> {
+    if let Some(built_in) = place.built_in().filter(|it| it.is_modest() && !it.path().exists()) {
+        say(format_args!("generating {}", shown(built_in.path())));
+        let generate = |progress| built_in.generate(Generator::new().progress(progress));
+        common.on_pool(|| with_bar(&built_in.puzzle().to_string(), generate))?;
+    }
+    place.open()
 }
 
 /// The states of `list` and of `file` together, if either is given.

@@ -56,8 +56,8 @@ fn the_conditions_hold_for_every_case() {
         scratch.ok("hoptable cases dslr -n 500 --unique | hopq dslr --show count | uniq"),
         "1\n"
     );
-    scratch.ok("hoptable generate dslr-1 -o t");
-    let different = "hoptable cases t -n 500 --no-equal | awk 'NR > 1 && $1 != $2' | wc -l";
+    let different =
+        "hoptable cases dslr-1 --dir new -n 500 --no-equal | awk 'NR > 1 && $1 != $2' | wc -l";
     assert_eq!(scratch.ok(different), "500\n");
     let chosen =
         r"echo 16 > ends; hoptable cases dslr -n 2 --sources 1,8 --targets-from ends --hardest";
