@@ -20,6 +20,8 @@ pub const MAX_PUZZLE_NAME_BYTES: usize = 128;
 pub const MAX_WORD_LETTERS: usize = 128;
 /// Bytes in a line of input, without its line end.
 pub const MAX_LINE_BYTES: usize = 64 << 10;
+/// Bytes in a line of an adjacency list, where a hub has all its targets.
+pub const MAX_ADJACENCY_LINE_BYTES: usize = 4 << 20;
 /// Lines from the first title row to the header.
 pub const MAX_TITLE_LINES: usize = 100;
 /// Bytes in a built-in table that is generated without being asked for.

@@ -1,6 +1,7 @@
 //! What can go wrong. Each variant is one cause, with its data.
 
 mod damage;
+mod foreign;
 mod graph;
 mod import;
 mod judge;
@@ -12,6 +13,7 @@ use std::{io, path::Path};
 
 use crate::message::{grouped, quoted, shown, size};
 pub use damage::Damage;
+pub use foreign::Foreign;
 pub use graph::GraphError;
 pub use import::ImportError;
 pub use judge::JudgeError;

@@ -131,7 +131,7 @@ pub enum TextError {
     },
 }
 
-fn known(header: &[String]) -> String {
+pub(super) fn known(header: &[String]) -> String {
     if header.is_empty() {
         return "there is no header, so choose by number".into();
     }

@@ -7,7 +7,7 @@ use super::Graph;
 use super::interner::Interner;
 use super::moves::Move;
 use crate::error::{Error, GraphError, Result};
-use crate::label::{Label, LabelList, TextList};
+use crate::label::{self, Label, LabelList, TextList};
 use crate::limits::{MAX_MOVES, MAX_NAMES, MAX_STATES, MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
 use crate::memory;
 
@@ -136,6 +136,35 @@ impl GraphBuilder {
     /// The label of the state with this number.
     pub(crate) fn label(&self, number: usize) -> Label<'_> {
         self.labels.at(number)
+    }
+
+    /// Whether a state has the label that `text` spells.
+    pub(crate) fn has(&self, text: &str) -> bool {
+        let composed = label::compose(text);
+        self.labels
+            .find(label::plain_number(text).map_or(Label::Text(&composed), Label::Number))
+            .is_some()
+    }
+
+    /// The moves as they were added, between the builder's numbers.
+    pub(crate) fn moves(&self) -> &[Move] {
+        &self.list
+    }
+
+    /// The same, with each label that has a `number` made that number. States may merge.
+    pub(crate) fn renumbered(mut self, number: impl Fn(Label) -> Option<u64>) -> Result<Self> {
+        if !self.labels.has_text() {
+            return Ok(self);
+        }
+        let (old, mut places) = (std::mem::take(&mut self.labels), Vec::new());
+        for label in (0..old.len()).map(|place| old.at(place)) {
+            let label = number(label).map_or(label, Label::Number);
+            memory::push(&mut places, self.labels.intern(label, "label")?)?;
+        }
+        for step in &mut self.list {
+            (step.from, step.to) = (places[step.from as usize], places[step.to as usize]);
+        }
+        Ok(self)
     }
 
     /// The graph, which is called `custom` until [`Graph::with_name`] says otherwise.

@@ -1,7 +1,10 @@
 //! The options for reading edges, and the choice of a format's reader.
 
-use super::Imported;
-use crate::error::Result;
+use super::collector::Collector;
+use super::{Format, Imported, adjacency, dimacs, foreign, konect, matrix_market, rows};
+use crate::error::{ImportError, Result};
+use crate::limits::{MAX_ADJACENCY_LINE_BYTES, MAX_LINE_BYTES};
+use crate::text::lines::Lines;
 use crate::text::{ColumnChoice, Input};
 
 /// Reads a graph's edges: delimited rows, Gephi's CSV, an adjacency list, or a Matrix Market, KONECT
@@ -86,9 +89,33 @@ impl EdgeList {
 
     /// Reads `input` to its end.
     pub fn read(&self, input: Input) -> Result<Imported> {
-        let report = super::Report::new(&input.name, super::Format::Edges(' '));
-        let Self { undirected, ignore_weights, labels, .. } = *self;
-        let options = super::edges::Options { undirected, ignore_weights, labels };
-        Ok(Imported { graph: super::edges::read(input, options, &mut drop)?, report })
+        let mut out = Collector::new(self, &input.name);
+        let max_line = if self.adjacency { MAX_ADJACENCY_LINE_BYTES } else { MAX_LINE_BYTES };
+        let mut lines = Lines::new(input, max_line);
+        let head = foreign::checked_head(&mut lines)?;
+        if matrix_market::is_declared(head) {
+            self.allow(Format::MatrixMarket, &out)?;
+            matrix_market::read(&mut lines, &mut out)?;
+        } else if let Some(declaration) = konect::declaration(head) {
+            self.allow(Format::Konect, &out)?;
+            konect::read(declaration, &mut lines, &mut out)?;
+        } else if dimacs::is_declared(head) {
+            self.allow(Format::Dimacs, &out)?;
+            dimacs::read(&mut lines, &mut out)?;
+        } else if self.adjacency {
+            adjacency::read(adjacency::dialect_of(head), &mut lines, &mut out)?;
+        } else {
+            rows::read(&mut lines, &mut out)?;
+        }
+        out.finish()
+    }
+
+    /// Refuses a layout of the caller's for a file that declares its own.
+    fn allow(&self, format: Format, out: &Collector) -> Result<()> {
+        if self.adjacency || self.columns.is_some() {
+            let (file, format) = (out.report.file.clone(), format.to_string());
+            return Err(ImportError::OwnLayout { file, format }.into());
+        }
+        Ok(())
     }
 }

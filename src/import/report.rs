@@ -54,6 +54,9 @@ pub enum Format {
     MatrixMarket,
     /// A network from KONECT.
     Konect,
+    /// A bipartite network from KONECT. Its labels are `L1`, `L2` and so on for the left side, and
+    /// `R1`, `R2` and so on for the right.
+    KonectBipartite,
     /// A DIMACS graph.
     Dimacs,
     /// A word on each line.
@@ -92,6 +95,14 @@ pub enum Doubt {
     ContestLine,
     /// The first line was read as an edge, but looks like a header.
     MayBeHeader,
+    /// The first line was read as a header, but looks like an edge.
+    MayBeEdge,
+    /// Fields were ignored as weights, but could be the targets of an adjacency list.
+    MayBeAdjacency,
+    /// What follows a `#` was read as a comment, but could be the end of a label.
+    CommentMayBeLabel,
+    /// This many entries of a dictionary have more than one word, and were left out.
+    Phrases(u64),
     /// A name in the header is also a label.
     HeaderIsLabel(String),
     /// A comment starts with this label.
@@ -176,6 +187,9 @@ impl fmt::Display for Format {
             Self::Adjacency => "an adjacency list",
             Self::MatrixMarket => "a Matrix Market file",
             Self::Konect => "a KONECT network",
+            Self::KonectBipartite => {
+                "a bipartite KONECT network, with labels such as `L1` and `R1`"
+            }
             Self::Dimacs => "a DIMACS graph",
             Self::Words => "a word list",
             Self::Hunspell => "a hunspell dictionary",
@@ -191,6 +205,19 @@ impl fmt::Display for Warning {
                 write!(f, "this is read as an edge, but looks like a contest's `N M` line")
             }
             Doubt::MayBeHeader => write!(f, "this is read as an edge, but looks like a header"),
+            Doubt::MayBeEdge => write!(f, "this is read as a header, but looks like an edge"),
+            Doubt::MayBeAdjacency => {
+                write!(f, "numbers are ignored as weights, but could be more targets")
+            }
+            Doubt::CommentMayBeLabel => write!(
+                f,
+                "what follows `#` is read as a comment; if it is part of a label, quote that"
+            ),
+            Doubt::Phrases(count) => write!(
+                f,
+                "this entry is more than one word; all such are left out, {} in all",
+                grouped(*count)
+            ),
             Doubt::HeaderIsLabel(name) => {
                 write!(f, "this is read as a header, but {} is also a label", quoted(name))
             }

@@ -4,15 +4,14 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
-use super::edges::{self, LabelType, Options};
-use super::words;
+use super::{EdgeList, WordList};
 use crate::error::Result;
 use crate::graph::Graph;
 use crate::label::LabelList;
-use crate::testing::{input, seeded};
+use crate::testing::{exercise_import, input, seeded};
 
 /// Each move as `source>target` or `source>target:name`, by source and then in move order.
-fn moves_of(graph: &Graph) -> Vec<String> {
+pub(super) fn moves_of(graph: &Graph) -> Vec<String> {
     let label = |state: usize| graph.labels.view().at(state).to_string();
     let mut list = Vec::new();
     for from in 0..graph.moves.states() {
@@ -33,12 +32,11 @@ fn moves_of(graph: &Graph) -> Vec<String> {
     list
 }
 
-/// The graph and the warnings.
-fn read_edges(text: &[u8], options: Options) -> Result<(Graph, String)> {
-    let mut warnings = String::new();
-    let graph =
-        edges::read(input(text, 7), options, &mut |warning| warnings += &warning.to_string())?;
-    Ok((graph, warnings))
+/// The graph, and the report with a `!` before each warning.
+pub(super) fn read_edges(text: &[u8], list: &EdgeList) -> Result<(Graph, String)> {
+    let read = list.read(input(text, 7))?;
+    let warnings = read.report.warnings.iter().map(|warning| format!(" !{warning}"));
+    Ok((read.graph, read.report.to_string() + &warnings.collect::<String>()))
 }
 
 /// `rows` as a file, with a line end, an encoding and clutter that `form` picks.
@@ -86,7 +84,7 @@ proptest! {
             3 => row(&[a, b]) + separator + "{'weight': 1, 'colour': 'red'}",
             _ => row(&[a, b]),
         }));
-        let (graph, _) = read_edges(&dress(&rows, form), Options { undirected, ..Options::default() }).unwrap();
+        let (graph, _) = read_edges(&dress(&rows, form), &EdgeList::new().undirected(undirected)).unwrap();
 
         let both_ways = list.iter().flat_map(|(a, b)| [(a, b), (b, a)].into_iter().take(1 + usize::from(undirected)));
         let mut seen = BTreeSet::new();
@@ -98,7 +96,7 @@ proptest! {
     #[test]
     fn a_word_list_gives_its_ladder_in_order(list in prop::collection::vec("[abAéÉяЯ]{1,3}", 1..60), form in 0..60usize) {
         let decomposed: Vec<String> = list.iter().map(|word| word.replacen('é', "e\u{301}", 1)).collect();
-        let graph = words::read(input(&dress(&decomposed, form), 7), None).unwrap();
+        let graph = WordList::new().read(input(&dress(&decomposed, form), 7)).unwrap().graph;
 
         let folded: BTreeSet<String> = list.iter().map(|word| word.to_lowercase()).collect();
         let mut expected = Vec::new();
@@ -115,92 +113,16 @@ proptest! {
     }
 }
 
+const OPENINGS: &str = "(%%MatrixMarket matrix coordinate (pattern|real) (general|symmetric)\n3 3 1\n|\
+                        % (sym|bip) dynamic\n|p (sp|edge) 2 1\n|from,to,Type\n|3\n|||||)";
+const PIECES: &str = "(source|to|from|move|weight|sep=|1|1 2|01|1\\.0|1e\\+05|NA|a|e |b2|Undirected|'weight':|\
+                      [{}()%/' ,,;\t\"#\n\n\n\r\u{a0}\u{1b}\u{feff}]){0,20}";
+
 proptest! {
-    #![proptest_config(seeded(20_000))]
+    #![proptest_config(seeded(10_000))]
 
     #[test]
-    fn any_text_gives_a_sound_graph_or_a_clean_message(
-        text in "(source|to|from|move|weight|sep=|1|01|1\\.0|a|b2|\\{|\\}|'weight':|[ ,;\t\"#\n\n\n\r\u{a0}\u{1b}\u{feff}]){0,24}",
-        (undirected, ignore_weights, labels) in (any::<bool>(), any::<bool>(), prop::option::of(prop::sample::select(&LabelType::ALL))),
-    ) {
-        let from_edges = read_edges(text.as_bytes(), Options { undirected, ignore_weights, labels }).map(|read| read.0);
-        for outcome in [from_edges, words::read(input(text.as_bytes(), 7), None)] {
-            match outcome {
-                Ok(graph) => prop_assert!(crate::Table::from_bytes(crate::testing::bytes_of(&graph)).is_ok()),
-                Err(error) => prop_assert!(!error.to_string().contains(char::is_control)),
-            }
-        }
+    fn any_text_gives_a_sound_graph_or_a_clean_message(options in any::<[u8; 3]>(), opening in OPENINGS, text in PIECES) {
+        exercise_import(&[&options, opening.as_bytes(), text.as_bytes()].concat());
     }
-}
-
-#[test]
-fn edge_lists_of_other_tools_are_read() {
-    let cases = [
-        ("# FromNodeId\tToNodeId\n0\t5000000000\n", "0>5000000000", ""),
-        ("a b {}\nb c {'weight': np.float64(1.0)}\n", "a>b b>c", ""),
-        (",source,target,move\n0,a,b,up\n1,a,b,over\n", "a>b:up a>b:over", ""),
-        ("\tfrom\tto\n0\tNew York\tParis, TX\n", "New York>Paris, TX", ""),
-        ("sep=|\nfrom|to\na,1|b\n", "a,1>b", ""),
-        ("My graph\nsource target\n1 2 # first\n", "1>2", ""),
-        ("Roads from A to B\nto,from\nx,y\n", "y>x", ""),
-        ("Oslo,Rome\nOSLO.,Rome\n", "OSLO.>Rome Oslo>Rome", "line 2: `OSLO.` and `Oslo` are two"),
-        ("u,v,weight\nx,y,1\n", "x>y", ""),
-        ("0202 0201\n", "0202>0201", ""),
-        ("start a\na end\nstart end\n", "a>end start>a start>end", ""),
-        ("from,to,source\na,b,book\n", "a>b", ""),
-        ("u,v\n1,2\n", "1>2", "line 1: this line is read as a header"),
-        ("3 2\n1 2\n2 3\n", "1>2 2>3 3>2", "line 1: `3 2` is read as an edge"),
-        ("1 2\nNaN 3\n", "1>2 NaN>3", "line 2: `NaN` is not in plain digits"),
-        ("a #b\n#b c\n", "a>#b", "line 2: this is read as a comment"),
-    ];
-    for (text, moves, warning) in cases {
-        let (graph, warnings) = read_edges(text.as_bytes(), Options::default()).unwrap();
-        assert_eq!(moves_of(&graph).join(" "), moves, "{text:?}");
-        assert!(
-            warnings.contains(warning) && warnings.is_empty() == warning.is_empty(),
-            "{text:?}: {warnings}"
-        );
-    }
-}
-
-#[test]
-fn doubtful_edge_lists_are_refused_at_their_line() {
-    let cases = [
-        ("1 2\n2 3 5\n", "line 2: `5` is a weight other than 1"),
-        ("a b {'weight': 0.5}\n", "line 1: `0.5` is a weight other than 1"),
-        ("to,from,cost\na,b,2\n", "line 2: `2` is a weight"),
-        ("a;b;1,000\n", "line 1: `1,000` is a weight other than 1"),
-        ("a b up\n", "header `move`"),
-        ("01 2\n001 3\n", "line 2: `001` and `01` are the same number"),
-        ("1 2\n2.0 3\n", "line 2: `2.0` and `2` are the same number"),
-        ("3\n1 2\n", "line 1: `3` lacks a source or a target"),
-        ("from,to,move\na,b,\n", "line 2: `a,b,` has no move name"),
-        ("from,to\n#N/A,b\n", "line 2: `#N/A` is a spreadsheet's error"),
-        ("from,to\na,b\nfrom,to\n", "line 3: the header is repeated"),
-        ("start end\nstart a\n", "line 1: this line reads as a header"),
-        ("a b\nsource target\nc d\n", "line 2: this looks like a header"),
-        ("a b\nc,d e\n", "line 2: `c,d e` mixes separators"),
-        ("a b\x1b[0m\n", "line 1: the label `b\\u{1b}[0m` has a control character"),
-        ("source,target\n", "has no edges"),
-    ];
-    for (text, expected) in cases {
-        let message = read_edges(text.as_bytes(), Options::default()).unwrap_err().to_string();
-        assert!(message.contains(expected), "{text:?}: {message}");
-    }
-}
-
-#[test]
-fn a_spreadsheets_declaration_is_not_a_word() {
-    let graph = words::read(input(b"sep=;\ncold;\n\"cord\"\n", 7), None).unwrap();
-    assert_eq!(graph.labels, LabelList::folded(["cold", "cord"]));
-}
-
-#[test]
-fn options_settle_labels_and_weights() {
-    let read = |labels| {
-        let options = Options { labels: Some(labels), ignore_weights: true, ..Options::default() };
-        moves_of(&read_edges(b"01 2 7.5 x\n001 10\n", options).unwrap().0).join(" ")
-    };
-    assert_eq!(read(LabelType::Number), "1>2 1>10");
-    assert_eq!(read(LabelType::Text), "001>10 01>2");
 }

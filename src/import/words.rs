@@ -1,10 +1,14 @@
 //! Word lists: a word on each line, perhaps with a header and counts, or a hunspell dictionary.
 
-use super::{Format, Imported, Report, ladder::Ladder};
+use super::ladder::Ladder;
+use super::word_rows::Shape;
+use super::{Format, Imported, Report, foreign, hunspell};
 use crate::error::Result;
 use crate::graph::Graph;
 use crate::graph::builder::Limits;
+use crate::limits::MAX_LINE_BYTES;
 use crate::text::Input;
+use crate::text::lines::Lines;
 
 /// Makes a word ladder: a move changes one letter, leftmost first, and the new letter by code point.
 ///
@@ -57,15 +61,14 @@ impl WordList {
 
     /// Reads `input` to its end.
     pub fn read(&self, input: Input) -> Result<Imported> {
-        let report = Report::new(&input.name, Format::Words);
+        let mut report = Report::new(&input.name, Format::Words);
         let mut ladder = Ladder::new(self.length, Limits::new(self.whole_table));
-        crate::text::lines::Lines::new(input, 1 << 16).each(|line, _| {
-            if crate::text::lines::is_skipped(line) {
-                Ok(())
-            } else {
-                ladder.add(crate::text::lines::utf8(line)?)
-            }
-        })?;
+        let mut lines = Lines::new(input, MAX_LINE_BYTES);
+        let head = foreign::checked_head(&mut lines)?;
+        match hunspell::declared_count(head).filter(|_| self.header != Some(false)) {
+            Some(count) => hunspell::read(count, &mut lines, &mut ladder, &mut report)?,
+            None => Shape::of(head, self.header).read(&mut lines, &mut ladder, &mut report)?,
+        }
         Ok(Imported { graph: ladder.finish(&report.file)?, report })
     }
 }

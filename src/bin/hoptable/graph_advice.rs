@@ -1,24 +1,110 @@
 //! The flag that settles each refusal of a user's graph, and each doubt about one.
 
 use hoptable::Error;
-use hoptable::error::TextError;
+use hoptable::error::{Foreign, ImportError, TextError};
 use hoptable::import::Doubt;
 
-pub(super) fn for_error(error: &Error, has_encoding: bool) -> Option<String> {
-    let advice = match error {
-        Error::Text(TextError::NotText { .. }) if has_encoding => "or pass another --encoding",
-        Error::Text(TextError::NotText { .. }) => {
-            "or name its encoding, as in --encoding windows-1252"
+/// What the advice depends on.
+#[derive(Clone, Copy)]
+pub(super) struct Given {
+    pub words: bool,
+    pub encoding: bool,
+    pub adjacency: bool,
+}
+
+pub(super) fn for_error(error: &Error, given: Given) -> Option<String> {
+    match error {
+        Error::Import(ImportError::Foreign { format, .. }) => for_foreign(*format, given),
+        Error::Import(error) => for_import(error).map(String::from),
+        Error::Text(error) => for_text(error, given).map(String::from),
+        _ => None,
+    }
+}
+
+fn for_text(error: &TextError, given: Given) -> Option<&'static str> {
+    Some(match error {
+        TextError::NotText { .. } if given.encoding => "or pass another --encoding",
+        TextError::NotText { bytes, .. } if bytes.contains(&0) => {
+            "or name its encoding, as in --encoding utf-16le"
+        }
+        TextError::NotText { .. } => "or name its encoding, as in --encoding windows-1252",
+        TextError::MissingEnd { .. } if !given.adjacency => {
+            "if it is a count above the rows, pass --header, and if each line is a source and its \
+             targets, --adjacency"
+        }
+        TextError::UnclearHeader => "or choose them with --columns S,T",
+        TextError::LateHeader => "if it is an edge, pass --no-header",
+        _ => return None,
+    })
+}
+
+fn for_import(error: &ImportError) -> Option<&'static str> {
+    Some(match error {
+        ImportError::OwnLayout { .. } => "leave out --columns and --adjacency",
+        ImportError::Weight { .. } => "--ignore-weights counts every edge as one move",
+        ImportError::UnnamedColumns { could_be_weights: true, .. } => {
+            "pass --ignore-weights if all but the first two are weights, --columns S,T to choose \
+             two, or --adjacency if each line is a source and its targets"
+        }
+        ImportError::UnnamedColumns { .. } => {
+            "choose the source, the target and any move name with --columns S,T[,MOVE], by number \
+             from 1, or pass --adjacency if each line is a source and its targets"
+        }
+        ImportError::UnclearColumns { .. } => "choose two with --columns S,T",
+        ImportError::LikeAdjacency => "pass --adjacency if they are, and --columns 1,2 if not",
+        ImportError::HeaderBelowEdge { .. } => {
+            "or give its names to --columns; if it is an edge, pass --no-header"
+        }
+        ImportError::HeaderIsLabel { .. } => "pass --header or --no-header",
+        ImportError::RepeatedHeader => "if both lines are edges, pass --no-header",
+        ImportError::MissingValue { .. } => "if it is a label, pass --labels text",
+        ImportError::NotANumber { .. } => "or pass --labels text",
+        ImportError::SameNumber { .. } => {
+            "pass --labels number to make them one state, or --labels text to keep them apart"
         }
         _ => return None,
+    })
+}
+
+/// A command that turns FILE into something that is read.
+fn for_foreign(format: Foreign, given: Given) -> Option<String> {
+    let flag = if given.words { "--words" } else { "--edges" };
+    let piped = |command: &str| format!("`{command}` prints what {flag} - reads");
+    // An adjacency list keeps the states that have no move.
+    let networkx = |reader: &str| {
+        format!(
+            "`python -c \"import networkx as nx; nx.write_adjlist(nx.{reader}.to_directed(), \
+             'graph.tsv', delimiter='\\t')\"` drops any weights, and writes what --edges graph.tsv \
+             --adjacency reads"
+        )
     };
-    Some(advice.into())
+    Some(match format {
+        Foreign::Zip => piped("unzip -p FILE MEMBER"),
+        Foreign::Tar => piped("tar -xOf FILE MEMBER"),
+        Foreign::Compressed(program) => piped(&format!("{program} -dc FILE")),
+        _ if given.words => return None,
+        Foreign::GraphMl => networkx("read_graphml('FILE')"),
+        Foreign::Gexf => networkx("read_gexf('FILE')"),
+        Foreign::Gml => networkx("read_gml('FILE', label='id')"),
+        Foreign::Pajek => networkx("read_pajek('FILE')"),
+        Foreign::Parquet | Foreign::Json => {
+            let reader = if format == Foreign::Json { "read_json" } else { "read_parquet" };
+            format!(
+                "if it is a table of edges, `python -c \"import duckdb; duckdb.{reader}('FILE')\
+                 .write_csv('graph.csv')\"` writes what --edges graph.csv reads"
+            )
+        }
+        _ => return None,
+    })
 }
 
 pub(super) fn for_doubt(doubt: &Doubt) -> Option<&'static str> {
     Some(match doubt {
-        Doubt::ContestLine | Doubt::MayBeHeader => "--header skips it, and --no-header keeps it",
+        Doubt::ContestLine | Doubt::MayBeHeader | Doubt::MayBeEdge => {
+            "--header skips it, and --no-header keeps it"
+        }
         Doubt::HeaderIsLabel(_) => "if it is an edge, pass --no-header",
+        Doubt::MayBeAdjacency => "--adjacency or --columns 1,2 settles it",
         Doubt::NotPlainDigits(_) => "--labels number or --labels text settles it",
         Doubt::Twins(..) => "if not, pass --labels text",
         _ => return None,

@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use super::graph_advice;
+use super::graph_advice::{self, Given};
 use super::options::one_of;
 use crate::shared::exit::say;
 use crate::shared::{Failure, Result};
@@ -99,9 +99,10 @@ impl GraphArgs {
     /// for a whole table is refused at once.
     pub(super) fn load(&self, whole_table: bool) -> Result<Option<Graph>> {
         let Some(path) = self.path() else { return Ok(None) };
+        let (words, encoding) = (self.words.is_some(), self.encoding.is_some());
+        let given = Given { words, encoding, adjacency: self.adjacency };
         let Imported { graph, report, .. } = self.read(path, whole_table).map_err(|error| {
-            Failure::from(error)
-                .advised(|cause| graph_advice::for_error(cause, self.encoding.is_some()))
+            Failure::from(error).advised(|cause| graph_advice::for_error(cause, given))
         })?;
         say(&report);
         for warning in &report.warnings {

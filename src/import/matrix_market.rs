@@ -1,0 +1,120 @@
+//! Matrix Market coordinate files. The entry in row i and column j is a move from i to j.
+
+use super::collector::Collector;
+use super::declared::{bad_line, is_any, lines_of, numbers, tokens};
+use super::{Format, weight};
+use crate::error::{ImportError, Result};
+use crate::text::lines::Lines;
+
+const BANNER: &str = "a banner such as `%%MatrixMarket matrix coordinate pattern general`";
+
+/// Some collections write the banner with one `%`.
+pub(super) fn is_declared(head: &[u8]) -> bool {
+    let first = lines_of(head).next().and_then(|line| tokens(line).next());
+    first.is_some_and(|token| is_any(token, &["%%MatrixMarket", "%MatrixMarket"]))
+}
+
+#[derive(Clone, Copy)]
+struct Banner {
+    /// The numbers that follow an entry's row and column.
+    values: usize,
+    /// Whether an entry stands for its mirror image too.
+    mirrored: bool,
+    /// Whether that image has the opposite sign.
+    negated: bool,
+}
+
+pub(super) fn read(lines: &mut Lines, out: &mut Collector) -> Result<()> {
+    out.report.format = Format::MatrixMarket;
+    let (mut banner, mut size) = (None, None);
+    lines.each(|line, number| {
+        match (tokens(line).next(), banner, size) {
+            (None, ..) | (Some([b'%', ..]), Some(_), _) => {}
+            (_, None, _) => banner = Some(Banner::read(line)?),
+            (_, _, None) => {
+                let mut parts = tokens(line);
+                let (Some([rows, columns, entries]), None) = (numbers(&mut parts), parts.next())
+                else {
+                    return bad_line(line, "a size line, `rows columns entries`");
+                };
+                if rows != columns {
+                    return Err(ImportError::NotSquare { rows, columns }.into());
+                }
+                out.declare(rows, number)?;
+                size = Some((rows, entries));
+            }
+            (_, Some(banner), Some((states, _))) => {
+                let ends = banner.entry(line, states, out.options.ignore_weights)?;
+                out.numbers(ends, banner.mirrored, number)?;
+            }
+        }
+        Ok(())
+    })?;
+    if out.options.ignore_weights {
+        out.report.unused.extend(
+            (3..).take(banner.map_or(0, |banner| banner.values)).map(|column| column.to_string()),
+        );
+    }
+    match size {
+        Some((_, declared)) if declared != out.edges => Err(ImportError::EntryCount {
+            file: out.report.file.clone(),
+            declared,
+            found: out.edges,
+        }
+        .into()),
+        _ => Ok(()),
+    }
+}
+
+impl Banner {
+    fn read(line: &[u8]) -> Result<Self> {
+        let lower = String::from_utf8_lossy(line).to_ascii_lowercase();
+        let words: Vec<_> = lower.split_ascii_whitespace().collect();
+        let (field, symmetry) = match words[1..] {
+            ["matrix", "coordinate", field, symmetry] => (field, symmetry),
+            ["matrix", "array", ..] => return Err(ImportError::DenseMatrix.into()),
+            _ => return bad_line(line, BANNER),
+        };
+        let values = match field {
+            "pattern" => 0,
+            "real" | "double" | "integer" | "unsigned-integer" => 1,
+            "complex" => 2,
+            _ => return bad_line(line, BANNER),
+        };
+        let (mirrored, negated) = match symmetry {
+            "general" => (false, false),
+            "symmetric" | "hermitian" => (true, false),
+            "skew-symmetric" => (true, true),
+            _ => return bad_line(line, BANNER),
+        };
+        Ok(Self { values, mirrored, negated })
+    }
+
+    fn entry(self, line: &[u8], states: u64, ignore_weights: bool) -> Result<[u64; 2]> {
+        let expected =
+            ["`row column`", "`row column value`", "`row column real imaginary`"][self.values];
+        let mut parts = tokens(line);
+        let Some(ends) = numbers(&mut parts) else { return bad_line(line, expected) };
+        if let Some(&index) = ends.iter().find(|index| !(1..=states).contains(index)) {
+            return Err(ImportError::OutOfRange { index, size: states }.into());
+        }
+        let values = [parts.next(), parts.next(), parts.next()];
+        let is_number = |text: &&[u8]| weight::value(text).is_some();
+        if values.iter().flatten().count() != self.values || !values.iter().flatten().all(is_number)
+        {
+            return bad_line(line, expected);
+        }
+        if let [Some(real), imaginary, _] = values
+            && !ignore_weights
+        {
+            weight::check(real)?;
+            if let Some(part) = imaginary.filter(|part| weight::value(part) != Some(0.0)) {
+                weight::check(&[real, b" ", part].concat())?;
+            }
+            if self.negated {
+                weight::check(&[b"-", real].concat())?;
+            }
+        }
+        Ok(ends)
+    }
+}
