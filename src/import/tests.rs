@@ -119,7 +119,7 @@ const PIECES: &str = "(source|to|from|move|weight|sep=|1|1 2|01|1\\.0|1e\\+05|NA
                       [{}()%/' ,,;\t\"#\n\n\n\r\u{a0}\u{1b}\u{feff}]){0,20}";
 
 proptest! {
-    #![proptest_config(seeded(10_000))]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn any_text_gives_a_sound_graph_or_a_clean_message(options in any::<[u8; 3]>(), opening in OPENINGS, text in PIECES) {

@@ -17,8 +17,10 @@ pub fn exercise_import(data: &[u8]) {
     let choices = usize::from(choices);
     let header = [None, None, Some(true), Some(false)][choices % 4];
     let labels = [None, None, Some(LabelType::Number), Some(LabelType::Text)][choices / 4 % 4];
-    let columns = ["2,1", "1,3,2", "a,b", "to,3"].get(choices / 16).map(|text| text.parse().unwrap());
-    let encoding = ["windows-1252", "euc-kr"].get(usize::from(flags >> 5)).map(|name| name.parse().unwrap());
+    let columns =
+        ["2,1", "1,3,2", "a,b", "to,3"].get(choices / 16).map(|text| text.parse().unwrap());
+    let encoding =
+        ["windows-1252", "euc-kr"].get(usize::from(flags >> 5)).map(|name| name.parse().unwrap());
     let edges = EdgeList::new()
         .undirected(flag(0))
         .ignore_weights(flag(1))
@@ -48,7 +50,10 @@ fn outcome(read: Result<Imported>) -> (Vec<String>, Option<Vec<u8>>) {
             (warnings.chain([report.to_string()]).collect(), Some(solved(&graph)))
         }
         Err(error) => {
-            assert!(error.is_bad_input() && !matches!(error.cause(), crate::Error::Invalid(_)), "{error}");
+            assert!(
+                error.is_bad_input() && !matches!(error.cause(), crate::Error::Invalid(_)),
+                "{error}"
+            );
             (vec![error.to_string()], None)
         }
     };

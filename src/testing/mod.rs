@@ -1,5 +1,6 @@
 //! What the unit tests and the fuzz targets share. Not part of the library's interface.
 
+mod import;
 mod queries;
 mod tables;
 
@@ -12,6 +13,7 @@ use crate::label::LabelList;
 use crate::query::Answerer;
 use crate::text::Input;
 use crate::{Error, Generator};
+pub use import::exercise_import;
 pub use queries::exercise_queries;
 pub use tables::exercise_table;
 

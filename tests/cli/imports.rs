@@ -20,7 +20,10 @@ fn declared_formats_give_their_distances() {
     assert_eq!(answers(matrix, "--edges in", "1 3\n1 4\n"), "2 Impossible");
     assert_eq!(answers(gephi, "--edges in", "B A\nC B\n"), "1 Impossible");
     assert_eq!(answers("% sym unweighted\n1\t2\n2\t3\n", "--edges in", "3 1\n"), "2");
-    assert_eq!(answers("c\np sp 3 2\na 1 2 1\na 2 3 1\n", "--edges in", "1 3\n3 1\n"), "2 Impossible");
+    assert_eq!(
+        answers("c\np sp 3 2\na 1 2 1\na 2 3 1\n", "--edges in", "1 3\n3 1\n"),
+        "2 Impossible"
+    );
     assert_eq!(answers("3\ncold/SM\ncord/S\ncard\n", "--words in", "cold card\n"), "2");
 }
 
@@ -43,7 +46,11 @@ fn following_a_refusals_advice_gives_the_right_graph() {
     for (file, flags, advice, queries, expected) in cases {
         let scratch = Scratch::empty();
         scratch.write("in", file);
-        scratch.ends(&format!("{GENERATE} --edges in {flags}"), 2, advice.split(' ').next().unwrap());
+        scratch.ends(
+            &format!("{GENERATE} --edges in {flags}"),
+            2,
+            advice.split(' ').next().unwrap(),
+        );
         assert_eq!(answers(file, &format!("--edges in {flags} {advice}"), queries), expected);
     }
 }
@@ -66,7 +73,11 @@ fn gzip_is_read_from_files_and_pipes_and_must_be_whole() {
     assert_eq!(scratch.ok(&format!("cat in | {GENERATE} --edges - && hopq t 1 3")), "2\n");
     scratch.ends(&format!("{GENERATE} --edges cut"), 2, "cut short");
     scratch.ends("hopq t cut", 2, "cut short");
-    scratch.ends(&format!("head -c 99999 /dev/zero | gzip > in; {GENERATE} --words in"), 2, "64 KiB");
+    scratch.ends(
+        &format!("head -c 99999 /dev/zero | gzip > in; {GENERATE} --words in"),
+        2,
+        "64 KiB",
+    );
 }
 
 #[test]
@@ -82,6 +93,10 @@ fn our_own_csv_reads_back_as_edges() {
 fn a_declared_size_past_the_limit_is_refused_at_once() {
     let scratch = Scratch::empty();
     for top in ["p edge 99999999999 0", "%% bip unweighted\n%% 1 18446744073709551615 7"] {
-        scratch.ends(&format!("printf '{top}' > in; {GENERATE} --edges in"), 2, "the limit is 262,144");
+        scratch.ends(
+            &format!("printf '{top}' > in; {GENERATE} --edges in"),
+            2,
+            "the limit is 262,144",
+        );
     }
 }

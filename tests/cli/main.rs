@@ -8,6 +8,7 @@ mod export;
 mod faults;
 mod formats;
 mod forms;
+mod imports;
 mod judging;
 mod oracle;
 mod outputs;
