@@ -31,6 +31,11 @@ pub(crate) trait Rules: Neighbours + Send + Sync + RefUnwindSafe {
         false
     }
 
+    /// The moves, if they are listed already.
+    fn listed(&self) -> Option<&Moves> {
+        None
+    }
+
     /// Whether working a move out costs less than fetching it from a list.
     fn is_cheap(&self) -> bool {
         false
@@ -55,6 +60,10 @@ impl Neighbours for Moves {
 }
 
 impl Rules for Moves {
+    fn listed(&self) -> Option<&Moves> {
+        Some(self)
+    }
+
     fn states(&self) -> usize {
         self.states()
     }

@@ -35,17 +35,24 @@ impl Neighbours for Register {
     fn gather(&self, direction: Direction, states: &[u32], ends: &mut Vec<u32>) -> Result<()> {
         let Self { values, top } = *self;
         let wrap = |value: u32| value.min(value.wrapping_sub(values));
-        memory::reserve(ends, 5 * states.len())?;
+        let mut at = ends.len();
+        memory::resize(ends, at + 5 * states.len(), 0)?;
         for &value in states {
             let (left, right) = (value % top * 10 + value / top, value % 10 * top + value / 10);
-            if direction == Direction::Forward {
-                ends.extend([wrap(2 * value), wrap(value + values - 1), left, right]);
-            } else {
-                ends.extend([wrap(value + 1), left, right, value / 2, (value + values) / 2]);
-                // An odd value is the double of none.
-                ends.truncate(ends.len() - 2 * (value % 2) as usize);
-            }
+            let (found, count) = match direction {
+                Direction::Forward => {
+                    ([wrap(2 * value), wrap(value + values - 1), left, right, 0], 4)
+                }
+                Direction::Backward => {
+                    // An odd value is the double of none.
+                    let count = 5 - 2 * (value % 2) as usize;
+                    ([wrap(value + 1), left, right, value / 2, (value + values) / 2], count)
+                }
+            };
+            ends[at..at + 5].copy_from_slice(&found);
+            at += count;
         }
+        ends.truncate(at);
         Ok(())
     }
 }

@@ -123,6 +123,9 @@ impl Solver {
 impl Pathfinder for Solver {
     fn find_distances(&self, pairs: &[Pair], distances: &mut [u32]) -> Result<()> {
         for (pairs, distances) in pairs.chunks(BATCH_PAIRS).zip(distances.chunks_mut(BATCH_PAIRS)) {
+            if self.try_sweeps(pairs, distances)? {
+                continue;
+            }
             let queries = group(pairs);
             let note = |found: &mut Vec<u32>, _: &mut Search, meeting| {
                 found.push(Meeting::distance(meeting));

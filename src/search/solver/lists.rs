@@ -45,20 +45,18 @@ impl Neighbours for Lists {
         let span = |&state: &u32| {
             list.bounds[state as usize] as usize..list.bounds[state as usize + 1] as usize
         };
-        memory::reserve(
-            ends,
-            states.iter().map(|state| span(state).len()).sum::<usize>() + STRIDE,
-        )?;
+        let mut at = ends.len();
+        let end = at + states.iter().map(|state| span(state).len()).sum::<usize>();
+        memory::resize(ends, end + STRIDE, 0)?;
         for span in states.iter().map(span) {
-            match list.ends[span.start..].first_chunk::<STRIDE>() {
-                Some(stride) if span.len() <= STRIDE => {
-                    let wanted = ends.len() + span.len();
-                    ends.extend_from_slice(stride);
-                    ends.truncate(wanted);
-                }
-                _ => ends.extend_from_slice(&list.ends[span]),
+            let (from, to) = (&list.ends[span.start..], &mut ends[at..]);
+            match (from.first_chunk::<STRIDE>(), to.first_chunk_mut()) {
+                (Some(from), Some(to)) if span.len() <= STRIDE => *to = *from,
+                _ => to[..span.len()].copy_from_slice(&from[..span.len()]),
             }
+            at += span.len();
         }
+        ends.truncate(end);
         Ok(())
     }
 }

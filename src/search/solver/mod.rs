@@ -3,6 +3,7 @@
 mod batch;
 mod lists;
 mod meet;
+mod sweeps;
 mod trace;
 
 use std::fmt;
@@ -12,6 +13,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use crate::error::{Error, Result};
 use crate::format::header::DefaultAnswer;
 use crate::graph::Graph;
+use crate::graph::moves::Moves;
 use crate::graph::rules::{Neighbours, Rules};
 use crate::label::finder::Finder;
 use crate::label::{Label, Labels, Pair, State, Texts};
@@ -38,6 +40,8 @@ pub struct Solver {
     outline: Outline,
     /// Made once searching has cost a fair part of what they do. `None` if memory was refused.
     lists: OnceLock<Option<Lists>>,
+    /// Made when lanes first need them, if the rules have none. `None` likewise.
+    listed: OnceLock<Option<Moves>>,
     /// States whose moves have been followed.
     work: AtomicU64,
     /// The places that a path of the last batch took on average.
@@ -60,8 +64,8 @@ impl Solver {
     }
 
     fn of(puzzle: String, outline: Outline) -> Self {
-        let (lists, work, usual_places, spare_searches, finder) = Default::default();
-        Self { puzzle, outline, lists, work, usual_places, spare_searches, finder }
+        let (lists, listed, work, usual_places, spare_searches, finder) = Default::default();
+        Self { puzzle, outline, lists, listed, work, usual_places, spare_searches, finder }
     }
 
     pub(crate) fn finder(&self) -> &Finder {

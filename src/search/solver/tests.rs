@@ -96,7 +96,24 @@ fn pairs_that_share_an_end_share_a_search() {
         solver.distances_into(&pairs, &mut found).unwrap();
         assert!(found.into_iter().eq(0..1000));
         let work: u64 = solver.spare_searches.lock().unwrap().iter().map(|s| s.work).sum();
-        assert!(work < 2000, "{work}");
+        assert!(work < 4000, "{work}");
+    }
+}
+
+#[test]
+fn many_roots_of_a_small_graph_share_lanes() {
+    // The last hundred states have moves, but none leads to them.
+    let moves = (0..700).flat_map(|n| [2 * n, 3 * n + 1, n + 1].map(|to| (n, to % 600, 0)));
+    let graph = graph(LabelList::numbers(0..700), &[], &moves.collect::<Vec<_>>());
+    let table = Table::from_bytes(Generator::new().build(&graph).unwrap()).unwrap();
+    let solver = Solver::new(graph);
+    for (sources, targets) in [(700, 601), (601, 700)] {
+        let pairs: Vec<_> = (0..30_000).map(|n| (State(n % sources), State(n % targets))).collect();
+        let (mut found, mut held) = (vec![0; pairs.len()], vec![0; pairs.len()]);
+        assert!(solver.try_sweeps(&pairs, &mut found).unwrap());
+        table.distances_into(&pairs, &mut held).unwrap();
+        assert!(found == held && held.contains(&NO_PATH));
+        assert!(!solver.try_sweeps(&pairs[..100], &mut found[..100]).unwrap());
     }
 }
 

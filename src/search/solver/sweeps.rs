@@ -1,0 +1,115 @@
+//! Distances by lanes, 512 roots to a sweep, for batches whose pairs would cost more one by one.
+
+use super::Solver;
+use super::meet::{Goal, Meeting};
+use crate::error::Result;
+use crate::graph::moves::Moves;
+use crate::graph::rules::Direction::{self, Backward, Forward};
+use crate::label::Pair;
+use crate::route::NO_PATH;
+use crate::search::Method;
+use crate::search::lanes::{Distances, LANES};
+use crate::search::probe::spread;
+use crate::search::schedule::Schedule;
+use crate::search::share::{share_out, threads_for};
+
+/// With fewer roots, the trial searches cost more than lanes could save.
+const LEAST_ROOTS: usize = 64;
+/// The time of a sweep's visit to a state, in visits of a search for one pair.
+const VISIT_COST: u64 = 2;
+
+/// A pair's root, its other end, and its place in the batch.
+type Entry = (u32, u32, u32);
+
+impl Solver {
+    /// Fills `distances` and gives true, unless lanes would be the slower or memory is short.
+    pub(super) fn try_sweeps(&self, pairs: &[Pair], distances: &mut [u32]) -> Result<bool> {
+        if pairs.len() < LEAST_ROOTS {
+            return Ok(false);
+        }
+        let (work, mut farthest) = self.sample(pairs)?;
+        let states = self.labels().len() as u64;
+        let sweeps_cost = |roots: usize, farthest: u32| {
+            let levels = u64::from(farthest + 1).min(LANES as u64);
+            roots.div_ceil(LANES) as u64 * states * levels * VISIT_COST
+        };
+        if sweeps_cost(1, farthest) >= work * pairs.len() as u64 {
+            return Ok(false);
+        }
+        let [ahead, behind] = [Forward, Backward].map(|direction| by_root(pairs, direction));
+        let (direction, entries, roots) =
+            if ahead.2.len() <= behind.2.len() { ahead } else { behind };
+        let groups = entries.chunk_by(|a, b| a.0 == b.0);
+        let searches_cost: u64 = groups.map(|group| states.min(work * group.len() as u64)).sum();
+        if roots.len() < LEAST_ROOTS || sweeps_cost(roots.len(), farthest) >= searches_cost {
+            return Ok(false);
+        }
+        let Some(moves) = self.whole_moves() else { return Ok(false) };
+        let Ok(schedule) = Schedule::new(moves, direction, roots.into_iter()) else {
+            return Ok(false);
+        };
+        farthest = farthest.max(schedule.farthest);
+        let repays = sweeps_cost(schedule.roots.len(), farthest) < searches_cost;
+        Ok(repays && sweep(&schedule, &entries, distances).unwrap_or(false))
+    }
+
+    /// The mean work of a search for a few of `pairs`, and the greatest of their distances.
+    fn sample(&self, pairs: &[Pair]) -> Result<(u64, u32)> {
+        self.with_search(|search| {
+            let (start, mut tried, mut farthest) = (search.work, 0, 0);
+            for place in spread(pairs.len()) {
+                let meeting = search.meet(self.moves(), pairs[place], Goal::Distance)?;
+                farthest = farthest.max(meeting.map_or(0, |_| Meeting::distance(meeting)));
+                tried += 1;
+                // One dear search tells enough.
+                if search.work - start > search.marks.len() as u64 {
+                    break;
+                }
+            }
+            Ok(((search.work - start).div_ceil(tried), farthest))
+        })
+    }
+
+    /// The moves as the lane engine takes them, if there is memory.
+    fn whole_moves(&self) -> Option<&Moves> {
+        let list = || self.listed.get_or_init(|| Moves::of_rules(self.rules()).ok()).as_ref();
+        self.rules().listed().or_else(list)
+    }
+}
+
+/// The entries of `pairs` and their distinct roots, both ascending.
+fn by_root(pairs: &[Pair], direction: Direction) -> (Direction, Vec<Entry>, Vec<u32>) {
+    let entry = |(place, (source, target)): (u32, &Pair)| match direction {
+        Forward => (source.0, target.0, place),
+        Backward => (target.0, source.0, place),
+    };
+    let mut entries: Vec<Entry> = (0..).zip(pairs).map(entry).collect();
+    entries.sort_unstable_by_key(|entry| entry.0);
+    let roots = entries.chunk_by(|a, b| a.0 == b.0).map(|group| group[0].0).collect();
+    (direction, entries, roots)
+}
+
+fn sweep(schedule: &Schedule, entries: &[Entry], distances: &mut [u32]) -> Result<bool> {
+    let Schedule { moves, direction, method: Method::Lanes(isa), .. } = *schedule else {
+        return Ok(false);
+    };
+    let mut found = vec![Vec::new(); schedule.roots.len().div_ceil(LANES)];
+    share_out(
+        threads_for(Distances::bytes(moves.states(), schedule.farthest)),
+        schedule.roots.chunks(LANES).zip(&mut found),
+        || Distances::new(isa, moves),
+        |lanes, (roots, found)| {
+            lanes.search(direction, roots)?;
+            for (lane, &root) in roots.iter().enumerate() {
+                let later = &entries[entries.partition_point(|entry| entry.0 < root)..];
+                let own = later.iter().take_while(|entry| entry.0 == root);
+                found.extend(own.map(|&(_, end, place)| (place, lanes.get(lane, end as usize))));
+            }
+            Result::<()>::Ok(())
+        },
+    )?;
+    for (place, distance) in found.into_iter().flatten() {
+        distances[place as usize] = distance.unwrap_or(NO_PATH);
+    }
+    Ok(true)
+}
