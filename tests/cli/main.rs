@@ -10,6 +10,7 @@ mod formats;
 mod forms;
 mod imports;
 mod judging;
+mod large;
 mod oracle;
 mod outputs;
 mod pipes;

@@ -6,13 +6,13 @@ use super::graph_args::GraphArgs;
 use super::options::{Common, one_of, say_damaged};
 use super::progress::with_bar;
 use super::root_args::RootArgs;
-use crate::shared::exit::say;
+use crate::shared::exit::{print, say};
 use crate::shared::place::Place;
 use crate::shared::{Failure, Result};
 use hoptable::error::GraphError;
 use hoptable::generate::{Engine, Generator, OutputFile};
 use hoptable::limits::{MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
-use hoptable::message::{counted, shown, size};
+use hoptable::message::{counted, escape, grouped, shown, size};
 use hoptable::store::Found;
 use hoptable::{Error, Graph, Puzzle};
 
@@ -38,6 +38,9 @@ pub(super) struct Args {
     /// What the table calls its puzzle
     #[arg(long)]
     name: Option<String>,
+    /// Print the counts and the sizes, and write nothing
+    #[arg(long)]
+    dry_run: bool,
     /// How to search; all give the same bytes
     #[arg(long, default_value = "auto", value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Engine,
@@ -53,12 +56,16 @@ pub(super) fn run(args: &Args) -> Result<()> {
     args.graph.check(false)?;
     let is_own = args.graph.path().is_some() || args.roots.are_given() || args.name.is_some();
     let outcome = args.common.on_pool(|| match &args.output {
+        _ if args.dry_run && (is_own || args.output.is_some()) => dry_run(args, &one_graph(args)?),
         Some(output) => to_file(args, output),
         None if is_own => Err(Failure::Usage("name the table's file with -o".into())),
         None => {
             let usual = ["primes".parse()?, "dslr".parse()?];
             let puzzles = if args.puzzles.is_empty() { &usual[..] } else { &args.puzzles };
-            puzzles.iter().try_for_each(|&puzzle| built_in(args, puzzle))
+            puzzles.iter().try_for_each(|&puzzle| match args.dry_run {
+                true => dry_run(args, &puzzle.try_graph()?),
+                false => built_in(args, puzzle),
+            })
         }
     });
     let is_whole = !args.roots.are_given();
@@ -79,7 +86,7 @@ fn one_graph(args: &Args) -> Result<Graph> {
     if args.graph.path().is_some_and(|path| path == "-" && args.roots.path() == Some(path)) {
         return Err(Failure::Usage("standard input cannot give both a graph and its roots".into()));
     }
-    let whole_table = !args.roots.are_given();
+    let whole_table = !args.roots.are_given() && !args.dry_run;
     let graph = match (&args.puzzles[..], args.graph.load(whole_table)?) {
         ([puzzle], _) => puzzle.try_graph()?,
         (_, Some(graph)) => graph,
@@ -96,6 +103,26 @@ fn one_graph(args: &Args) -> Result<Graph> {
 
 fn generator(args: &Args, graph: &Graph) -> Result<Generator> {
     args.roots.apply(Generator::new().engine(args.engine).replace(args.force), graph)
+}
+
+fn dry_run(args: &Args, graph: &Graph) -> Result<()> {
+    let estimate = generator(args, graph)?.estimate(graph)?;
+    let kind = if args.roots.are_given() { "partial" } else { "whole" };
+    let mut text = format!(
+        "{}: {}\n{kind} table: {}, {} a cell\non disk: {}\nin memory: about {} to generate\n",
+        escape(graph.name()),
+        counts(graph),
+        counted(estimate.rows as u64, "row"),
+        counted(estimate.cell_width as u64, "byte"),
+        size(estimate.file_bytes),
+        size(graph.memory_bytes() + estimate.memory_bytes),
+    );
+    if !estimate.within_limits {
+        let [states, moves] = [MAX_WHOLE_STATES, MAX_WHOLE_MOVES].map(|most| grouped(most as u64));
+        text +=
+            &format!("too large: the limits are {states} states and {moves} moves; {SMALLER}\n");
+    }
+    print(text)
 }
 
 fn to_file(args: &Args, output: &Path) -> Result<()> {
