@@ -137,7 +137,7 @@ fn both_programs_refuse_bad_arguments_alike() {
         ("dslr 1 2 --threads 0", 2, "1 to 1024"),
         ("dslr 1 2 3", 2, "3"),
         ("dslr 16", 2, "give a target"),
-        ("dslr-7 1 2", 2, "dslr-1 to dslr-5"),
+        ("dslr-7 1 2", 2, "dslr-1 to dslr-6"),
         ("", 2, "--help"),
         ("dslr --$'\\e'[2J", 2, "--"),
         ("dslr absent.in", 1, "cannot read absent.in"),

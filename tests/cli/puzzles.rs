@@ -48,7 +48,7 @@ fn options_that_do_not_go_together_are_refused() {
         "-o t",
         "dslr --undirected",
         "--edges list --length 3 -o t",
-        "primes-7",
+        "primes-8",
     ] {
         scratch.ends(&format!("hoptable generate {arguments}"), 2, "error");
     }
