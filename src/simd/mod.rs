@@ -1,7 +1,7 @@
 //! Everything that depends on the CPU: choosing an instruction set at run time, and the few
 //! intrinsics. Each has a portable twin.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "survey")]
 pub(crate) mod count;
 #[cfg(feature = "cli")]
 pub(crate) mod digits;
