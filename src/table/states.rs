@@ -64,13 +64,22 @@ impl TableRef<'_> {
         mut visit: impl FnMut(Option<State>),
     ) -> Result<()> {
         let mut labels = labels.into_iter().map(Into::into);
-        let many = labels.size_hint().0 * STATES_PER_SEARCH >= self.header.states as usize;
-        if !many && self.finder.get().is_none() {
+        if self.finder.get().is_none() && !self.are_many(labels.size_hint().0) {
             return labels.try_for_each(|label| self.find(label).map(&mut visit));
         }
         let (finder, known) = (self.finder()?, self.index()?.labels);
         labels.for_each(|label| visit(finder.find(known, label)));
         Ok(())
+    }
+
+    /// Says that about `count` labels will go to [`find_states`](Self::find_states), a few at a
+    /// time, so that it treats them as it would one long list.
+    pub fn expect_labels(&self, count: usize) -> Result<()> {
+        if self.are_many(count) { self.finder().map(drop) } else { Ok(()) }
+    }
+
+    fn are_many(&self, labels: usize) -> bool {
+        labels.saturating_mul(STATES_PER_SEARCH) >= self.header.states as usize
     }
 
     /// What `state` is called.
