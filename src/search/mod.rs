@@ -2,6 +2,7 @@
 //!
 //! [`distance_matrix`] gives distances with no table.
 
+mod bound;
 mod census;
 mod direction;
 mod distance;
@@ -19,6 +20,7 @@ use crate::format::layout::Striping;
 use crate::graph::moves::Moves;
 use crate::label::State;
 use crate::simd::Isa;
+pub use bound::farthest_at_most;
 pub(crate) use census::Census;
 pub(crate) use direction::Direction;
 pub use distance::Distance;
