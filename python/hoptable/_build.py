@@ -1,0 +1,94 @@
+"""Gives the caller's nodes labels, and builds the native graph of numbered edges."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import _columns
+from ._errors import InputError
+from ._native import RawGraph
+from ._states import Naming
+from ._types import Array, Indices
+
+
+class Edges(NamedTuple):
+    """`sources` and `targets` are places in `nodes`, which are distinct and in the caller's order."""
+
+    nodes: Array
+    sources: Indices
+    targets: Indices
+    directed: bool = True
+    # The names, and each edge's place in them.
+    moves: tuple[list[str], Indices] | None = None
+
+
+def build(edges: Edges) -> tuple[RawGraph, Naming]:
+    nodes = edges.nodes
+
+    def labelled(labels: Array | list[str]) -> tuple[RawGraph, Naming]:
+        raw = RawGraph.build(labels, edges.sources, edges.targets, edges.moves, edges.directed)
+        return raw, naming(raw, labels, nodes)
+
+    if (numbers := _as_numbers(nodes)) is not None:
+        return labelled(numbers)
+    for texts in _spellings(nodes.tolist()):
+        # The library refuses labels that are alike, or that a line of text could not hold.
+        with suppress(InputError):
+            return labelled(texts)
+    return labelled(np.arange(len(nodes), dtype=np.uint64))
+
+
+def naming(raw: RawGraph, labels: Array | Sequence[str], nodes: Array) -> Naming:
+    """Keeps the order of `nodes`, and the nodes themselves if the graph's labels are not them."""
+    if isinstance(labels, np.ndarray):
+        order = raw.labels.find_numbers(labels)
+    else:
+        order = raw.labels.find_objects(_columns.objects(labels))
+    kept = None if np.array_equal(order, np.arange(len(order))) else order
+    if nodes.dtype.kind in "iu" and isinstance(labels, np.ndarray):
+        return Naming(kept)
+    pairs = zip(nodes.tolist(), raw.labels.at(order), strict=True)
+    if all(_is_label(node) and node == label for node, label in pairs):
+        return Naming(kept)
+    by_index = np.empty(len(nodes), object)
+    by_index[order] = nodes
+    return Naming(kept, by_index)
+
+
+def numbered(values: Sequence[Any]) -> tuple[list[Any], Indices]:
+    """The distinct values in order of first use, and the place of each value among them."""
+    places: dict[Any, int] = {}
+    found = (places.setdefault(value, len(places)) for value in values)
+    codes = np.fromiter(found, np.int64, len(values))
+    return list(places), codes
+
+
+def weight_error(source: object, target: object, weight: object) -> InputError:
+    source, target, weight = map(_columns.shown, (source, target, weight))
+    return InputError(
+        f"the edge from {source} to {target} has weight {weight}, but every move counts as 1; "
+        "pass ignore_weights=True to count moves"
+    )
+
+
+def _is_label(node: object) -> bool:
+    """A subclass, such as an enumeration, is more than its label."""
+    return type(node) in (int, str, np.str_) or isinstance(node, np.integer)
+
+
+def _as_numbers(nodes: Array) -> Array | None:
+    if nodes.dtype.kind in "iu":
+        return nodes.astype(np.uint64) if nodes.min(initial=0) >= 0 else None
+    if all(isinstance(node, int | np.integer) and 0 <= int(node) < 2**64 for node in nodes):
+        return nodes.astype(np.uint64)
+    return None
+
+
+def _spellings(nodes: list[Any]) -> Iterator[list[str]]:
+    for spell in (str, ascii):
+        texts = list(map(spell, nodes))
+        with suppress(UnicodeError):
+            "".join(texts).encode()
+            yield texts

@@ -1,0 +1,79 @@
+"""The lazy matrix, on Dask's threads and on a cluster of processes."""
+
+import os
+import signal
+from collections import Counter
+
+import networkx as nx
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster, as_completed, futures_of
+
+import hoptable
+from hoptable import Graph
+
+
+@pytest.mark.parametrize("dtype", [None, "float32"])
+def test_it_equals_the_eager_matrix(dtype):
+    graph = nx.grid_2d_graph(12, 11)
+    graph.add_node("alone")
+    some = [(11, 3), "alone", (0, 0), (11, 3)]
+    for chosen in ({}, {"sources": some}, {"targets": some}, {"sources": []}):
+        lazy = hoptable.dask.distance_matrix(graph, dtype=dtype, chunks=50, **chosen)
+        eager = hoptable.distance_matrix(graph, dtype=dtype, **chosen)
+        assert (lazy.shape, lazy.dtype) == (eager.shape, eager.dtype)
+        assert np.array_equal(lazy.compute(), eager)
+
+
+def test_its_type_holds_a_long_path_that_trial_searches_would_miss():
+    graph = nx.disjoint_union_all([nx.star_graph(900), nx.path_graph(130), nx.star_graph(900)])
+    assert hoptable.dask.distance_matrix(graph).max().compute() == 129
+
+
+def test_a_huge_matrix_costs_only_the_blocks_that_are_used():
+    lazy = hoptable.dask.distance_matrix(Graph.builtin("primes-6"))
+    assert (lazy.shape, lazy.chunksize, lazy.dtype) == ((68906,) * 2, (512, 68906), np.int8)
+    assert lazy[5, :9].compute()[5] == 0
+
+
+def test_a_cluster_gets_the_graph_once_a_worker_and_survives_a_death():
+    def count_arrivals():
+        """Runs in each worker, and counts the graphs that it unpickles."""
+        from hoptable import _graph
+
+        def counted(*parts, build=_graph.RawGraph.from_bytes):
+            _graph.arrivals += 1
+            return build(*parts)
+
+        _graph.arrivals = 0
+        _graph.RawGraph = type("Counting", (), {"from_bytes": counted})
+
+    def arrivals():
+        from hoptable import _graph
+
+        return _graph.arrivals
+
+    def slowly(block):
+        import time
+
+        time.sleep(0.05)
+        return block
+
+    graph = Graph.builtin("primes-5")
+    lazy = hoptable.dask.distance_matrix(graph, chunks=128).map_blocks(slowly, dtype=np.int8)
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, processes=True, **options) as cluster, Client(cluster) as client:
+        client.register_worker_callbacks(count_arrivals)
+        running = client.persist(lazy)
+        blocks = futures_of(running)
+        first = next(as_completed(blocks))
+        victim = client.who_has([first])[first.key][0]
+        process = client.run(os.getpid, workers=[victim])[victim]
+        assert not all(block.done() for block in blocks)
+        os.kill(process, signal.SIGKILL if os.name == "posix" else signal.SIGTERM)
+
+        assert np.array_equal(running.compute(), hoptable.distance_matrix(graph))
+        client.wait_for_workers(2)
+        assert process not in client.run(os.getpid).values()
+        workers_by_arrivals = Counter(client.run(arrivals).values())
+        assert workers_by_arrivals[1] >= 1 and max(workers_by_arrivals) == 1

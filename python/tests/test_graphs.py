@@ -1,0 +1,143 @@
+"""The ways to make a graph, and to keep its table."""
+
+import gzip
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import hoptable
+from hoptable import Graph
+
+
+def test_built_in_puzzles_give_their_known_answers(dslr):
+    primes = hoptable.load("primes")
+    assert primes.path(1033, 8179) == [1033, 1733, 3733, 3739, 3779, 8779, 8179]
+    info = primes.info()
+    assert info["histogram"] == [1061, 8214, 39664, 147672, 366778, 443334, 117206, 1784, 8]
+    assert primes.distance(*info["farthest_pair"]) == info["diameter"] == 8
+    assert "".join(dslr.moves(9999, 0)) == "DDLSLDDRDDDD"
+    assert "'primes-4': 1,061 states, 8,214 moves" in repr(primes)
+    assert repr(Graph.builtin("dslr-2")) == "<hoptable.Graph 'dslr-2': 100 states, 400 moves>"
+
+
+def test_edges_keep_their_order_direction_and_kind():
+    both_ways = Graph.from_edges([3, 3, 2, 1], np.array([2.0, 1, 0, 0]), directed=False)
+    assert both_ways.states.tolist() == [0, 1, 2, 3]
+    assert both_ways.generate().all_paths(0, 3) == [[0, 2, 3], [0, 1, 3]]
+    assert Graph.from_edges(["10", "9"], ["9", "8"]).generate().path("10", "8") == ["10", "9", "8"]
+    assert Graph.from_edges([(0, 0)], [(0, 1)]).generate().distance((0, 1), (0, 0)) is None
+
+
+def test_a_file_finds_tuples_by_their_spelling(tmp_path):
+    Graph.from_networkx(nx.grid_2d_graph(3, 3)).generate(tmp_path / "grid.hop")
+    table = hoptable.load(tmp_path / "grid.hop")
+    assert table.path((0, 0), (0, 1)) == ["(0, 0)", "(0, 1)"]
+    assert table.distance([(0, 0), (1, 1)], (2, 2)).tolist() == [4, 2]
+
+
+@pytest.mark.parametrize(
+    "shape", [dict, list, iter, lambda moves: [state for _, state in moves]], ids=range(4)
+)
+@pytest.mark.parametrize("state", [int, str, lambda n: (n, 0), lambda n: ("at", n), "{}\n".format])
+def test_successors_may_be_named_or_not(shape, state):
+    hours = {state(hour): hour for hour in range(12)}
+
+    def successors(at):
+        return shape([(f"+{step}", state((hours[at] + step) % 12)) for step in (1, 5)])
+
+    table = Graph.explore(state(0), successors).generate()
+    assert table.path(state(0), state(11)) == [state(hour) for hour in (0, 1, 6, 11)]
+    if shape in (dict, list, iter):
+        assert table.moves(state(0), state(11)) == ["+1", "+5", "+5"]
+
+
+def test_an_exception_in_successors_passes_through():
+    with pytest.raises(ZeroDivisionError):
+        Graph.explore(2, lambda n: [n - 1, 2 // n])
+
+
+def test_words_come_from_a_list_or_a_file(tmp_path):
+    (tmp_path / "words").write_text("Cold\ncord\ncard\nzoo\n")
+    for words in (tmp_path / "words", iter(["Cold", "cord", "card", "zoo"])):
+        table = Graph.from_words(words, length=4).generate()
+        assert table.path("COLD", "card") == ["cold", "cord", "card"]
+        assert len(table.states) == 3
+
+
+def test_a_file_is_read_with_its_options(tmp_path):
+    path = tmp_path / "house.csv.gz"
+    path.write_bytes(gzip.compress('by,"a,b",2\ndoor,café,hall\n'.encode("cp1252")))
+    graph = Graph.from_file(path, False, columns=["a,b", "2", 1], encoding="windows-1252")
+    assert graph.generate().moves("hall", "café") == ["door"]
+    assert "undirected" in graph.report
+    with pytest.raises(ValueError, match="encoding='windows-1252'"):
+        Graph.from_file(path, columns="2,3", header=True)
+
+
+def test_following_a_files_advice_settles_it(tmp_path):
+    path = tmp_path / "edges.csv"
+    path.write_text("source,target,weight\n1,2,7\n")
+    with pytest.raises(ValueError, match="line 2.*ignore_weights=True"):
+        Graph.from_file(path)
+    assert Graph.from_file(path, ignore_weights=True).move_count == 1
+    path.write_text("3 2\n1 2\n2 3\n")
+    with pytest.warns(hoptable.InputWarning, match="header=True"):
+        Graph.from_file(path)
+    assert Graph.from_file(path, header=True).move_count == 2
+
+
+def test_a_file_is_replaced_only_if_asked(tmp_path):
+    path = tmp_path / "own.hop"
+    old = Graph.builtin("dslr-1").generate(path)
+    with pytest.raises(FileExistsError, match="replace=True"):
+        Graph.builtin("dslr-2").generate(path)
+    Graph.builtin("dslr-2").generate(path, replace=True).verify(deep=True)
+    assert (old.distance(1, 4), hoptable.load(path, mmap=False).name) == (2, "dslr-2")
+
+
+def test_damage_is_an_error_and_never_an_answer(tmp_path):
+    path = tmp_path / "own.hop"
+    Graph.builtin("dslr-3").generate(path)
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2] ^= 1
+    path.write_bytes(data)
+    table = hoptable.load(path)
+    for call in (table.verify, table.info, lambda: table.distance(table.states, 5)):
+        with pytest.raises(hoptable.DamagedTableError, match="own.hop"):
+            call()
+
+
+SMALL = Graph.from_edges([1], [2])
+REFUSALS = [
+    (FileNotFoundError, "no such table", lambda: hoptable.load("absent.hop")),
+    (FileNotFoundError, "not generated", lambda: hoptable.load("primes-7")),
+    (FileNotFoundError, "absent", lambda: Graph.from_file("absent.csv")),
+    (OSError, "absent", lambda: SMALL.generate("absent/own.hop")),
+    (OSError, "test_graphs", lambda: hoptable.load(__file__)),
+    (ValueError, "primes-7", lambda: Graph.builtin("primes-9")),
+    (ValueError, "no state", lambda: Graph.from_edges([], [])),
+    (ValueError, "2 sources and 1 targets", lambda: Graph.from_edges([1, 2], [1])),
+    (ValueError, "1.5, the target at position 0", lambda: Graph.from_edges([1], [1.5])),
+    (ValueError, "move name", lambda: Graph.from_edges(["a"], ["b"], moves=[""])),
+    (ValueError, "weight 4", lambda: Graph.from_networkx(nx.karate_club_graph())),
+    (ValueError, "square", lambda: Graph.from_scipy(np.ones((2, 3)))),
+    (ValueError, "not both", lambda: SMALL.generate(sources=1, targets=2)),
+    (ValueError, "root", lambda: SMALL.generate(sources=[])),
+    (ValueError, "threads", lambda: SMALL.generate(threads=0)),
+    (ValueError, "no names", lambda: SMALL.generate().moves(1, 2)),
+    (ValueError, "coerce", lambda: SMALL.generate().distance(1, 2, errors="ignore")),
+    (ValueError, "int8", lambda: hoptable.distance_matrix(SMALL, dtype="uint8")),
+    (ValueError, "262,144", lambda: Graph.from_edges(*[np.arange(262_145)] * 2).generate()),
+    (KeyError, "3, the source at position 1", lambda: hoptable.distance_matrix(SMALL, [1, 3])),
+    (TypeError, "not list", lambda: hoptable.distance_matrix([[0]])),
+    (TypeError, "hashable", lambda: Graph.explore([0], lambda state: [])),
+    (TypeError, "load", lambda: hoptable.Table("own.hop")),
+]
+
+
+@pytest.mark.parametrize(("kind", "message", "call"), REFUSALS)
+def test_a_refusal_is_ours_and_a_built_in_exception(kind, message, call):
+    with pytest.raises(kind, match=message) as raised:
+        call()
+    assert isinstance(raised.value, hoptable.Error)

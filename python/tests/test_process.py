@@ -1,0 +1,158 @@
+"""Pickles, forks, threads, signals and memory."""
+
+import gc
+import os
+import pickle
+import subprocess
+import sys
+import textwrap
+from concurrent.futures import ThreadPoolExecutor
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import hoptable
+from hoptable import Graph
+
+posix = pytest.mark.skipif(os.name != "posix", reason="it needs fork, signals and limits")
+
+
+def output_of(script, folder):
+    """Runs it in an interpreter of its own, which must end well."""
+    code = "import os, sys, numpy as np, hoptable\n" + textwrap.dedent(script)
+    done = subprocess.run(
+        [sys.executable, "-c", code],
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        check=False,
+        timeout=120,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def test_it_imports_nothing_but_numpy(tmp_path):
+    script = "print({'dask', 'networkx', 'pandas', 'scipy'} & set(sys.modules))"
+    assert output_of(script, tmp_path) == "set()"
+
+
+def test_graphs_and_tables_pickle_with_their_nodes():
+    theirs = nx.grid_2d_graph(11, 2)
+    graph = pickle.loads(pickle.dumps(Graph.from_networkx(theirs)))
+    table = pickle.loads(pickle.dumps(graph.generate(sources=(0, 0))))
+    assert graph.states.tolist() == list(theirs)
+    assert table.path((0, 0), (2, 0)) == [(0, 0), (1, 0), (2, 0)]
+
+
+def test_a_mapped_table_pickles_as_its_path_while_that_holds_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    table = Graph.builtin("dslr-3").generate("own.hop")
+    monkeypatch.undo()
+    by_path = pickle.dumps(table)
+    assert len(by_path) < 1000
+    assert pickle.loads(by_path).distance(1, 16) == 4
+    Graph.builtin("primes-3").generate(tmp_path / "own.hop", replace=True)
+    with pytest.raises(OSError, match="another table"):
+        pickle.loads(by_path)
+    assert pickle.loads(pickle.dumps(table)).distance(1, 16) == 4
+
+
+def test_errors_pickle(dslr):
+    with pytest.raises(KeyError) as raised:
+        dslr.distance(None, 1)
+    again = pickle.loads(pickle.dumps(raised.value))
+    assert (type(again), str(again)) == (hoptable.MissingValueError, str(raised.value))
+
+
+def test_arrays_outlive_their_table(tmp_path):
+    table = Graph.builtin("dslr-2").generate(tmp_path / "own.hop")
+    states, distances = table.states, table.distance(1, [2, 4])
+    del table
+    gc.collect()
+    (tmp_path / "own.hop").write_bytes(b"")
+    assert (states.tolist(), distances.tolist()) == (list(range(100)), [1, 2])
+
+
+def test_threads_share_a_table_and_its_input(dslr):
+    targets = np.arange(100_000) % 10_000
+    with ThreadPoolExecutor(4) as pool:
+        rows = list(pool.map(lambda source: dslr.distance(source, targets), range(16)))
+    assert np.array_equal(rows, dslr.distance(np.arange(16)[:, None], targets))
+
+
+def test_progress_ends_at_its_total(tmp_path):
+    graph, heard = Graph.builtin("dslr-3"), []
+    for work in (graph.generate, graph.generate().info):
+        work(progress=lambda *news: heard.append(news))
+        done, total = heard.pop()
+        assert done == total > 0
+    hoptable.distance_matrix(graph, progress=lambda *news: heard.append(news))
+    assert heard[-1] == (1000, 1000)
+
+
+@posix
+def test_a_forked_child_can_use_threads_too(tmp_path):
+    script = """
+        graph = hoptable.Graph.builtin("dslr-3")
+        table = graph.generate()
+        if os.fork() == 0:
+            import signal
+            signal.alarm(60)
+            ours = table.distance(table.states[:, None], table.states)
+            os._exit(0 if np.array_equal(ours, hoptable.distance_matrix(graph)) else 1)
+        print(os.wait()[1])
+    """
+    assert output_of(script, tmp_path) == "0"
+
+
+@posix
+@pytest.mark.parametrize(
+    "call",
+    [
+        "graph.generate('own.hop', sources=range(1000), threads=1, progress=start)",
+        "hoptable.distance_matrix(graph, targets=[0], threads=1, progress=start)",
+        "start(); table.all_moves(0, 100, limit=None)",
+    ],
+)
+def test_ctrl_c_from_another_thread_stops_long_work_and_leaves_no_file(tmp_path, call):
+    script = f"""
+        import signal, threading
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        graph = hoptable.Graph.from_edges(np.arange(200_000), np.arange(200_000) + 1, False)
+        steps = np.repeat(np.arange(100), 2)
+        table = hoptable.Graph.from_edges(steps, steps + 1, moves=["a", "b"] * 100).generate()
+        timer = threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT))
+        def start(*_):
+            if timer.ident is None:
+                timer.start()
+        try:
+            {call}
+        except KeyboardInterrupt:
+            print("stopped", os.listdir(), table.distance(0, 100))
+    """
+    assert output_of(script, tmp_path) == "stopped [] 100"
+
+
+def test_an_exception_from_the_listener_cancels(tmp_path):
+    chain = Graph.from_edges(np.arange(100_000), np.arange(100_000) + 1, directed=False)
+    with pytest.raises(ZeroDivisionError):
+        chain.generate(tmp_path / "own.hop", range(2000), threads=1, progress=lambda *_: 1 / 0)
+    assert not os.listdir(tmp_path)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="others may not enforce the limit")
+def test_refused_memory_is_an_exception(tmp_path):
+    script = """
+        import resource
+        graph = hoptable.Graph.builtin("dslr-5")
+        used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (used + 2**31,) * 2)
+        for call in (graph.generate, lambda: hoptable.distance_matrix(graph)):
+            try:
+                call()
+            except MemoryError as error:
+                print(isinstance(error, hoptable.Error))
+    """
+    assert output_of(script, tmp_path).split() == ["True", "True"]
