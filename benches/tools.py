@@ -34,6 +34,9 @@ def tools(disk: Path, ram: Path) -> None:
     size = sum(file.stat().st_size for file in folder.iterdir())
     ours, write = race([export, plain_write(folder / "plain", size)], 5, clear)
     report_times(f"npy export / plain write of {size / 1e6:.0f} MB", ours, write, most=3)
+    options = ["--format", "npy", "--dtype", "auto", "--only", "distance", "-o", folder]
+    narrow, wide = race([Command([HOPTABLE, "export", "dslr", *options]), export], 5, clear)
+    report_times("npy export of narrow distances alone / the default", narrow, wide, most=1)
     shutil.rmtree(folder)
 
     queries, answers = cases(disk, "dslr", SOME), disk / "answers.out"

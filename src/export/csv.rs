@@ -26,22 +26,25 @@ pub(super) fn write(pairs: &Pairs, Sink { out, failed }: Sink) -> Result<()> {
     };
     let encode = |run: &Run, text: &mut Vec<u8>| {
         text.clear();
-        run.scan(|pair| {
-            for state in [pair.source, pair.target] {
-                label(text, state);
-                text.push(b',');
-            }
-            if let Some(distance) = pair.distance {
-                spell::number(text, distance.into());
-            }
-            if pairs.predecessors {
-                text.push(b',');
-            }
-            if let Some(state) = pair.predecessor {
-                label(text, state);
-            }
-            text.push(b'\n');
-        })
+        run.scan(
+            #[inline(always)]
+            |pair| {
+                for state in [pair.source, pair.target] {
+                    label(text, state);
+                    text.push(b',');
+                }
+                if let Some(distance) = pair.distance {
+                    spell::number(text, distance.into());
+                }
+                if pairs.predecessors {
+                    text.push(b',');
+                }
+                if let Some(state) = pair.predecessor {
+                    label(text, state);
+                }
+                text.push(b'\n');
+            },
+        )
     };
     let last = if pairs.predecessors { ",predecessor" } else { "" };
     out.write_all(format!("source,target,distance{last}\n").as_bytes()).map_err(failed)?;

@@ -87,13 +87,16 @@ fn write_matrices(pairs: &Pairs, files: &[Staged]) -> Result<()> {
         piece.iter_mut().for_each(|numbers| numbers.wide.resize(run.len(), [0; 4]));
         let [distances, predecessors] = &mut *piece;
         let mut places = distances.wide.iter_mut().zip(&mut predecessors.wide);
-        run.scan(|pair| {
-            if let Some((distance, predecessor)) = places.next() {
-                *distance = pair.distance.map_or(NO_PATH, u32::cast_signed).to_le_bytes();
-                *predecessor =
-                    pair.predecessor.map_or(NO_PREDECESSOR, u32::cast_signed).to_le_bytes();
-            }
-        })?;
+        run.scan(
+            #[inline(always)]
+            |pair| {
+                if let Some((distance, predecessor)) = places.next() {
+                    *distance = pair.distance.map_or(NO_PATH, u32::cast_signed).to_le_bytes();
+                    *predecessor =
+                        pair.predecessor.map_or(NO_PREDECESSOR, u32::cast_signed).to_le_bytes();
+                }
+            },
+        )?;
         piece.iter_mut().zip(widths).for_each(|(numbers, width)| numbers.narrow(width));
         Ok(())
     };

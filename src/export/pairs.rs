@@ -12,10 +12,9 @@ use super::predecessors::before_target;
 use crate::error::{Damage, Error, OutputError, Result};
 use crate::format::Coverage;
 use crate::format::cell::{for_width, widen};
+use crate::format::index::{BAD_SLOT, Index, Lists};
 use crate::format::layout::BLOCK_BYTES;
 use crate::label::{Labels, State};
-use crate::table::cells::Spot;
-use crate::table::walk::Hop;
 
 /// Pairs that a thread encodes in one go: enough to make writes large, and few enough for the
 /// result to stay in the cache.
@@ -37,6 +36,8 @@ pub(super) struct Pairs<'a> {
     pub export: &'a Export<'a>,
     pub labels: Labels<'a>,
     pub predecessors: bool,
+    /// Checked as a whole, so that reading a predecessor needs no guard.
+    lists: Lists<'a>,
     /// The roots of the lines, if not all the table's.
     roots: Option<&'a [State]>,
     /// The states along each line, if not all.
@@ -55,8 +56,8 @@ impl<'a> Pairs<'a> {
         }
         table.expect_bulk();
         let (roots, along) = table.coverage().orient((sources, None));
-        let (labels, predecessors) = (table.index()?.labels, export.predecessors);
-        Ok(Self { export, labels, predecessors, roots, along })
+        let Index { labels, lists, .. } = table.index()?;
+        Ok(Self { export, labels, predecessors: export.predecessors, lists, roots, along })
     }
 
     pub(super) fn without_predecessors(self) -> Self {
@@ -150,34 +151,40 @@ impl Run<'_> {
     /// Calls `visit` with each pair, in order.
     #[inline(always)]
     pub(super) fn scan(&self, mut visit: impl FnMut(Entry)) -> Result<(), Damage> {
-        let (table, length) = (self.pairs.export.table, self.pairs.line_length());
-        let (cells, index) = (table.cells(), table.guarded());
-        let packing = cells.striping.packing;
+        let (cells, length) = (self.pairs.export.table.cells(), self.pairs.line_length());
+        let (packing, lists) = (cells.striping.packing, self.pairs.lists);
         let (mut at, mut gathered) = (self.places.start, Vec::new());
         while at < self.places.end {
             let (line, first) = (at / length, at % length);
-            let row = self.pairs.row(self.band.first_line + line);
-            let (root, befores) = (cells.root(row as usize).0, self.band.befores.get(line));
+            let row = self.pairs.row(self.band.first_line + line) as usize;
+            let (root, befores) = (cells.root(row).0, self.band.befores.get(line));
             let wanted = (length - first).min(self.places.end - at);
             // A stretch of columns that are neighbours, in one block.
             let (start, most) =
                 self.pairs.along.map_or((first, wanted), |along| (along[first].index(), 1));
             let offset = start * packing.bytes;
-            let block = &cells.block(offset / BLOCK_BYTES, row as usize)?[offset % BLOCK_BYTES..];
+            let block = &cells.block(offset / BLOCK_BYTES, row)?[offset % BLOCK_BYTES..];
             gathered.clear();
             for_width!(packing, WIDTH => {
                 gathered.extend(block.as_chunks::<WIDTH>().0.iter().take(most).map(widen));
             });
-            for (column, &cell) in (start as u32..).zip(&gathered) {
-                let (distance, predecessor) = if self.pairs.predecessors && befores.is_none() {
-                    let hop = Hop::of(&cells, &index, Spot { row, column }, cell)?;
-                    (hop.map(|hop| hop.distance), hop.and_then(|hop| Some(hop.nearer?.0)))
-                } else {
-                    let distance = cells.distance(cell, column == root)?;
-                    let befores = befores.filter(|_| distance > Some(0));
-                    (distance, befores.map(|befores| befores[column as usize]))
+            let in_cells = self.pairs.predecessors && befores.is_none();
+            for (place, &cell) in gathered.iter().enumerate() {
+                let column = start + place;
+                let distance = cells.distance(cell, column == root as usize)?;
+                let predecessor = match distance {
+                    None | Some(0) => None,
+                    _ if in_cells => {
+                        let moves = lists.of(column);
+                        let number = moves.start + packing.slot(cell) as usize;
+                        if number >= moves.end {
+                            return Err(BAD_SLOT);
+                        }
+                        Some(lists.ends.at(number))
+                    }
+                    _ => befores.map(|befores| befores[column]),
                 };
-                let (source, target) = cells.coverage.orient((root, column));
+                let (source, target) = cells.coverage.orient((root, column as u32));
                 visit(Entry { source, target, distance, predecessor });
             }
             at += gathered.len();
