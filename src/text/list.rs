@@ -1,8 +1,8 @@
 //! Lists of states that users write: with commas between, or one a line.
 
 use super::fields::{self, Field, Separator};
-use super::{Input, lines, number};
-use crate::error::Result;
+use super::{Input, lines, value};
+use crate::error::{Error, Result};
 use crate::label::{Label, State};
 use crate::limits::MAX_LINE_BYTES;
 use crate::memory;
@@ -92,9 +92,15 @@ pub fn states_in_lines(known: &impl Labelled, input: Input) -> Result<Vec<State>
 }
 
 fn state_of(known: &impl Labelled, field: &Field) -> Result<State> {
-    let text = lines::utf8(&field.bytes)?;
-    let number = if known.has_numbers() { number::parse(field)? } else { None };
-    known.state_of(number.map_or(Label::Text(text), Label::Number))
+    let look_up = |label: Label| match known.state_of(label) {
+        Err(Error::UnknownState { .. }) => Ok(None),
+        found => found.map(Some),
+    };
+    match value::find(field, known.has_numbers(), look_up)? {
+        Some(state) => Ok(state),
+        // Asked again for its error, which names the label as it was written.
+        None => known.state_of(Label::Text(lines::utf8(&field.bytes)?)),
+    }
 }
 
 #[cfg(all(test, feature = "generate"))]
