@@ -49,7 +49,7 @@ impl Neighbours for Register {
                     ([wrap(value + 1), left, right, value / 2, (value + values) / 2], count)
                 }
             };
-            ends[at..at + 5].copy_from_slice(&found);
+            *ends[at..].first_chunk_mut().expect("there is room for five") = found;
             at += count;
         }
         ends.truncate(at);
