@@ -85,7 +85,7 @@ fn for_foreign(format: Foreign, given: Given) -> Option<String> {
         _ if given.words => return None,
         Foreign::GraphMl => networkx("read_graphml('FILE')"),
         Foreign::Gexf => networkx("read_gexf('FILE')"),
-        Foreign::Gml => networkx("read_gml('FILE', label='id')"),
+        Foreign::Gml => networkx("read_gml('FILE')"),
         Foreign::Pajek => networkx("read_pajek('FILE')"),
         Foreign::Parquet | Foreign::Json => {
             let reader = if format == Foreign::Json { "read_json" } else { "read_parquet" };
