@@ -1,6 +1,7 @@
 //! Numbers distinct labels in the order of their first use, with no allocation for each.
 
 use std::hash::BuildHasher;
+use std::mem;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
@@ -8,6 +9,10 @@ use crate::error::{GraphError, Result};
 use crate::label::{self, Label};
 use crate::limits::MAX_TEXT_BYTES;
 use crate::memory;
+
+/// Numbers below this are found in an array, of at most 16 MB. It is a tenth the size of their hash
+/// table, and keeps neighbouring numbers together.
+const SMALL: u64 = 1 << 22;
 
 #[derive(Clone, Copy)]
 enum Key {
@@ -21,6 +26,8 @@ enum Key {
 pub(super) struct Interner {
     keys: Vec<Key>,
     joined: String,
+    /// By small number: its place plus one, or 0.
+    small: Vec<u32>,
     /// Each key beside its place, so that a look-up misses the cache once.
     numbers: HashTable<(u64, u32)>,
     texts: HashTable<([u32; 2], u32)>,
@@ -47,6 +54,7 @@ impl Interner {
     #[inline]
     pub(super) fn find(&self, label: Label) -> Option<u32> {
         match label {
+            Label::Number(number @ ..SMALL) => self.small.get(number as usize)?.checked_sub(1),
             Label::Number(number) => {
                 let hash = self.hasher.hash_one(number);
                 self.numbers.find(hash, |entry| entry.0 == number).map(|entry| entry.1)
@@ -85,6 +93,12 @@ impl Interner {
     }
 
     fn add_number(&mut self, number: u64, place: u32) -> Result<Key> {
+        if number < SMALL {
+            let length = self.small.len().max(number as usize + 1);
+            memory::resize(&mut self.small, length, 0)?;
+            self.small[number as usize] = place + 1;
+            return Ok(Key::Number(number));
+        }
         let hash = |entry: &(u64, u32)| self.hasher.hash_one(entry.0);
         self.numbers.try_reserve(1, hash).map_err(|_| memory::refused(32 * u64::from(place)))?;
         self.numbers.insert_unique(hash(&(number, place)), (number, place), hash);
@@ -109,7 +123,7 @@ impl Interner {
     pub(super) fn into_numbers(self) -> Result<(Vec<[u8; 8]>, Vec<u32>)> {
         let mut sorted = Vec::new();
         memory::reserve(&mut sorted, self.len())?;
-        sorted.extend(self.numbers);
+        sorted.extend(placed(self.small).chain(self.numbers));
         sorted.sort_unstable();
         let (mut numbers, mut ranks) = (Vec::new(), memory::filled(sorted.len(), 0)?);
         memory::reserve(&mut numbers, sorted.len())?;
@@ -125,7 +139,9 @@ impl Interner {
         mut self,
         mut take: impl FnMut(&str) -> Result<()>,
     ) -> Result<Vec<u32>> {
-        for (number, place) in std::mem::take(&mut self.numbers) {
+        for (number, place) in
+            placed(mem::take(&mut self.small)).chain(mem::take(&mut self.numbers))
+        {
             self.add_text(&number.to_string(), place)?;
         }
         let mut sorted = Vec::new();
@@ -139,6 +155,11 @@ impl Interner {
         }
         Ok(ranks)
     }
+}
+
+/// The small numbers that are there, each with its place.
+fn placed(small: Vec<u32>) -> impl Iterator<Item = (u64, u32)> {
+    (0..).zip(small).filter_map(|(number, entry)| Some((number, entry.checked_sub(1)?)))
 }
 
 #[inline]
