@@ -49,6 +49,7 @@ fn headers_are_told_from_edges() {
         ("stop1,stop2\nstop7,x\nx,y\n", "stop7>x x>y", "!line 1: this is read as a header"),
         ("0,1\nann,bob\nbob,cy\n", "ann>bob bob>cy", ""),
         (",0,1\n0,0,6\n1,6,1\n", "0>6 6>1", ""),
+        ("room2,room1\na,b\nb,c\n", "a>b b>c room2>room1", ""),
         ("0,1\n1,2\n", "0>1 1>2", ""),
         ("0,1\n5,6\n", "0>1 5>6", "!line 1: this is read as an edge, but looks like a header"),
         (
@@ -121,6 +122,9 @@ fn a_hash_starts_a_comment_only_where_it_is_no_label() {
         ("Room # 3,Hall\nHall,Room # 4\n", "Hall>Room # 4 Room # 3>Hall", ""),
         ("from,to\nHall,Flat # B\n", "Hall>Flat # B", ""),
         ("a\tb\t# note\nb\t#c\n", "a>b b>#c", ""),
+        ("a,b,1 #note\n", "a>b", ""),
+        ("a,b,1 # note\nc\td\n", "a>b c>d", ""),
+        ("from,to\na,b\nb c\t# note\n", "a>b b>c", ""),
         ("a,b # note\n", "a>b", "!line 1: what follows `#` is read as a comment"),
         ("a #b\n#b c\n", "a>#b", "!line 2: this is read as a comment"),
     ];

@@ -74,18 +74,21 @@ impl Dialect {
         if cells.len() < self.cells || before.trim_ascii_end().ends_with(b",") && self.has_header {
             return None;
         }
+        if matches!(self.separator, Separator::Byte(byte) if !line.contains(&byte)) && alone {
+            return Some((before, false));
+        }
         let is_split_alike = Separator::choose(Some(self.separator), before).for_columns()
             == Separator::choose(Some(self.separator), line).for_columns();
         let is_number = |cell: &Field| weight::value(&cell.bytes).is_some();
-        let are_numbers = cells.iter().rev().take(2).all(is_number);
+        let has_spare = self.cells > 1 && cells.len() > self.cells;
+        let are_numbers = cells.iter().rev().take(if has_spare { 1 } else { 2 }).all(is_number);
         let is_closed = cells.last()?.quoted && is_split_alike;
         if are_numbers && (is_split_alike || alone)
             || is_closed && (alone || line[before.len()] == b' ')
         {
             return Some((before, false));
         }
-        let is_past_labels =
-            self.cells > 1 && cells.len() > self.cells || line[before.len()] == b'\t';
+        let is_past_labels = has_spare || line[before.len()] == b'\t';
         // `Room # 3` is a label.
         let is_numbered =
             fields::trim(&line[before.len() + 2..]).first().is_some_and(u8::is_ascii_digit);
@@ -99,17 +102,17 @@ impl Dialect {
 fn with_quoted_tuples<'a>(line: &'a [u8], separators: &[u8]) -> Cow<'a, [u8]> {
     let (mut out, mut copied, mut at, mut in_quotes) = (Vec::new(), 0, 0, false);
     // A comma may have a space after it.
-    let is_edge = |mut side: &mut dyn Iterator<Item = &u8>| {
-        (&mut side)
-            .find(|byte| **byte != b' ' || separators.contains(byte))
-            .is_none_or(|byte| separators.contains(byte))
-    };
+    let is_padding = |byte: &&u8| **byte == b' ' && !separators.contains(byte);
+    let is_edge = |byte: Option<&u8>| byte.is_none_or(|byte| separators.contains(byte));
     while at < line.len() {
         in_quotes ^= line[at] == b'"';
-        if line[at] == b'(' && !in_quotes && is_edge(&mut line[..at].iter().rev()) {
+        if line[at] == b'('
+            && !in_quotes
+            && is_edge(line[..at].iter().rfind(|byte| !is_padding(byte)))
+        {
             let Some(group) = bracketed(&line[at..]) else { break };
             let is_tuple = group.contains(&b',') && group.iter().any(u8::is_ascii_alphanumeric);
-            if is_tuple && is_edge(&mut line[at + group.len()..].iter()) {
+            if is_tuple && is_edge(line[at + group.len()..].iter().find(|byte| !is_padding(byte))) {
                 out.extend_from_slice(&line[copied..at]);
                 out.push(b'"');
                 group.iter().for_each(|&byte| {

@@ -172,8 +172,13 @@ fn weak_sign(pair: &[Field], all: &[Field]) -> Option<Sign> {
 fn paired_columns(fields: &[Field], first: usize) -> Option<[usize; 2]> {
     let fields = &fields[..fields.len().min(PAIRED_COLUMNS)];
     let all = (0..fields.len()).flat_map(|one| (0..fields.len()).map(move |other| [one, other]));
-    let pairs: Vec<_> =
-        all.filter(|&[one, other]| are_paired(&fields[one], &fields[other])).collect();
+    // Only names such as `from_stop` say which end they are. Numbered ones go by their order.
+    let is_ordered = |&[one, other]: &[usize; 2]| {
+        let name = &fields[one].bytes;
+        one < other || !(name.ends_with(b"_a") || name.last().is_some_and(u8::is_ascii_digit))
+    };
+    let is_pair = |&[one, other]: &[usize; 2]| are_paired(&fields[one], &fields[other]);
+    let pairs: Vec<_> = all.filter(is_ordered).filter(is_pair).collect();
     let leading = pairs.iter().find(|pair| pair[0].max(pair[1]) == first + 1);
     leading.or(pairs.first().filter(|_| pairs.len() == 1)).copied()
 }

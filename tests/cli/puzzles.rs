@@ -58,8 +58,7 @@ fn options_that_do_not_go_together_are_refused() {
 #[test]
 fn too_many_states_are_refused_with_the_size() {
     let scratch = Scratch::empty();
-    let expected =
-        "at least 300,000 states, and the limit is 262,144; its table would take at least 90.0 GB";
+    let expected = "at least 300,000 states, and the limit is 262,144; its whole table would take at least 90.0 GB";
     scratch.ends("seq 300000 | paste - - | hoptable generate --edges - -o t", 2, expected);
     scratch.ends("seq 300000 | hoptable generate --words - -o t", 2, expected);
     scratch.ends(

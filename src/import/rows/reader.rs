@@ -4,11 +4,12 @@ use std::borrow::Cow;
 
 use super::hindsight::Hindsight;
 use super::shape::Shape;
-use crate::error::{ImportError, Result, TextError};
+use crate::error::{Error, ImportError, Result, TextError};
 use crate::import::collector::Collector;
 use crate::import::declared::is_any;
 use crate::import::{Doubt, weight};
 use crate::label::Label;
+use crate::limits::MAX_TITLE_LINES;
 use crate::text::fields::{self, Field, Separator};
 use crate::text::header::Columns;
 use crate::text::{lines, number, value};
@@ -76,7 +77,7 @@ impl<'a, 'o> Reader<'a, 'o> {
             && self.shape.header.is_none()
             && self.out.options.header.is_none()
             && matches!(Columns::named(&fields), Ok(Some(_)))
-            && self.out.edges >= crate::limits::MAX_TITLE_LINES as u64
+            && self.out.edges >= MAX_TITLE_LINES as u64
         {
             return Err(TextError::LateHeader.into());
         }
@@ -128,7 +129,7 @@ impl<'a, 'o> Reader<'a, 'o> {
         fields::split(line, own, fields)?;
         let may_be_one_label =
             matches!(own, Separator::Blanks | Separator::Byte(b',')) && fields.len() > 1;
-        if may_be_one_label && !self.are_plainly_labels(&fields[..2]) {
+        if may_be_one_label && !self.are_plainly_labels(line, &fields[..2]) {
             return Err(
                 TextError::TwoReadings { line: line.into(), separator: self.shape.byte() }.into()
             );
@@ -137,7 +138,7 @@ impl<'a, 'o> Reader<'a, 'o> {
     }
 
     /// Whether a pair cannot well be the halves of one label, as `New York` can.
-    fn are_plainly_labels(&mut self, pair: &[Field]) -> bool {
+    fn are_plainly_labels(&mut self, line: &[u8], pair: &[Field]) -> bool {
         let builder = &self.out.builder;
         let is_unbroken = |&state: &usize| !matches!(builder.label(state), Label::Text(text) if text.contains([' ', ',']));
         self.unbroken_labels +=
@@ -146,7 +147,8 @@ impl<'a, 'o> Reader<'a, 'o> {
             |field: &Field| str::from_utf8(&field.bytes).is_ok_and(|text| builder.has(text));
         pair.iter().any(|field| field.quoted)
             || pair.iter().all(|field| field.bytes.iter().all(u8::is_ascii_digit))
-            || self.unbroken_labels == builder.state_count() && pair.iter().any(is_known)
+            || self.unbroken_labels == builder.state_count()
+                && (pair.iter().any(is_known) || !line.contains(&b' '))
     }
 
     fn edge(&mut self, line: &[u8], fields: &[Field], number: u64) -> Result<()> {
@@ -247,8 +249,9 @@ impl<'a, 'o> Reader<'a, 'o> {
 
     pub(super) fn finish(self) -> Result<()> {
         if let Some((text, line)) = self.other_type.filter(|_| self.is_gephi) {
-            return Err(crate::Error::from(ImportError::UnknownDirection { text })
-                .on_line(&self.out.file, line));
+            return Err(
+                Error::from(ImportError::UnknownDirection { text }).on_line(&self.out.file, line)
+            );
         }
         self.shape.describe(
             self.hindsight.widest,

@@ -95,7 +95,12 @@ pub(super) fn settle(top: &Top, out: &mut Collector) -> Result<Shape> {
 /// The first row's separator, unless the others show that to be part of a label or a comment.
 fn common_separator(lines: &[&Line], rows: &[Row]) -> Separator {
     let plain = lines.iter().position(|line| fields::before_comment(&line.0).is_none());
-    let separator = rows[plain.unwrap_or(0)].separator;
+    let fits_first = |&other: &Separator| {
+        Separator::choose(Some(other.for_columns()), &lines[0].0) == other.for_columns()
+            || other == Separator::Blanks && !lines[0].0.contains(&b'\t')
+    };
+    let separator = plain.map(|place| rows[place].separator).filter(fits_first);
+    let separator = separator.unwrap_or(rows[0].separator);
     let all_have = |byte: u8| lines.iter().all(|line| line.0.contains(&byte));
     let is_stray = separator == Separator::Byte(b';') && !all_have(b';') && all_have(b',');
     if is_stray { Separator::Byte(b',') } else { separator }
