@@ -14,6 +14,8 @@ from timing import HOPTABLE, RELEASE, Command
 SECTIONS = [
     generation.dslr,
     generation.shapes,
+    generation.edges,
+    generation.matrix,
     generation.gigabyte,
     queries.startup,
     queries.bulk,

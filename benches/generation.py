@@ -1,12 +1,27 @@
 """Generation, against plain writes, the other engine and rustworkx."""
 
+import statistics
+import subprocess
 from functools import partial
 from pathlib import Path
 
 import rustworkx
 
 import puzzles
-from timing import HOPTABLE, Command, Job, heading, ms, plain_write, race, report, report_times
+from timing import (
+    HOPTABLE,
+    RELEASE,
+    Command,
+    Job,
+    heading,
+    ms,
+    plain_write,
+    race,
+    report,
+    report_times,
+)
+
+MATRIX = RELEASE / "examples" / "peer-matrix"
 
 
 def rustworkx_job(edges: puzzles.Edges) -> Job:
@@ -30,7 +45,7 @@ def dslr(_disk: Path, ram: Path) -> None:
         partial(table.unlink, missing_ok=True),
     )
     ours, write = race([generate, plain_write(table, 10**8)], 21, clear)
-    report_times("`generate` / plain write of 100 MB", ours, write, most=2.5)
+    report_times("`generate` / plain write of 100 MB", ours, write, most=1.6)
     theirs, *ours_again = race(
         [rustworkx_job(puzzles.dslr()), generate, generate, generate], 5, clear
     )
@@ -73,6 +88,45 @@ def shapes(disk: Path, ram: Path) -> None:
             least=10 if name in ("lock", "primes-5") else 1,
         )
     clear()
+
+
+def edges(disk: Path, ram: Path) -> None:
+    heading("Generating from an edge list")
+    table = ram / "edges.hop"
+    clear = partial(table.unlink, missing_ok=True)
+    others = {"lock": puzzles.lock(), "grid": puzzles.grid(), "chain": puzzles.chain()}
+    dense = {f"dense, {states:,} states": puzzles.dense(states) for states in (4000, 20_000)}
+    for name, graph in {**puzzles.lifelike(), **others, **dense}.items():
+        source = puzzles.edge_file(graph, disk / "edges.txt")
+        generate = Command([HOPTABLE, "generate", *source, "-o", table])
+        generate()
+        size = table.stat().st_size
+        ours, write = race([generate, plain_write(table, size)], 5, clear)
+        report_times(
+            f"{name}: `generate` / plain write of {size / 1e6:.0f} MB", ours, write, most=3
+        )
+        clear()
+
+
+def matrix(disk: Path, _ram: Path) -> None:
+    heading("Distances alone, in memory")
+    graphs = {
+        "dslr": puzzles.dslr(),
+        "primes-5": puzzles.primes(5),
+        **{name: graph for name, (graph, _) in puzzles.users_puzzles(disk).items()},
+        **puzzles.lifelike(),
+    }
+    ratios = []
+    for name, graph in graphs.items():
+        _, path = puzzles.edge_file(graph, disk / "edges.txt")
+        rival = rustworkx_job(graph)
+        rounds = [
+            (race([rival], 1)[0], float(subprocess.check_output([MATRIX, path]))) for _ in range(3)
+        ]
+        theirs, ours = map(statistics.median, zip(*rounds, strict=True))
+        report_times(f"{name}: rustworkx / `distance_matrix`", theirs, ours, least=8)
+        ratios.append(theirs / ours)
+    report("the median of those", statistics.median(ratios), least=15)
 
 
 def gigabyte(disk: Path, _ram: Path) -> None:

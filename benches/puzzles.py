@@ -80,6 +80,64 @@ def register(states: int) -> Edges:
     ]
 
 
+def both_ways(pairs: Iterable[tuple[int, int]]) -> Edges:
+    return [(str(a), str(b)) for pair in sorted(pairs) for a, b in (pair, pair[::-1])]
+
+
+def social(states: int = 6000) -> Edges:
+    """Each newcomer befriends a few of the popular, and friends of theirs. Hubs have a thousand."""
+    dice = random.Random(2)
+    friends: list[list[int]] = [[1], [0]]
+    ends = [0, 1]
+    for newcomer in range(2, states):
+        chosen = {dice.choice(ends) for _ in range(6)} | {dice.randrange(min(newcomer, 6))}
+        chosen |= {dice.choice(friends[friend]) for friend in sorted(chosen) for _ in range(2)}
+        friends.append(sorted(chosen))
+        for friend in friends[newcomer]:
+            friends[friend].append(newcomer)
+            ends += [friend, newcomer]
+    label = dice.sample(range(states), states)
+    return both_ways((label[a], label[b]) for a in range(states) for b in friends[a] if a < b)
+
+
+def web(states: int = 9000) -> Edges:
+    """Pages with long addresses. A third link to nothing, and many have no link to them."""
+    dice = random.Random(3)
+    sites = [f"https://www.site-{dice.getrandbits(32):08x}.example" for _ in range(states // 30)]
+    pages = [f"{dice.choice(sites)}/articles/{dice.getrandbits(64):x}.html" for _ in range(states)]
+    edges = [(pages[0], pages[1])]
+    for page in pages:
+        if dice.random() < 1 / 3:
+            edges.append((dice.choice(edges)[0], page))
+            continue
+        for _ in range(1 + int(dice.expovariate(1 / 15))):
+            edges.append(
+                (page, dice.choice(edges)[1] if dice.random() < 0.9 else dice.choice(pages))
+            )
+    return sorted(set(edges))
+
+
+def road(side: int = 100) -> Edges:
+    """Junctions of two to three streets on average, numbered district by district."""
+    dice = random.Random(4)
+    places = [(row, column) for row in range(side) for column in range(side)]
+    order = sorted(places, key=lambda place: (place[0] // 20, place[1] // 20, dice.random()))
+    label = {place: number for number, place in enumerate(order)}
+    streets = [((r, c), to) for r, c in places for to in ((r + 1, c), (r, c + 1)) if to in label]
+    return both_ways((label[a], label[b]) for a, b in streets if dice.random() < 0.68)
+
+
+def dense(states: int) -> Edges:
+    """Fifty random moves from each state."""
+    dice = random.Random(5)
+    return [(str(n), str(to)) for n in range(states) for to in dice.sample(range(states), 50)]
+
+
+def lifelike() -> dict[str, Edges]:
+    """Seeded graphs with the shapes of public ones."""
+    return {"social": social(), "web": web(), "road": road()}
+
+
 def edge_file(edges: Edges, path: Path) -> list[str]:
     """Writes `edges`, and gives the arguments with which `hoptable generate` reads them."""
     path.write_text("".join(f"{source} {target}\n" for source, target in edges), encoding="utf-8")
