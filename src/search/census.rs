@@ -91,7 +91,7 @@ impl Tally {
                     let mut pairs = 0;
                     levels.advance(
                         #[inline(always)]
-                        |_, lanes| pairs += lanes.count(),
+                        |lanes| pairs += lanes.count(),
                     );
                     pairs
                 },

@@ -4,6 +4,9 @@ use crate::format::Coverage;
 use crate::graph::moves::Moves;
 pub(crate) use crate::graph::rules::Direction;
 
+/// How many moves ahead a pass looks: enough to cover a read from main memory.
+const AHEAD: usize = 32;
+
 impl Direction {
     /// The way from the root of a row to its cells.
     pub(crate) fn of(coverage: Coverage) -> Self {
@@ -36,6 +39,35 @@ impl Direction {
             Self::Backward => {
                 for arrival in moves.incoming(state) {
                     visit(arrival.origin as usize);
+                }
+            }
+        }
+    }
+
+    /// The same for a pass over the states in order. With each end comes one that the pass will
+    /// soon meet, so that it can be fetched meanwhile.
+    #[inline(always)]
+    pub(crate) fn each_in_pass(
+        self,
+        moves: &Moves,
+        state: usize,
+        mut visit: impl FnMut(usize, usize),
+    ) {
+        let bounds =
+            moves.bounds(if self == Self::Forward { Coverage::Targets } else { Coverage::Sources });
+        let numbers = bounds[state] as usize..bounds[state + 1] as usize;
+        let soon = |number: usize| (number + AHEAD).min(moves.len() - 1);
+        match self {
+            Self::Forward => {
+                let all = moves.all_outgoing();
+                for number in numbers {
+                    visit(all[number].to as usize, all[soon(number)].to as usize);
+                }
+            }
+            Self::Backward => {
+                let all = moves.all_incoming();
+                for number in numbers {
+                    visit(all[number].origin as usize, all[soon(number)].origin as usize);
                 }
             }
         }

@@ -2,35 +2,34 @@
 
 use std::ops::Range;
 
-use super::bits::{LANES, into_cells};
+use super::bits::{LANES, Lanes, into_cells};
 use super::memory::Memory;
-use super::sweep::Sweep;
+use super::sweep::{Scratch, Sweep};
 use crate::error::Result;
+use crate::format::cell::Packing;
 use crate::format::layout::Striping;
 use crate::graph::moves::Moves;
 
-/// Memory that a search needs only while it runs.
-pub(super) struct Scratch(Memory);
-
-impl Scratch {
-    pub(super) fn new(states: usize) -> Result<Self> {
-        Memory::new(2 * states).map(Self)
-    }
-}
-
 pub(super) struct Batch {
-    grid: Striping,
+    states: usize,
+    packing: Packing,
     targets: usize,
     /// The planes of a `Sweep`: `seen`, `slots` and `distances`, in that order.
     memory: Memory,
-    /// The planes of `distances` that are in use. The rest count as zero.
+    /// The planes that are in use. The higher bits of a slot or a distance are zero.
+    slot_bits: usize,
     distance_bits: usize,
 }
 
 impl Batch {
-    pub(super) fn new(grid: &Striping) -> Result<Self> {
-        let memory = Memory::new(grid.states * (1 + grid.packing.bits() as usize))?;
-        Ok(Self { grid: *grid, targets: 0, memory, distance_bits: 0 })
+    /// The memory that it takes if every plane is used.
+    pub(super) fn bytes(striping: &Striping) -> u64 {
+        striping.states as u64 * u64::from(1 + striping.packing.bits()) * size_of::<Lanes>() as u64
+    }
+
+    pub(super) fn new(&Striping { states, packing, .. }: &Striping) -> Result<Self> {
+        let memory = Memory::new(states * (1 + packing.bits() as usize))?;
+        Ok(Self { states, packing, targets: 0, memory, slot_bits: 0, distance_bits: 0 })
     }
 
     /// Fills the planes, or gives `None` if a distance does not fit the cells.
@@ -41,13 +40,14 @@ impl Batch {
         targets: Range<usize>,
         scratch: &mut Scratch,
     ) -> Option<()> {
-        let Striping { states, packing, .. } = self.grid;
-        let (seen, rest) = self.memory.split_at_mut(states);
-        let (slots, distances) = rest.split_at_mut(states * packing.slot_bits as usize);
-        let (frontier, next) = scratch.0.split_at_mut(states);
-        self.targets = targets.len();
-        let sweep = Sweep { moves, packing, seen, slots, distances, frontier, next };
-        self.distance_bits = sweep.run(targets)?;
+        // A hub widens the slots of its own batch alone.
+        let arrivals = targets.clone().map(|target| moves.incoming(target).len() as u32).max();
+        let slot_bits = Packing::slot_bits_for(arrivals.unwrap_or(0)) as usize;
+        (self.targets, self.slot_bits) = (targets.len(), slot_bits);
+        let (seen, rest) = self.memory.split_at_mut(self.states);
+        let (slots, distances) = rest.split_at_mut(self.states * slot_bits);
+        let sweep = Sweep { moves, packing: self.packing, slot_bits, seen, slots, distances };
+        self.distance_bits = sweep.run(targets, scratch)?;
         Some(())
     }
 
@@ -58,17 +58,19 @@ impl Batch {
         first_row: usize,
         rows: impl Iterator<Item = &'a mut [u8]>,
     ) {
-        let (states, slot_bits) = (self.grid.states, self.grid.packing.slot_bits as usize);
+        let (states, slot_bits) = (self.states, self.slot_bits);
         let (seen, rest) = self.memory.split_at(states);
         let (slots, distances) = rest.split_at(states * slot_bits);
+        let distance_at = self.packing.slot_bits as usize;
         for (source, row) in (first_row..).zip(rows) {
             let unreachable = !seen[source];
             let mut planes = [unreachable; BITS];
             for (bit, plane) in planes.iter_mut().enumerate() {
+                let high = bit.wrapping_sub(distance_at);
                 if bit < slot_bits {
                     *plane = unreachable | slots[source * slot_bits + bit];
-                } else if bit - slot_bits < self.distance_bits {
-                    *plane = unreachable | distances[(bit - slot_bits) * states + source];
+                } else if high < self.distance_bits {
+                    *plane = unreachable | distances[high * states + source];
                 }
             }
             let cells = into_cells(&mut planes);

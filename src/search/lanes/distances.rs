@@ -48,16 +48,15 @@ impl<'a> Distances<'a> {
                         None => self.planes.push(Memory::new(self.states)?),
                     }
                 }
-                let planes = &mut self.planes[..];
-                if !self.levels.advance(
-                    #[inline(always)]
-                    |state, lanes| {
-                        for bit in ones(level.into()) {
-                            planes[bit][state] |= lanes;
-                        }
-                    },
-                ) {
+                if !self.levels.advance(|_| {}) {
                     return Ok(());
+                }
+                // In a loop of their own, these cache misses overlap.
+                for bit in ones(level.into()) {
+                    let plane = &mut *self.planes[bit];
+                    for (state, lanes) in self.levels.last() {
+                        plane[state as usize] |= lanes;
+                    }
                 }
             },
         )

@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::graph::moves::Moves;
 use crate::memory;
 use crate::search::Direction;
+use crate::simd::prefetch;
 
 /// The time of a push along a move, in pulls along one.
 const PUSH_COST: usize = 3;
@@ -90,15 +91,16 @@ impl<'a> Levels<'a> {
     }
 
     /// The states of the last level, each with the lanes for which it is in that level.
+    #[inline(always)]
     pub(crate) fn last(&self) -> impl Iterator<Item = (u32, Lanes)> {
         let frontier = &self.planes[(1 + self.level as usize % 2) * self.moves.states()..];
         self.reached[..self.reached_count].iter().map(|&state| (state, frontier[state as usize]))
     }
 
-    /// Tells `reach` of each state in the next level, and its lanes. If there is none it gives
+    /// Tells `reach` the lanes of each state in the next level. If there is none it gives
     /// false, and the last level stays as it is.
     #[inline(always)]
-    pub(crate) fn advance(&mut self, mut reach: impl FnMut(usize, Lanes)) -> bool {
+    pub(crate) fn advance(&mut self, mut reach: impl FnMut(Lanes)) -> bool {
         let (moves, direction, states) = (self.moves, self.direction, self.moves.states());
         let (seen, rest) = self.planes.split_at_mut(states);
         let (even, odd) = rest.split_at_mut(states);
@@ -114,6 +116,7 @@ impl<'a> Levels<'a> {
                 state as usize,
                 #[inline(always)]
                 |neighbour| {
+                    prefetch(seen, neighbour);
                     next[neighbour] |= lanes;
                     touched[touched_count] = neighbour as u32;
                     touched_count += usize::from(!is_touched[neighbour]);
@@ -122,6 +125,7 @@ impl<'a> Levels<'a> {
             );
         }
         let (mut count, mut alive, mut push_moves, mut pull_moves) = (0, Lanes::NONE, 0, 0);
+        #[allow(clippy::needless_range_loop, reason = "a pull takes every state, and no list")]
         for place in 0..if pushes { touched_count } else { states } {
             let state = if pushes { touched[place] as usize } else { place };
             let (open, mut offered) = (self.alive & !seen[state], Lanes::NONE);
@@ -130,11 +134,14 @@ impl<'a> Levels<'a> {
                 offered = next[state];
             } else if !open.is_empty() {
                 pull_moves += direction.reversed().degree(moves, state);
-                direction.reversed().each(
+                direction.reversed().each_in_pass(
                     moves,
                     state,
                     #[inline(always)]
-                    |neighbour| offered |= frontier[neighbour],
+                    |neighbour, soon| {
+                        prefetch(frontier, soon);
+                        offered |= frontier[neighbour];
+                    },
                 );
             }
             let new = offered & open;
@@ -147,7 +154,7 @@ impl<'a> Levels<'a> {
             self.reached[count] = state as u32;
             count += 1;
             push_moves += direction.degree(moves, state);
-            reach(state, new);
+            reach(new);
         }
         if !pushes {
             self.pull_moves = pull_moves;

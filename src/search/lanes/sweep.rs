@@ -6,146 +6,268 @@
 
 use std::ops::Range;
 
-use super::bits::{LANES, Lanes, ones};
-use crate::graph::moves::Moves;
-
+use super::bits::{Lanes, ones};
+use super::memory::Memory;
+use crate::error::Result;
 use crate::format::cell::Packing;
+use crate::graph::moves::{Departure, Moves};
+use crate::memory;
+use crate::search::Direction;
+use crate::simd::prefetch;
+
+/// The moves of a hub that are sifted before their slots are fetched.
+const SIFTED: usize = u64::BITS as usize;
+
+/// Memory that a sweep needs only while it runs.
+pub(super) struct Scratch {
+    /// Two planes that take turns, by state: the lanes that reached it at the last level, and at
+    /// the next. Those of earlier levels may linger, since every state with a move to it has them.
+    frontiers: Memory,
+    /// The states of the last level. It has room for all.
+    reached: Vec<u32>,
+    /// A bit for each state that may be in the next level.
+    candidates: Vec<u64>,
+}
+
+impl Scratch {
+    pub(super) fn bytes(states: usize) -> u64 {
+        states as u64 * (2 * size_of::<Lanes>() as u64 + 5)
+    }
+
+    pub(super) fn new(moves: &Moves) -> Result<Self> {
+        Ok(Self {
+            frontiers: Memory::new(2 * moves.states())?,
+            reached: memory::filled(moves.states(), 0)?,
+            candidates: memory::filled(moves.states().div_ceil(64), 0)?,
+        })
+    }
+}
 
 /// The planes of one search. They may start with any contents.
 pub(super) struct Sweep<'a> {
     pub moves: &'a Moves,
     pub packing: Packing,
+    /// The bits that the slots of these targets need.
+    pub slot_bits: usize,
     /// By state: the lanes that have reached it.
     pub seen: &'a mut [Lanes],
     /// By state and then by bit, because a state's bits are read together.
     pub slots: &'a mut [Lanes],
     /// By bit and then by state, so that the bits of large distances stay untouched until needed.
     pub distances: &'a mut [Lanes],
-    /// By state: the lanes that reached it at the last level. Those of earlier levels may linger,
-    /// since every state with a move to it has them already.
-    pub frontier: &'a mut [Lanes],
-    pub next: &'a mut [Lanes],
+}
+
+/// The last level, while the next is found.
+struct Front<'a> {
+    level: u32,
+    /// The lanes that have a state in it. No other can reach anything more.
+    alive: Lanes,
+    lanes: &'a mut [Lanes],
+    next: &'a mut [Lanes],
+    reached: &'a mut Vec<u32>,
 }
 
 impl Sweep<'_> {
     /// Gives the number of distance planes filled, or `None` if a distance does not fit the cells.
     #[inline(always)]
-    pub(super) fn run(mut self, targets: Range<usize>) -> Option<usize> {
-        let states = self.seen.len();
-        let mut reached = self.seed(targets);
-        let mut candidates = vec![0; states.div_ceil(64)];
-        let mut level = 1u32;
-        while !reached.is_empty() {
-            if level > self.packing.max_distance() {
+    pub(super) fn run(mut self, targets: Range<usize>, scratch: &mut Scratch) -> Option<usize> {
+        let (Scratch { frontiers, reached, candidates }, states) = (scratch, self.seen.len());
+        frontiers.fill(Lanes::NONE);
+        reached.clear();
+        let (lanes, next) = frontiers.split_at_mut(states);
+        let mut front = Front { level: 1, alive: Lanes::NONE, lanes, next, reached };
+        self.seed(targets, &mut front);
+        while !front.reached.is_empty() {
+            if front.level > self.packing.max_distance() {
                 return None;
             }
-            level += 1;
-            if level.is_power_of_two() {
-                self.distances[level.ilog2() as usize * states..][..states].fill(Lanes::NONE);
+            front.level += 1;
+            if front.level.is_power_of_two() {
+                self.distances[front.level.ilog2() as usize * states..][..states].fill(Lanes::NONE);
             }
-            mark_candidates(self.moves, &reached, &mut candidates);
-            reached.clear();
-            match self.packing.slot_bits {
-                1 => self.advance::<1>(level, &mut candidates, &mut reached),
-                2 => self.advance::<2>(level, &mut candidates, &mut reached),
-                3 => self.advance::<3>(level, &mut candidates, &mut reached),
-                4 => self.advance::<4>(level, &mut candidates, &mut reached),
-                5 => self.advance::<5>(level, &mut candidates, &mut reached),
-                _ => self.advance::<0>(level, &mut candidates, &mut reached),
+            mark_candidates(self.moves, front.reached, candidates);
+            front.reached.clear();
+            match self.slot_bits {
+                1 => self.advance::<1>(&mut front, candidates),
+                2 => self.advance::<2>(&mut front, candidates),
+                3 => self.advance::<3>(&mut front, candidates),
+                4 => self.advance::<4>(&mut front, candidates),
+                _ => self.advance::<0>(&mut front, candidates),
             }
-            std::mem::swap(&mut self.frontier, &mut self.next);
+            std::mem::swap(&mut front.lanes, &mut front.next);
         }
-        Some(level.ilog2() as usize + 1)
+        Some(front.level.ilog2() as usize + 1)
     }
 
-    /// Levels 0 and 1: the targets, and the states with a move to one, which it returns. That
-    /// move gives the slot.
+    /// Levels 0 and 1: the targets, and the states with a move to one. That move gives the slot.
     #[inline(always)]
-    fn seed(&mut self, targets: Range<usize>) -> Vec<u32> {
-        let (bits, slot_bits) = (self.packing.bits() as usize, self.packing.slot_bits as usize);
-        // Spare lanes count as seen, so that a state can be recognised as finished.
-        let spare = (targets.len()..LANES).map(|place| Lanes::of_cell(place, bits));
-        self.seen.fill(spare.fold(Lanes::NONE, |lanes, lane| lanes | lane));
+    fn seed(&mut self, targets: Range<usize>, front: &mut Front) {
+        self.seen.fill(Lanes::NONE);
         self.slots.fill(Lanes::NONE);
         self.distances[..self.seen.len()].fill(Lanes::NONE);
-        self.frontier.fill(Lanes::NONE);
-        self.next.fill(Lanes::NONE);
-        let mut reached = Vec::new();
         for (place, target) in targets.enumerate() {
-            let lane = Lanes::of_cell(place, bits);
+            let lane = Lanes::of_cell(place, self.packing.bits() as usize);
             self.seen[target] |= lane;
             for (slot, arrival) in self.moves.incoming(target).iter().enumerate() {
                 let state = arrival.origin as usize;
                 if !(self.seen[state] & lane).is_empty() {
                     continue;
                 }
-                if self.frontier[state].is_empty() {
-                    reached.push(arrival.origin);
+                if front.lanes[state].is_empty() {
+                    front.reached.push(arrival.origin);
                 }
                 self.seen[state] |= lane;
-                self.frontier[state] |= lane;
+                front.lanes[state] |= lane;
+                front.alive |= lane;
                 self.distances[state] |= lane;
                 for bit in ones(slot as u64) {
-                    self.slots[state * slot_bits + bit] |= lane;
+                    self.slots[state * self.slot_bits + bit] |= lane;
                 }
             }
         }
-        reached
     }
 
-    /// Finds which `candidates` are at distance `level` from a target, and clears them all.
+    /// Finds which `candidates` are in the next level, and clears them all.
     ///
-    /// `HELD` is the number of slot bits, which lets the compiler hold a state's slots in
-    /// registers, or 0 to leave them in memory.
+    /// `HELD` is the number of slot bits where they are few, and otherwise 0.
     #[inline(always)]
-    fn advance<const HELD: usize>(
-        &mut self,
-        level: u32,
-        candidates: &mut [u64],
-        reached: &mut Vec<u32>,
-    ) {
-        let (seen, slots, distances) = (&mut *self.seen, &mut *self.slots, &mut *self.distances);
-        let (moves, frontier, next) = (self.moves, &*self.frontier, &mut *self.next);
-        let in_memory = if HELD == 0 { self.packing.slot_bits as usize } else { 0 };
+    fn advance<const HELD: usize>(&mut self, front: &mut Front, candidates: &mut [u64]) {
+        let (states, frontier, next) = (self.seen.len(), &*front.lanes, &mut *front.next);
+        let (was_alive, mut alive) = (front.alive, Lanes::NONE);
+        let mut sifted = [Lanes::NONE; SIFTED];
         for (group, members) in candidates.iter_mut().enumerate() {
             for bit in ones(std::mem::take(members)) {
                 let state = 64 * group + bit;
-                let unseen = !seen[state];
-                if unseen.is_empty() {
+                let open = was_alive & !self.seen[state];
+                if open.is_empty() {
                     continue;
                 }
-                let (mut open, mut inherited) = (unseen, [Lanes::NONE; HELD]);
-                for departure in moves.outgoing(state) {
-                    let to = departure.to as usize;
-                    let taken = frontier[to] & open;
-                    // With the slots in registers, a wrongly guessed branch costs more than it saves.
-                    if HELD == 0 && taken.is_empty() {
-                        continue;
-                    }
-                    open = open ^ taken;
-                    for (plane, &theirs) in inherited.iter_mut().zip(&slots[to * HELD..][..HELD]) {
-                        *plane |= theirs & taken;
-                    }
-                    for bit in 0..in_memory {
-                        let theirs = slots[to * in_memory + bit];
-                        slots[state * in_memory + bit] |= theirs & taken;
-                    }
-                }
-                let new = unseen ^ open;
+                let new = if HELD == 0 {
+                    self.take_sifted(state, open, frontier, &mut sifted)
+                } else {
+                    self.take_all::<HELD>(state, open, frontier)
+                };
                 if new.is_empty() {
                     continue;
                 }
-                seen[state] = !open;
+                self.seen[state] |= new;
                 next[state] = new;
-                reached.push(state as u32);
-                for (plane, inherited) in slots[state * HELD..][..HELD].iter_mut().zip(inherited) {
-                    *plane |= inherited;
-                }
-                for bit in ones(level.into()) {
-                    distances[bit * seen.len() + state] |= new;
-                }
+                alive |= new;
+                front.reached.push(state as u32);
             }
         }
+        front.alive = alive;
+        // In a loop of their own, these cache misses overlap.
+        for bit in ones(front.level.into()) {
+            let plane = &mut self.distances[bit * states..][..states];
+            for &state in front.reached.iter() {
+                plane[state as usize] |= next[state as usize];
+            }
+        }
+    }
+
+    /// Gives the `open` lanes that take a move of `state`, and makes them inherit their slots. With
+    /// so few bits in registers, a wrongly guessed branch would cost more than it saves.
+    #[inline(always)]
+    fn take_all<const HELD: usize>(
+        &mut self,
+        state: usize,
+        open: Lanes,
+        frontier: &[Lanes],
+    ) -> Lanes {
+        let slots = self.slots.as_chunks_mut::<HELD>().0;
+        let (mut left, mut inherited) = (open, [Lanes::NONE; HELD]);
+        Direction::Forward.each_in_pass(
+            self.moves,
+            state,
+            #[inline(always)]
+            |to, soon| {
+                prefetch(frontier, soon);
+                for bit in 0..HELD {
+                    prefetch(slots.as_flattened(), soon * HELD + bit);
+                }
+                let taken = frontier[to] & left;
+                left = left ^ taken;
+                for (plane, &theirs) in inherited.iter_mut().zip(&slots[to]) {
+                    *plane |= theirs & taken;
+                }
+            },
+        );
+        if !(open ^ left).is_empty() {
+            for (plane, inherited) in slots[state].iter_mut().zip(inherited) {
+                *plane |= inherited;
+            }
+        }
+        open ^ left
+    }
+
+    /// The same for wide slots. It first sifts out, with no branch, the moves that some lane takes.
+    #[inline(always)]
+    fn take_sifted(
+        &mut self,
+        state: usize,
+        open: Lanes,
+        frontier: &[Lanes],
+        lanes: &mut [Lanes; SIFTED],
+    ) -> Lanes {
+        let (mut left, slot_bits) = (open, self.slot_bits);
+        for departures in self.moves.outgoing(state).chunks(SIFTED) {
+            let mut which = 0;
+            for (place, departure) in departures.iter().enumerate() {
+                let taken = frontier[departure.to as usize] & left;
+                left = left ^ taken;
+                lanes[place] = taken;
+                which |= u64::from(!taken.is_empty()) << place;
+                if place % 8 == 7 && left.is_empty() {
+                    break;
+                }
+            }
+            let (takers, mut bit) = (Takers { departures, lanes, which, slot_bits }, 0);
+            while bit < slot_bits && which != 0 {
+                let slots = &mut self.slots[bit..];
+                bit += match slot_bits - bit {
+                    1 => takers.inherit::<1>(slots, state),
+                    2 => takers.inherit::<2>(slots, state),
+                    3 => takers.inherit::<3>(slots, state),
+                    4 | 7 | 8 => takers.inherit::<4>(slots, state),
+                    5 => takers.inherit::<5>(slots, state),
+                    _ => takers.inherit::<6>(slots, state),
+                };
+            }
+            if left.is_empty() {
+                break;
+            }
+        }
+        open ^ left
+    }
+}
+
+/// Some moves of one state, and the lanes that take each.
+struct Takers<'a> {
+    departures: &'a [Departure],
+    lanes: &'a [Lanes; SIFTED],
+    /// A bit for each move that some lane takes.
+    which: u64,
+    slot_bits: usize,
+}
+
+impl Takers<'_> {
+    /// Adds what they bring to the first `BITS` planes of `state`, and gives `BITS`. AVX2's
+    /// registers hold six planes.
+    #[inline(always)]
+    fn inherit<const BITS: usize>(&self, slots: &mut [Lanes], state: usize) -> usize {
+        let mut inherited = [Lanes::NONE; BITS];
+        for place in ones(self.which) {
+            let theirs = &slots[self.departures[place].to as usize * self.slot_bits..][..BITS];
+            for (plane, &theirs) in inherited.iter_mut().zip(theirs) {
+                *plane |= theirs & self.lanes[place];
+            }
+        }
+        for (plane, inherited) in slots[state * self.slot_bits..][..BITS].iter_mut().zip(inherited)
+        {
+            *plane |= inherited;
+        }
+        BITS
     }
 }
 

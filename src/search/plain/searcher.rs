@@ -57,10 +57,10 @@ impl<'a> Searcher<'a> {
             head += 1;
             let farther = row[state] + 1;
             direction.each(self.moves, state, |neighbour| {
-                let known = row[neighbour];
-                queue[tail] = neighbour as u32;
-                tail += usize::from(known == UNREACHED);
-                row[neighbour] = known.min(farther);
+                if row[neighbour] == UNREACHED {
+                    (row[neighbour], queue[tail]) = (farther, neighbour as u32);
+                    tail += 1;
+                }
             });
         }
         Found { row, order: &queue[..tail] }
