@@ -7,6 +7,8 @@
 mod feed;
 mod outlet;
 mod rounds;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 
 use std::num::NonZero;
 use std::path::Path;
