@@ -156,6 +156,17 @@ impl Style {
         written
     }
 
+    /// Whether an answer needs all the shortest paths of its pair.
+    pub(crate) fn counts(&self) -> bool {
+        self.all.is_some() || self.fields.contains(&Field::Count)
+    }
+
+    /// The name of each move, if an answer is just those, at a byte each.
+    pub(crate) fn letters<'a>(&self, names: Texts<'a>) -> Option<&'a [u8]> {
+        let is_moves = (self.format, &self.fields[..], self.all) == (Format::Text, &[Field::Moves], None);
+        (is_moves && names.joined.len() == names.len()).then_some(names.joined)
+    }
+
     /// What stands between the moves of an answer.
     pub(crate) fn move_gap(names: Texts) -> &'static str {
         if names.iter().all(|name| name.chars().nth(1).is_none()) { "" } else { " " }

@@ -6,6 +6,10 @@ pub(crate) mod count;
 #[cfg(feature = "cli")]
 pub(crate) mod digits;
 
+mod fours;
+
+pub(crate) use fours::in_fours;
+
 /// An instruction set that this CPU has. The field is private, so no other can be made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Isa(Level);
@@ -78,6 +82,12 @@ fn with_avx512<T>(kernel: impl FnOnce() -> T) -> T {
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], at: usize) {
     fetch::<false>(items.as_ptr().wrapping_add(at).cast());
+}
+
+/// Starts fetching all of `items`.
+#[inline(always)]
+pub(crate) fn prefetch_each<T>(items: &[T]) {
+    (0..=items.len()).step_by(64 / size_of::<T>()).for_each(|at| prefetch(items, at));
 }
 
 /// Starts fetching all of `bytes`, which will be read once and should push little else out.

@@ -6,6 +6,7 @@ use crate::error::Damage;
 use crate::format::Coverage;
 use crate::format::index::{BAD_SLOT, require};
 use crate::label::State;
+use crate::simd::in_fours;
 use crate::route::{NO_PATH, Routes};
 
 pub(super) const BROKEN_PATH: Damage = Damage::Malformed("a path does not lead to its root");
@@ -40,20 +41,12 @@ impl Hop {
 
 /// Where walks find their cells and moves, and where they leave their paths.
 pub(super) trait Terrain {
-    /// Is told the spots of a round before any of its steps.
-    fn approach(&mut self, spots: &[Spot]) -> Result<(), Damage>;
-
-    /// Takes the step of the round's walk number `walk`, notes its move at `place`, and gives the
-    /// state reached. The cell at `spot` must be `least` plus a slot of that state's list.
-    fn step(&mut self, walk: usize, spot: Spot, least: u32, place: usize) -> Option<u32>;
+    /// Moves each of `spots` one step towards its root. Its cell must be `least` plus a slot of its
+    /// state's list. The move goes at its one of `places`, plus `offset`.
+    fn advance(&mut self, spots: &mut [Spot], least: u32, places: &[u32], offset: u32) -> Result<(), Damage>;
 
     /// The state at which the walks of `row` must end.
     fn root(&self, row: u32) -> u32;
-
-    /// What was wrong with the step that failed.
-    fn damage(&self) -> Damage {
-        BROKEN_PATH
-    }
 }
 
 /// The working memory for walking paths, kept from one batch to the next.
@@ -63,6 +56,8 @@ pub(super) trait Terrain {
 /// The distance must fall by one a step, so a false table cannot loop.
 #[derive(Default)]
 pub(super) struct Walker {
+    /// For each pair, its place in the order of walks.
+    ranks: Vec<u32>,
     spots: Vec<Spot>,
     /// For each walk, where its move at distance 0 from the root would go.
     places: Vec<u32>,
@@ -87,9 +82,7 @@ impl Walker {
             let count = self.longer[left as usize + 1] as usize;
             let least = left << cells.striping.packing.slot_bits;
             let offset = if forwards { left.wrapping_neg() } else { left };
-            terrain.approach(&self.spots[..count])?;
-            round(terrain, &mut self.spots[..count], &self.places, least, offset)
-                .ok_or_else(|| terrain.damage())?;
+            terrain.advance(&mut self.spots[..count], least, &self.places[..count], offset)?;
         }
         let ended = &self.spots[..self.longer[1] as usize];
         let astray =
@@ -106,33 +99,27 @@ impl Walker {
         self.longer.resize(farthest as usize + 1, 0);
         self.spots.resize(spots.len(), Spot::default());
         self.places.resize(spots.len(), 0);
-        let (longer, ordered, places) =
-            (&mut self.longer[..], &mut self.spots[..], &mut self.places[..]);
-        distances.iter().for_each(|&distance| longer[Routes::places(distance)] += 1);
-        longer.iter_mut().rev().fold(0, |sum, count| sum + std::mem::replace(count, sum));
-        let mut start = 0u32;
-        for (&spot, &distance) in spots.iter().zip(distances) {
-            let next = &mut longer[Routes::places(distance)];
-            ordered[*next as usize] = spot;
-            places[*next as usize] = start.wrapping_add(if forwards { distance } else { u32::MAX });
-            *next += 1;
+        self.ranks.resize(spots.len(), 0);
+        let (longer, ordered, places) = (&mut self.longer[..], &mut self.spots[..], &mut self.places[..]);
+        let mut ranks = self.ranks.iter_mut();
+        in_fours(distances, |&distance| Routes::places(distance), #[inline(always)] |length| {
+            let rank = longer[length];
+            longer[length] = rank + 1;
+            ranks.next().into_iter().for_each(|place| *place = rank);
+        });
+        // Each walk so far has its rank among those of its length, and is now put after the longer.
+        longer.iter_mut().rev().fold(0, |sum, count| {
+            *count += sum;
+            *count
+        });
+        let (mut start, mut ranked) = (0u32, self.ranks.iter().zip(spots));
+        in_fours(distances, #[inline(always)] |&distance| {
+            let (rank, spot) = ranked.next().map_or_else(Default::default, |(rank, spot)| (*rank, *spot));
+            let place = start.wrapping_add(if forwards { distance } else { u32::MAX });
             start += if distance == NO_PATH { pathless } else { distance + 1 };
-        }
+            ((longer[Routes::places(distance)] - 1 - rank) as usize, spot, place)
+        }, #[inline(always)] |(walk, spot, place)| (ordered[walk], places[walk]) = (spot, place));
     }
-}
-
-#[inline(never)]
-fn round(
-    terrain: &mut impl Terrain,
-    spots: &mut [Spot],
-    places: &[u32],
-    least: u32,
-    offset: u32,
-) -> Option<()> {
-    for (walk, (spot, place)) in spots.iter_mut().zip(places).enumerate() {
-        spot.column = terrain.step(walk, *spot, least, place.wrapping_add(offset) as usize)?;
-    }
-    Some(())
 }
 
 /// The table as it lies in memory, for up to a batch of walks in any rows.
@@ -143,31 +130,30 @@ struct Scattered<'a> {
     /// Shifted so that a move's place is that of the state at its end nearer the root.
     states: &'a mut [u32],
     names: &'a mut [u32],
-    damage: Damage,
 }
 
 impl Terrain for Scattered<'_> {
-    fn approach(&mut self, spots: &[Spot]) -> Result<(), Damage> {
-        self.cells.gather(spots, &mut self.fetched[..spots.len()])
-    }
-
-    #[inline(always)]
-    fn step(&mut self, walk: usize, spot: Spot, least: u32, place: usize) -> Option<u32> {
-        let slot = self.fetched[walk].wrapping_sub(least) as usize;
-        let number =
-            self.index.list(spot.column).map_err(|damage| self.damage = damage).ok()?.nth(slot)?;
-        let listed = self.index.listed(number).map_err(|damage| self.damage = damage).ok()?;
-        (self.states[place], self.names[place]) = (listed.end, listed.name);
-        Some(listed.end)
+    fn advance(&mut self, spots: &mut [Spot], least: u32, places: &[u32], offset: u32) -> Result<(), Damage> {
+        let (index, fetched) = (self.index, &mut self.fetched[..spots.len()]);
+        self.cells.gather(spots, fetched)?;
+        // Each cell gives way to the name of its move.
+        for (spot, found) in spots.iter_mut().zip(&mut *fetched) {
+            let number = index.list(spot.column)?.nth(found.wrapping_sub(least) as usize);
+            let listed = index.listed(number.ok_or(BROKEN_PATH)?)?;
+            (spot.column, *found) = (listed.end, listed.name);
+        }
+        let (states, names, mut moves) = (&mut *self.states, &mut *self.names, spots.iter().zip(&*fetched));
+        in_fours(places, |place| place.wrapping_add(offset) as usize, |place| {
+            if let Some((spot, &name)) = moves.next() {
+                (states[place], names[place]) = (spot.column, name);
+            }
+        });
+        Ok(())
     }
 
     #[inline(always)]
     fn root(&self, row: u32) -> u32 {
         self.cells.root(row as usize).0
-    }
-
-    fn damage(&self) -> Damage {
-        self.damage
     }
 }
 
@@ -188,6 +174,6 @@ pub(super) fn walk_scattered(
     }
     let states = states.get_mut(usize::from(forwards)..).unwrap_or_default();
     let fetched = vec![0; spots.len()];
-    let mut terrain = Scattered { cells, index, fetched, states, names, damage: BROKEN_PATH };
+    let mut terrain = Scattered { cells, index, fetched, states, names };
     Walker::default().walk(&mut terrain, &cells, (spots, distances), 0)
 }

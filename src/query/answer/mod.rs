@@ -3,6 +3,7 @@
 mod glossary;
 mod sheet;
 mod spelling;
+mod template;
 
 use super::atlas::Atlas;
 use super::failover::Failover;
@@ -17,6 +18,8 @@ use sheet::SMALL_NUMBERS;
 pub(crate) use sheet::Sheet;
 use spelling::Found;
 pub(crate) use spelling::Spelling;
+
+use template::{Cursor, Template};
 
 /// Empties a sheet that has grown full.
 pub(crate) struct Spill<'a> {
@@ -92,6 +95,9 @@ impl Renderer {
         mut replay: Option<&mut Replay>,
         spill: &mut Spill,
     ) -> Result<()> {
+        if let Some(replay) = replay.take_if(|replay| replay.has_letters()) {
+            return self.write_letters(pairs, replay, &script.spelling.style.no_path, spill);
+        }
         // After a failure it goes pair by pair, to find the one at fault.
         let mut most = usize::MAX;
         while !pairs.is_empty() {
@@ -136,35 +142,42 @@ impl Renderer {
         }
     }
 
-    #[inline(never)]
     fn write(&mut self, script: &Script, pairs: &[Pair], spill: &mut Spill) -> Result<()> {
-        let Self { sheet, routes, hops, ways } = self;
-        let (spelling, mut place) = (&script.spelling, 0);
-        let counts = spelling.style.all.is_some() || spelling.style.fields.contains(&Field::Count);
-        for (number, (&pair, &distance)) in pairs.iter().zip(&routes.distances).enumerate() {
-            let mut found =
-                Found { pair, distance, states: &[], names: &[], predecessor: 0, next: 0 };
-            match script.need {
-                Need::Route(_) if distance != NO_PATH => {
-                    let moves = distance as usize;
-                    (found.states, found.names) = (
-                        &routes.states[place..=place + moves],
-                        &routes.names[place..place + moves],
-                    );
-                    (found.predecessor, found.next) =
-                        (found.states[moves.saturating_sub(1)], found.states[moves.min(1)]);
-                    place += moves + 1;
+        let hops = (!matches!(script.need, Need::Route(_))).then_some(&self.hops[..]);
+        let (sheet, mut cursor) = (&mut self.sheet, Cursor::default());
+        while cursor.pair < pairs.len() {
+            if let Some(template) = &script.spelling.template {
+                let (before, room) = (cursor.pair, sheet.room(Template::ROOM)?);
+                let written = template.write(pairs, &self.routes, hops, &mut cursor, room);
+                sheet.advance(written);
+                if cursor.pair > before {
+                    spill.if_full(sheet)?;
+                    continue;
                 }
-                Need::Hop => (found.predecessor, found.next) = (hops[number], hops[number]),
-                _ => {}
             }
+            let pair = pairs[cursor.pair];
+            let found = Found::new(pair, &self.routes, hops, cursor);
+            cursor = Cursor { pair: cursor.pair + 1, place: cursor.place + Routes::places(found.distance) };
             let (start, mut count) = (sheet.len(), None);
-            if counts {
-                script.source.run(&mut |atlas| atlas.find_ways(pair, ways))?;
-                count = Some(ways.count());
+            if script.spelling.style.counts() {
+                script.source.run(&mut |atlas| atlas.find_ways(pair, &mut self.ways))?;
+                count = Some(self.ways.count());
             }
-            let counted = count.as_ref().map(|count| (count, &mut *ways, &mut *spill));
-            spelling.answer(sheet, &found, counted).inspect_err(|_| sheet.truncate(start))?;
+            let counted = count.as_ref().map(|count| (count, &mut self.ways, &mut *spill));
+            script.spelling.answer(sheet, &found, counted).inspect_err(|_| sheet.truncate(start))?;
+            spill.if_full(sheet)?;
+        }
+        Ok(())
+    }
+
+    /// Moves of one byte each as text, which the walk has spelled already.
+    fn write_letters(&mut self, mut pairs: &[Pair], replay: &mut Replay, no_path: &str, spill: &mut Spill) -> Result<()> {
+        let (sheet, no_path) = (&mut self.sheet, no_path.as_bytes());
+        while !pairs.is_empty() {
+            let room = sheet.room(Template::ROOM + no_path.len())?;
+            let (done, written) = replay.lines(pairs, no_path, room)?;
+            sheet.advance(written);
+            pairs = &pairs[done..];
             spill.if_full(sheet)?;
         }
         Ok(())
@@ -184,7 +197,7 @@ impl Renderer {
                 if distance == NO_PATH {
                     sheet.put(no_path.as_bytes())
                 } else {
-                    sheet.large_number(distance.into())
+                    sheet.number(distance.into())
                 }?;
                 sheet.put(b"\n")?;
             }

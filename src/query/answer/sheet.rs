@@ -21,9 +21,8 @@ impl Snippet {
         usize::from(self.0[15] % 16)
     }
 
-    #[inline(always)]
-    pub(super) fn padded(&self) -> &[u8; 16] {
-        &self.0
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.0[..self.len()]
     }
 }
 
@@ -79,7 +78,7 @@ impl Sheet {
 
     #[inline(always)]
     pub(super) fn snippet(&mut self, snippet: &Snippet) -> Result<()> {
-        self.room(16)?[..16].copy_from_slice(snippet.padded());
+        self.room(16)?[..16].copy_from_slice(&snippet.0);
         self.len += snippet.len();
         Ok(())
     }
@@ -91,18 +90,7 @@ impl Sheet {
         Ok(())
     }
 
-    #[inline(always)]
     pub(super) fn number(&mut self, number: u64) -> Result<()> {
-        match SMALL_NUMBERS.get(usize::try_from(number).unwrap_or(usize::MAX)) {
-            Some(digits) => self.room(4)?[..4].copy_from_slice(digits),
-            None => return self.large_number(number),
-        }
-        self.len += 1 + usize::from(number >= 10);
-        Ok(())
-    }
-
-    #[inline(never)]
-    pub(super) fn large_number(&mut self, number: u64) -> Result<()> {
         self.put(itoa::Buffer::new().format(number).as_bytes())
     }
 }

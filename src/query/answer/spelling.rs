@@ -5,11 +5,12 @@ use std::ops::ControlFlow;
 use super::Spill;
 use super::glossary::Glossary;
 use super::sheet::{Sheet, Snippet};
+use super::template::{Cursor, Part, Template, Words};
 use crate::error::{Error, Result};
 use crate::label::{Labels, Pair};
 use crate::query::atlas::Atlas;
 use crate::query::{Field, Format, Style};
-use crate::route::{Count, NO_PATH, Ways};
+use crate::route::{Count, NO_PATH, Routes, Ways};
 use crate::text::spell::{self, Syntax};
 
 /// What is known of one pair. Only the parts that the style shows need be right.
@@ -21,6 +22,19 @@ pub(super) struct Found<'a> {
     pub names: &'a [u32],
     pub predecessor: u32,
     pub next: u32,
+}
+
+impl<'a> Found<'a> {
+    /// With `hops`, `routes` has distances alone.
+    pub(super) fn new(pair: Pair, routes: &'a Routes, hops: Option<&[u32]>, at: Cursor) -> Self {
+        let (distance, hop) = (routes.distances[at.pair], hops.and_then(|hops| hops.get(at.pair)).map_or(0, |&hop| hop));
+        if hops.is_some() || distance == NO_PATH {
+            return Self { pair, distance, states: &[], names: &[], predecessor: hop, next: hop };
+        }
+        let moves = distance as usize;
+        let (states, names) = (&routes.states[at.place..][..=moves], &routes.names[at.place..][..moves]);
+        Self { pair, distance, states, names, predecessor: states[moves.saturating_sub(1)], next: states[moves.min(1)] }
+    }
 }
 
 /// What goes round and between the words of one value, so long as none is special.
@@ -38,7 +52,7 @@ impl Frame {
 }
 
 pub(crate) struct Spelling<'a> {
-    pub(super) style: Style,
+    pub style: Style,
     atlas: &'a dyn Atlas,
     /// The source and the target, then the fields, each after what introduces it.
     ends: Option<[Snippet; 2]>,
@@ -50,6 +64,8 @@ pub(crate) struct Spelling<'a> {
     state: Frame,
     path: Frame,
     moves: Frame,
+    /// The same shape, for the usual answers of bulk input.
+    pub(super) template: Option<Template>,
 }
 
 impl<'a> Spelling<'a> {
@@ -72,7 +88,8 @@ impl<'a> Spelling<'a> {
                 .fields
                 .iter()
                 .any(|field| matches!(field, Field::Path | Field::Predecessor | Field::Next));
-        Self {
+        let spelling = Self {
+            template: None,
             style: style.clone(),
             atlas,
             ends: (!is_text).then(|| [introduce("source", true), introduce("target", false)]),
@@ -96,7 +113,47 @@ impl<'a> Spelling<'a> {
                 (true, false) => ["[\"", "\",\"", "\"]"],
             }),
             moves: Frame::new([quote, move_gap, quote]),
+        };
+        Self { template: labels.and_then(|labels| spelling.template(labels)), ..spelling }
+    }
+
+    fn template(&self, labels: Labels) -> Option<Template> {
+        let labels = Words { words: labels, gap: self.path.gap.bytes() };
+        let names = Words { words: Labels::Texts(self.atlas.names()), gap: self.moves.gap.bytes() };
+        let shapes = [NO_PATH, 0, 1].map(|distance| self.shape(distance));
+        (!self.style.counts()).then(|| Template::new(shapes, labels, names, self.style.format.syntax()))?
+    }
+
+    /// What `answer` writes for a pair at `distance`, with blanks for all that varies.
+    fn shape(&self, distance: u32) -> Vec<Part> {
+        let mut parts = Vec::new();
+        let mut add = |before: &[u8], blank: Option<Part>| {
+            match parts.last_mut() {
+                Some(Part::Text(text)) => text.extend(before),
+                _ => parts.push(Part::Text(before.into())),
+            }
+            parts.extend(blank);
+        };
+        if self.ends.is_none() && distance == NO_PATH {
+            add(&[self.style.no_path.as_bytes(), self.ending.bytes()].concat(), None);
+            return parts;
         }
+        let ends = self.ends.iter().flatten().zip([Part::Source, Part::Target]).map(|(introduction, part)| (introduction, Field::Next, part));
+        let fields = self.fields.iter().map(|(introduction, field)| (introduction, *field, Part::Field(*field)));
+        for (introduction, field, part) in ends.chain(fields) {
+            add(introduction.bytes(), None);
+            match (part, distance) {
+                (Part::Field(_), NO_PATH) | (Part::Field(Field::Predecessor | Field::Next), 0) => add(self.null.bytes(), None),
+                (part @ Part::Field(Field::Distance), _) => add(b"", Some(part)),
+                (part, _) => {
+                    let (frame, is_empty) = (self.parts(field).1, (field, distance) == (Field::Moves, 0));
+                    add(frame.open.bytes(), Some(part).filter(|_| !is_empty));
+                    add(frame.close.bytes(), None);
+                }
+            }
+        }
+        add(self.ending.bytes(), None);
+        parts
     }
 
     /// What precedes the first answer.
@@ -127,7 +184,6 @@ impl<'a> Spelling<'a> {
     }
 
     /// Writes one answer. `counted` is there if the style counts or lists the shortest paths.
-    #[inline(always)]
     pub(super) fn answer(
         &self,
         sheet: &mut Sheet,
@@ -168,7 +224,6 @@ impl<'a> Spelling<'a> {
     }
 
     /// Writes the moves, the path or a state.
-    #[inline(always)]
     fn value(&self, sheet: &mut Sheet, field: Field, words: &[u32]) -> Result<()> {
         let ((glossary, frame), start) = (self.parts(field), sheet.len());
         if self.style.format != Format::Jsonl {
@@ -182,7 +237,6 @@ impl<'a> Spelling<'a> {
         sheet.snippet(&frame.close)
     }
 
-    #[inline(always)]
     fn parts(&self, field: Field) -> (&Glossary<'a>, &Frame) {
         match field {
             Field::Moves => (&self.names, &self.moves),
@@ -192,7 +246,6 @@ impl<'a> Spelling<'a> {
     }
 
     /// Writes the value at `start` again, with the quotes, escapes or guards that it needs.
-    #[inline(never)]
     fn respell(&self, sheet: &mut Sheet, start: usize, field: Field, words: &[u32]) -> Result<()> {
         let (syntax, mut spelled) = (self.style.format.syntax(), Vec::new());
         if syntax == Syntax::Plain {
@@ -215,7 +268,6 @@ impl<'a> Spelling<'a> {
     }
 
     /// Writes every shortest answer, up to the limit: an array in JSON, and otherwise parted by tabs.
-    #[inline(never)]
     fn list(&self, sheet: &mut Sheet, field: Field, ways: &Ways, spill: &mut Spill) -> Result<()> {
         let [open, gap, close] =
             [["", "\t", ""], ["\"", "\t", "\""], ["[", ",", "]"]][self.style.format as usize];

@@ -53,7 +53,10 @@ impl<'a> Rounds<'a> {
         outlet: &mut Outlet,
     ) -> Result<()> {
         let sorter = self.sorter.get_or_insert_with(|| match run.script.need {
-            Need::Route(wanted) => Sorter::new(run.script.source.first.table()?, wanted),
+            Need::Route(wanted) => {
+let atlas = run.script.source.first;
+Sorter::new(atlas.table()?, wanted, run.script.spelling.style.letters(atlas.names()))
+}
             _ => None,
         });
         let budget = ROUND_BYTES - workers.len() * THREAD_BYTES;

@@ -9,20 +9,23 @@
 
 mod piece;
 mod replay;
+mod steps;
 
 use super::TableRef;
 use super::cells::{BATCH_PAIRS, Cells, Spot};
 use crate::label::Pair;
 use crate::memory;
+use crate::simd::in_fours;
 use crate::route::Routes;
 pub(crate) use piece::{Piece, Stage};
 pub(crate) use replay::Replay;
+use steps::Steps;
 
 /// The cells of a bucket. They share the L2 cache with the moves, and smaller buckets cost more to
 /// sort into.
-const BUCKET_BYTES: usize = 160 << 10;
-/// A longer row does not fit the cache, so there is nothing to gain.
-const LONGEST_ROW: usize = 1 << COLUMN_BITS;
+const BUCKET_BYTES: usize = 80 << 10;
+/// A larger bucket does not fit the cache, so there is nothing to gain.
+const LARGEST_BUCKET: usize = 1 << COLUMN_BITS;
 /// A sorted pair is 32 bits: its row within the bucket, above its column.
 const COLUMN_BITS: u32 = 19;
 /// Each batch has a count for every bucket, which must stay small beside its pairs.
@@ -44,13 +47,13 @@ pub(crate) struct Wanted {
 pub(crate) struct Sorter<'a> {
     table: &'a TableRef<'a>,
     cells: Cells<'a>,
-    first: &'a [[u8; 4]],
-    /// By move: its name above the state at its other end.
-    steps: Vec<u32>,
+    steps: Steps<'a>,
     state_bits: u32,
     /// A bucket has two to this power of rows.
     row_bits: u32,
     wanted: Wanted,
+    /// Whether a token is the name of its move, spelled in one byte.
+    has_letters: bool,
     /// The bytes in a token: the wanted part of a step, or a distance.
     token_width: usize,
 }
@@ -81,32 +84,28 @@ fn bits_for(count: usize) -> u32 {
 }
 
 impl<'a> Sorter<'a> {
-    /// Gives `None` for a table on which sorting cannot pay.
-    pub(crate) fn new(table: &'a TableRef<'a>, wanted: Wanted) -> Option<Self> {
+    /// Gives `None` for a table on which sorting cannot pay. Where names alone are wanted, `letters`
+    /// may spell each in a byte.
+    pub(crate) fn new(table: &'a TableRef<'a>, wanted: Wanted, letters: Option<&[u8]>) -> Option<Self> {
         let (cells, index) = (table.cells(), table.index().ok()?);
-        let (striping, lists) = (cells.striping, index.lists);
+        let striping = cells.striping;
+        let letters = letters.filter(|_| striping.packing.bytes == 1);
         let row_bytes = striping.states * striping.packing.bytes;
-        let row_bits = (BUCKET_BYTES / row_bytes).max(1).ilog2().min(32 - COLUMN_BITS);
-        let (state_bits, name_bits) = (bits_for(striping.states), bits_for(index.names.len()));
-        let fits = row_bytes <= LONGEST_ROW
-            && striping.rows >> row_bits < MOST_BUCKETS
-            && lists.ends.len() <= MOST_MOVES
-            && state_bits + name_bits <= 32;
-        let token_bits =
-            u32::from(wanted.states) * state_bits + u32::from(wanted.names) * name_bits;
-        let step =
-            |(end, name): (u32, u32)| if wanted.names { name << state_bits | end } else { end };
+        let row_bits = (std::env::var("BB").map_or(BUCKET_BYTES,|b|b.parse::<usize>().unwrap()<<10) / row_bytes).max(1).ilog2().max(bits_for(striping.rows.div_ceil(MOST_BUCKETS))).min(32 - COLUMN_BITS);
+        let state_bits = bits_for(striping.states);
+        let name_bits = if letters.is_some() { 8 } else { u32::from(wanted.names) * bits_for(index.names.len()) };
+        let fits = row_bytes << row_bits <= LARGEST_BUCKET && index.lists.ends.len() <= MOST_MOVES && state_bits + name_bits < 32;
+        let token_bits = u32::from(wanted.states) * state_bits + name_bits;
+        let code = |name: u32| letters.map_or(name * u32::from(wanted.names), |letters| letters[name as usize].into());
         fits.then(|| Self {
             table,
             cells,
-            first: lists.first,
-            steps: lists.ends.iter().zip(lists.names.iter()).map(step).collect(),
+            steps: Steps::new(index.lists, striping.packing.slot_bits, |end, name| code(name) << state_bits | end),
             state_bits,
             row_bits,
             wanted,
-            token_width: (token_bits.div_ceil(8) as usize)
-                .next_power_of_two()
-                .max(striping.packing.bytes),
+            has_letters: letters.is_some(),
+            token_width: (token_bits.div_ceil(8) as usize).next_power_of_two().max(striping.packing.bytes),
         })
     }
 
@@ -131,21 +130,27 @@ impl<'a> Sorter<'a> {
         memory::refit(&mut sorted.spots, pairs.len());
         sorted.spots.resize(pairs.len(), 0);
         let (ends, packed, row_bits) = (&mut sorted.ends[..], &mut sorted.spots[..], self.row_bits);
-        self.each_spot(pairs, |spot| ends[(spot.row >> row_bits) as usize] += 1);
+        self.each_batch(pairs, |spots| in_fours(spots, |spot| (spot.row >> row_bits) as usize, |bucket| ends[bucket] += 1));
         ends.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum));
-        self.each_spot(pairs, |spot| {
-            let end = &mut ends[(spot.row >> row_bits) as usize];
-            packed[*end as usize] = (spot.row & ((1 << row_bits) - 1)) << COLUMN_BITS | spot.column;
-            *end += 1;
+        let mut places = [0; BATCH_PAIRS];
+        self.each_batch(pairs, |spots| {
+            let mut count = 0;
+            in_fours(spots, |spot| (spot.row >> row_bits) as usize, #[inline(always)] |bucket| {
+                let place = ends[bucket];
+                (ends[bucket], places[count % BATCH_PAIRS], count) = (place + 1, place, count + 1);
+            });
+            let mut spots = spots.iter();
+            let pack = |spot: &Spot| (spot.row & ((1 << row_bits) - 1)) << COLUMN_BITS | spot.column;
+            in_fours(&places[..count], |&place| (place as usize, spots.next().map_or(0, pack)), |(place, spot)| packed[place] = spot);
         });
     }
 
     #[inline(always)]
-    fn each_spot(&self, pairs: &[Pair], mut visit: impl FnMut(Spot)) {
+    fn each_batch(&self, pairs: &[Pair], mut visit: impl FnMut(&[Spot])) {
         let mut spots = [Spot::default(); BATCH_PAIRS];
         for pairs in pairs.chunks(BATCH_PAIRS) {
             if self.table.locate(&self.cells, pairs, &mut spots).is_ok() {
-                spots[..pairs.len()].iter().copied().for_each(&mut visit);
+                visit(&spots[..pairs.len()]);
             }
         }
     }

@@ -7,10 +7,10 @@ use super::{COLUMN_BITS, Sorted, Sorter};
 use crate::error::Damage;
 use crate::format::cell::{for_width, widen};
 use crate::format::layout::BLOCK_BYTES;
-use crate::memory;
+use crate::{memory, simd};
 use crate::route::{NO_PATH, Routes};
 use crate::table::cells::Spot;
-use crate::table::walk::{Terrain, Walker};
+use crate::table::walk::{BROKEN_PATH, Terrain, Walker};
 
 /// Walks that advance together. With their paths they fit the L1 cache.
 const GROUP: usize = 768;
@@ -57,6 +57,8 @@ impl Sorter<'_> {
         piece.starts.clear();
         if batches[piece.batches.clone()].iter().any(|batch| !batch.bucket(piece.bucket).is_empty())
         {
+            // The pairs arrive from memory while the rows are copied.
+            batches[piece.batches.clone()].iter().for_each(|batch| simd::prefetch_each(batch.bucket(piece.bucket)));
             self.load(piece.bucket, &mut stage.rows).ok()?;
         }
         let tokens = for_width!(self.cells.striping.packing, CELL => self.measure::<CELL>(batches, piece, stage))?;
@@ -133,20 +135,20 @@ impl Sorter<'_> {
         let Stage { rows, spots, distances, walker } = stage;
         let (mut trails, first_row) =
             (piece.trails.as_chunks_mut::<TOKEN>().0, piece.bucket << self.row_bits);
+        let mut found = [0; GROUP];
         for group in spots.chunks(GROUP).zip(distances.chunks(GROUP)) {
             let mut tokens = 0;
-            for &distance in group.1 {
+            simd::in_fours(group.1, |&distance| distance, #[inline(always)] |distance| {
                 trails[tokens] = narrow(distance);
                 tokens += trail_tokens(distance);
-            }
+            });
             let mut terrain = Staged::<CELL, TOKEN> {
                 sorter: self,
                 first_row,
                 // Dividing by the row's length is then a multiplication, and exact for a row's start.
                 per_cell: (1u64 << 32).div_ceil(self.cells.striping.states as u64),
                 rows: rows.as_chunks().0,
-                first: self.first,
-                steps: &self.steps,
+found: &mut found,
                 state_mask: (1 << self.state_bits) - 1,
                 token_shift: if self.wanted.states { 0 } else { self.state_bits },
                 tokens: &mut trails[1..],
@@ -174,31 +176,43 @@ struct Staged<'a, const CELL: usize, const TOKEN: usize> {
     first_row: usize,
     per_cell: u64,
     rows: &'a [[u8; CELL]],
-    first: &'a [[u8; 4]],
-    steps: &'a [u32],
+    /// For each walk of a round: first its slot, and then its step.
+    found: &'a mut [u32; GROUP],
     state_mask: u32,
     token_shift: u32,
     tokens: &'a mut [[u8; TOKEN]],
 }
 
 impl<const CELL: usize, const TOKEN: usize> Terrain for Staged<'_, CELL, TOKEN> {
-    fn approach(&mut self, _: &[Spot]) -> Result<(), Damage> {
+    /// Each pass is a loop so small that many of its reads overlap.
+    fn advance(&mut self, spots: &mut [Spot], least: u32, places: &[u32], offset: u32) -> Result<(), Damage> {
+        let steps = &mut self.found[..spots.len()];
+        find_slots(self.rows, spots, least, steps);
+        self.sorter.steps.follow(spots, steps, self.state_mask).ok_or(BROKEN_PATH)?;
+        note(steps, self.token_shift, places, offset, self.tokens);
         Ok(())
-    }
-
-    #[inline(always)]
-    fn step(&mut self, _: usize, spot: Spot, least: u32, place: usize) -> Option<u32> {
-        let state = spot.column as usize;
-        let slot = widen(self.rows.get(spot.row as usize + state)?).wrapping_sub(least);
-        let [end, start] = [self.first.get(state + 1)?, self.first.get(state)?]
-            .map(|at| u32::from_le_bytes(*at) as usize);
-        let step = *self.steps.get(Some(start + slot as usize).filter(|&number| number < end)?)?;
-        *self.tokens.get_mut(place)? = narrow(step >> self.token_shift);
-        Some(step & self.state_mask)
     }
 
     #[inline(always)]
     fn root(&self, row: u32) -> u32 {
         self.sorter.cells.root(self.first_row + ((u64::from(row) * self.per_cell) >> 32) as usize).0
     }
+}
+
+#[inline(never)]
+fn find_slots<const CELL: usize>(rows: &[[u8; CELL]], spots: &[Spot], least: u32, slots: &mut [u32]) {
+    for (slot, spot) in slots.iter_mut().zip(spots) {
+        *slot = widen(&rows[(spot.row + spot.column) as usize]).wrapping_sub(least);
+    }
+}
+
+#[inline(never)]
+fn note<const TOKEN: usize>(steps: &[u32], shift: u32, places: &[u32], offset: u32, tokens: &mut [[u8; TOKEN]]) {
+    const AHEAD: usize = 8;
+    let mut put = |place: u32, step: u32| tokens[place.wrapping_add(offset) as usize] = narrow(step >> shift);
+    let ((places, last_places), (steps, last_steps)) = (places.as_chunks::<AHEAD>(), steps.as_chunks::<AHEAD>());
+    for (&places, steps) in places.iter().zip(steps) {
+        (0..AHEAD).for_each(|walk| put(places[walk], steps[walk]));
+    }
+    last_places.iter().zip(last_steps).for_each(|(&place, &step)| put(place, step));
 }

@@ -1,0 +1,196 @@
+//! Bulk answers as runs of ready-made pieces, each written by one copy of a fixed length.
+//!
+//! Answers are first listed as numbers of pieces, and the list is then copied out with no branch on
+//! where one ends. It serves where every word is short and its format takes it as it is.
+
+use crate::label::{Label, Labels, Pair};
+use crate::query::Field;
+use crate::route::{NO_PATH, Routes};
+use crate::simd::in_fours;
+use crate::text::spell::Syntax;
+
+/// A text, padded, and in the last byte how far it moves the end of the output, as a signed number.
+type Piece = [u8; PIECE];
+const PIECE: usize = 16;
+/// Past this many labels or names, their pieces would take more memory than they are worth.
+const MOST_WORDS: usize = 1 << 18;
+/// Distances from this up have no piece.
+const FAR: u32 = 1024;
+/// Words listed at once. Most paths are shorter, and so take no branch on their length.
+const RUN: usize = 16;
+/// Pieces listed before they are copied out. With their bytes they fit the L1 cache.
+const LISTED: usize = 2048;
+
+/// A part of an answer's shape.
+#[derive(Clone)]
+pub(super) enum Part {
+    Text(Vec<u8>),
+    Source,
+    Target,
+    Field(Field),
+}
+
+#[derive(Clone, Copy)]
+enum Op {
+    Piece(u32),
+    Source,
+    Target,
+    Distance,
+    Moves,
+    Path,
+    Predecessor,
+    Next,
+}
+
+/// Labels or names, and what stands between two of them.
+pub(super) struct Words<'a> {
+    pub words: Labels<'a>,
+    pub gap: &'a [u8],
+}
+
+pub(super) struct Template {
+    /// The distances, then the words, each with its gap, and then the fixed texts.
+    pieces: Vec<Piece>,
+    first_label: u32,
+    first_name: u32,
+    /// For a pair with no path, for one at distance 0, and for any other.
+    shapes: [Vec<Op>; 3],
+}
+
+/// How far a batch has been written.
+#[derive(Default, Clone, Copy)]
+pub(super) struct Cursor {
+    pub pair: usize,
+    /// The place in `Routes` of that pair's path.
+    pub place: usize,
+}
+
+fn piece(text: &[u8], gap: &[u8]) -> Option<Piece> {
+    let (mut piece, len) = ([0; PIECE], text.len() + gap.len());
+    piece.iter_mut().zip(text.iter().chain(gap)).for_each(|(to, from)| *to = *from);
+    piece[PIECE - 1] = len as u8;
+    (len < PIECE).then_some(piece)
+}
+
+impl Template {
+    /// The room that `write` needs.
+    pub(super) const ROOM: usize = PIECE * (LISTED + 1);
+
+    pub(super) fn new(shapes: [Vec<Part>; 3], labels: Words, names: Words, syntax: Syntax) -> Option<Self> {
+        let mut digits = itoa::Buffer::new();
+        let mut pieces = (0..FAR).map(|distance| piece(digits.format(distance).as_bytes(), b"")).collect::<Option<Vec<_>>>()?;
+        let mut add = |Words { words, gap }: &Words, is_used: fn(&Part) -> bool| {
+            let first = pieces.len() as u32;
+            let count = if shapes[2].iter().any(is_used) { words.len() } else { 0 };
+            for word in 0..Some(count).filter(|&count| count <= MOST_WORDS)? {
+                let text = match words.at(word) {
+                    Label::Number(number) => digits.format(number),
+                    Label::Text(text) => Some(text).filter(|text| !syntax.changes(text))?,
+                };
+                pieces.push(piece(text.as_bytes(), gap)?);
+            }
+            Some(first)
+        };
+        let first_label = add(&labels, |part| !matches!(part, Part::Text(_) | Part::Field(Field::Moves | Field::Distance)))?;
+        let first_name = add(&names, |part| matches!(part, Part::Field(Field::Moves)))?;
+        let mut template = Self { pieces, first_label, first_name, shapes: Default::default() };
+        for (case, parts) in shapes.iter().enumerate() {
+            for part in parts {
+                template.add_part(case, part, labels.gap, names.gap)?;
+            }
+        }
+        Some(template)
+    }
+
+    fn add_part(&mut self, case: usize, part: &Part, label_gap: &[u8], name_gap: &[u8]) -> Option<()> {
+        let (op, gap) = match part {
+            Part::Text(text) => return text.chunks(PIECE - 1).try_for_each(|text| self.add_piece(case, piece(text, b"")?)),
+            Part::Source => (Op::Source, label_gap),
+            Part::Target => (Op::Target, label_gap),
+            Part::Field(Field::Distance) => (Op::Distance, &[][..]),
+            Part::Field(Field::Moves) => (Op::Moves, name_gap),
+            Part::Field(Field::Path) => (Op::Path, label_gap),
+            Part::Field(Field::Predecessor) => (Op::Predecessor, label_gap),
+            Part::Field(Field::Next) => (Op::Next, label_gap),
+            Part::Field(Field::Count) => return None,
+        };
+        self.shapes[case].push(op);
+        // The gap after the last word is taken back.
+        if gap.is_empty() { Some(()) } else { self.add_piece(case, [(gap.len() as u8).wrapping_neg(); PIECE]) }
+    }
+
+    fn add_piece(&mut self, case: usize, piece: Piece) -> Option<()> {
+        self.shapes[case].push(Op::Piece(self.pieces.len() as u32));
+        self.pieces.push(piece);
+        // An answer of this shape then fits the list, with its paths or not at all.
+        (self.shapes[case].len() < LISTED / 8).then_some(())
+    }
+
+    /// Writes answers from `cursor` on, until one is too long or `room` may be full, and gives their
+    /// bytes. With `hops`, `routes` has distances alone.
+    pub(super) fn write(&self, pairs: &[Pair], routes: &Routes, hops: Option<&[u32]>, cursor: &mut Cursor, room: &mut [u8]) -> usize {
+        let (mut list, mut listed) = ([0; LISTED], 0);
+        let found = pairs.iter().zip(&routes.distances).skip(cursor.pair);
+        let Cursor { pair: mut number, mut place } = *cursor;
+        for (&pair, &distance) in found {
+            let hop = hops.map(|hops| hops.get(number).map_or(0, |&hop| hop));
+            let Some(end) = self.list(pair, distance, (routes, place), hop, &mut list, listed) else { break };
+            (listed, number, place) = (end, number + 1, place + Routes::places(distance));
+        }
+        *cursor = Cursor { pair: number, place };
+        copy(&self.pieces, &list[..listed], room)
+    }
+
+    /// Lists one answer's pieces at `end`, and gives the new end.
+    #[inline(always)]
+    fn list(&self, pair: Pair, distance: u32, (routes, place): (&Routes, usize), hop: Option<u32>, list: &mut [u32; LISTED], mut end: usize) -> Option<usize> {
+        let (moves, label) = (distance as usize, |state: u32| self.first_label + state);
+        let beside = |at: usize| hop.or_else(|| routes.states.get(at).copied()).map(label);
+        for op in &self.shapes[if distance == NO_PATH { 0 } else { 1 + usize::from(distance > 0) }] {
+            *list.get_mut(end)? = match *op {
+                Op::Piece(piece) => piece,
+                Op::Source => label(pair.0.0),
+                Op::Target => label(pair.1.0),
+                Op::Distance => Some(distance).filter(|&distance| distance < FAR)?,
+                Op::Predecessor => beside(place + moves - 1)?,
+                Op::Next => beside(place + 1)?,
+                Op::Moves => {
+                    end += list_words(&routes.names[place..], moves, self.first_name, &mut list[end..])?;
+                    continue;
+                }
+                Op::Path => {
+                    end += list_words(&routes.states[place..], moves + 1, self.first_label, &mut list[end..])?;
+                    continue;
+                }
+            };
+            end += 1;
+        }
+        Some(end)
+    }
+}
+
+/// Lists the pieces of `count` of `words`, and perhaps of more.
+#[inline(always)]
+fn list_words(words: &[u32], count: usize, first: u32, list: &mut [u32]) -> Option<usize> {
+    match words.first_chunk::<RUN>().filter(|_| count <= RUN) {
+        Some(run) => *list.first_chunk_mut()? = run.map(|word| first.wrapping_add(word)),
+        None => list.get_mut(..count)?.iter_mut().zip(words).for_each(|(to, word)| *to = first + word),
+    }
+    Some(count)
+}
+
+#[inline(never)]
+fn copy(pieces: &[Piece], list: &[u32], room: &mut [u8]) -> usize {
+    let mut end = 0usize;
+    in_fours(
+        list,
+        #[inline(always)]
+        |&number| (&pieces[number as usize], pieces[number as usize][PIECE - 1] as i8),
+        #[inline(always)]
+        |(piece, advance)| {
+            room[end..end + PIECE].copy_from_slice(piece);
+            end = end.wrapping_add_signed(advance.into());
+        },
+    );
+    end
+}
