@@ -41,9 +41,9 @@ impl Hop {
 
 /// Where walks find their cells and moves, and where they leave their paths.
 pub(super) trait Terrain {
-    /// Moves each of `spots` one step towards its root. Its cell must be `least` plus a slot of its
-    /// state's list. The move goes at its one of `places`, plus `offset`.
-    fn advance(&mut self, spots: &mut [Spot], least: u32, places: &[u32], offset: u32) -> Result<(), Damage>;
+    /// Moves each of `spots`, which are the first walks, one step towards its root. Each must be
+    /// `left` moves from it.
+    fn advance(&mut self, spots: &mut [Spot], left: u32) -> Result<(), Damage>;
 
     /// The state at which the walks of `row` must end.
     fn root(&self, row: u32) -> u32;
@@ -56,69 +56,51 @@ pub(super) trait Terrain {
 /// The distance must fall by one a step, so a false table cannot loop.
 #[derive(Default)]
 pub(super) struct Walker {
-    /// For each pair, its place in the order of walks.
-    ranks: Vec<u32>,
+    /// By walk.
     spots: Vec<Spot>,
-    /// For each walk, where its move at distance 0 from the root would go.
-    places: Vec<u32>,
+    order: Vec<u32>,
     /// By distance plus one: the walks that are at least that long.
     longer: Vec<u32>,
 }
 
 impl Walker {
-    /// Walks from `spots`, which are at `distances` from their roots. Each path takes its places as
-    /// in `Routes`, from 0, and a pair with no path takes `pathless` of them.
-    #[inline(always)]
-    pub(super) fn walk(
-        &mut self,
-        terrain: &mut impl Terrain,
-        cells: &Cells,
-        (spots, distances): (&[Spot], &[u32]),
-        pathless: u32,
-    ) -> Result<(), Damage> {
-        let forwards = cells.coverage == Coverage::Targets;
-        self.line_up(spots, distances, forwards, pathless);
-        for left in (1..self.longer.len() as u32 - 1).rev() {
-            let count = self.longer[left as usize + 1] as usize;
-            let least = left << cells.striping.packing.slot_bits;
-            let offset = if forwards { left.wrapping_neg() } else { left };
-            terrain.advance(&mut self.spots[..count], least, &self.places[..count], offset)?;
-        }
-        let ended = &self.spots[..self.longer[1] as usize];
-        let astray =
-            ended.iter().fold(0, |astray, spot| astray | terrain.root(spot.row) ^ spot.column);
-        require(astray == 0, BROKEN_PATH)
-    }
-
-    /// A counting sort.
+    /// Starts a walk from each of `spots`, which are at `distances` from their roots: a counting sort.
     #[inline(never)]
-    fn line_up(&mut self, spots: &[Spot], distances: &[u32], forwards: bool, pathless: u32) {
-        let farthest =
-            distances.iter().map(|&distance| Routes::places(distance) as u32).fold(1, u32::max);
+    pub(super) fn line_up(&mut self, spots: &[Spot], distances: &[u32]) {
+        let (count, distances) = (spots.len(), &distances[..spots.len()]);
+        let farthest = distances.iter().map(|&distance| Routes::places(distance) as u32).fold(1, u32::max);
         self.longer.clear();
         self.longer.resize(farthest as usize + 1, 0);
-        self.spots.resize(spots.len(), Spot::default());
-        self.places.resize(spots.len(), 0);
-        self.ranks.resize(spots.len(), 0);
-        let (longer, ordered, places) = (&mut self.longer[..], &mut self.spots[..], &mut self.places[..]);
-        let mut ranks = self.ranks.iter_mut();
-        in_fours(distances, |&distance| Routes::places(distance), #[inline(always)] |length| {
-            let rank = longer[length];
-            longer[length] = rank + 1;
-            ranks.next().into_iter().for_each(|place| *place = rank);
+        self.spots.resize(count, Spot::default());
+        self.order.resize(count, 0);
+        let (longer, walks, order) = (&mut self.longer[..], &mut self.spots[..], &mut self.order[..count]);
+        in_fours(count, |pair| (pair, Routes::places(distances[pair])), |(pair, length)| {
+            longer[length] += 1;
+            order[pair] = longer[length];
         });
-        // Each walk so far has its rank among those of its length, and is now put after the longer.
-        longer.iter_mut().rev().fold(0, |sum, count| {
-            *count += sum;
-            *count
-        });
-        let (mut start, mut ranked) = (0u32, self.ranks.iter().zip(spots));
-        in_fours(distances, #[inline(always)] |&distance| {
-            let (rank, spot) = ranked.next().map_or_else(Default::default, |(rank, spot)| (*rank, *spot));
-            let place = start.wrapping_add(if forwards { distance } else { u32::MAX });
-            start += if distance == NO_PATH { pathless } else { distance + 1 };
-            ((longer[Routes::places(distance)] - 1 - rank) as usize, spot, place)
-        }, #[inline(always)] |(walk, spot, place)| (ordered[walk], places[walk]) = (spot, place));
+        // Each so far has its rank among those of its length, and is now put after the longer.
+        (1..longer.len()).rev().for_each(|length| longer[length - 1] += longer[length]);
+        let place = |pair: usize| {
+            order[pair] = longer[Routes::places(distances[pair])] - order[pair];
+            (order[pair] as usize, pair)
+        };
+        in_fours(count, place, |(walk, pair)| walks[walk] = spots[pair]);
+    }
+
+    /// For each pair, the number of its walk.
+    pub(super) fn order(&self) -> &[u32] {
+        &self.order
+    }
+
+    /// Takes every walk to its root.
+    #[inline(always)]
+    pub(super) fn walk(&mut self, terrain: &mut impl Terrain) -> Result<(), Damage> {
+        for left in (1..self.longer.len() - 1).rev() {
+            terrain.advance(&mut self.spots[..self.longer[left + 1] as usize], left as u32)?;
+        }
+        let ended = &self.spots[..self.longer[1] as usize];
+        let astray = ended.iter().fold(0, |astray, spot| astray | terrain.root(spot.row) ^ spot.column);
+        require(astray == 0, BROKEN_PATH)
     }
 }
 
@@ -127,26 +109,26 @@ struct Scattered<'a> {
     cells: Cells<'a>,
     index: Guarded<'a>,
     fetched: Vec<u32>,
-    /// Shifted so that a move's place is that of the state at its end nearer the root.
-    states: &'a mut [u32],
-    names: &'a mut [u32],
+    /// For each walk, the place of its root in `routes`.
+    places: Vec<u32>,
+    routes: &'a mut Routes,
 }
 
 impl Terrain for Scattered<'_> {
-    fn advance(&mut self, spots: &mut [Spot], least: u32, places: &[u32], offset: u32) -> Result<(), Damage> {
+    fn advance(&mut self, spots: &mut [Spot], left: u32) -> Result<(), Damage> {
         let (index, fetched) = (self.index, &mut self.fetched[..spots.len()]);
         self.cells.gather(spots, fetched)?;
         // Each cell gives way to the name of its move.
         for (spot, found) in spots.iter_mut().zip(&mut *fetched) {
-            let number = index.list(spot.column)?.nth(found.wrapping_sub(least) as usize);
-            let listed = index.listed(number.ok_or(BROKEN_PATH)?)?;
+            let slot = found.wrapping_sub(left << self.cells.striping.packing.slot_bits);
+            let listed = index.listed(index.list(spot.column)?.nth(slot as usize).ok_or(BROKEN_PATH)?)?;
             (spot.column, *found) = (listed.end, listed.name);
         }
-        let (states, names, mut moves) = (&mut *self.states, &mut *self.names, spots.iter().zip(&*fetched));
-        in_fours(places, |place| place.wrapping_add(offset) as usize, |place| {
-            if let Some((spot, &name)) = moves.next() {
-                (states[place], names[place]) = (spot.column, name);
-            }
+        let (states, names, places) = (&mut self.routes.states[..], &mut self.routes.names[..], &self.places[..spots.len()]);
+        let forwards = self.cells.coverage == Coverage::Targets;
+        let offset = if forwards { 1u32.wrapping_sub(left) } else { left - 1 };
+        in_fours(spots.len(), |walk| (walk, places[walk].wrapping_add(offset) as usize), |(walk, place)| {
+            (states[place], names[place - usize::from(forwards)]) = (spots[walk].column, fetched[walk]);
         });
         Ok(())
     }
@@ -158,22 +140,15 @@ impl Terrain for Scattered<'_> {
 }
 
 /// Fills `routes`, which has the distances of `spots` and room for their paths.
-pub(super) fn walk_scattered(
-    cells: Cells,
-    index: Guarded,
-    spots: &[Spot],
-    routes: &mut Routes,
-) -> Result<(), Damage> {
-    let Routes { distances, states, names, .. } = routes;
-    let (forwards, mut start) = (cells.coverage == Coverage::Targets, 0);
-    for (spot, &distance) in
-        spots.iter().zip(&*distances).filter(|(_, distance)| **distance != NO_PATH)
-    {
-        states[if forwards { start } else { start + distance as usize }] = spot.column;
-        start += Routes::places(distance);
+pub(super) fn walk_scattered(cells: Cells, index: Guarded, spots: &[Spot], routes: &mut Routes) -> Result<(), Damage> {
+    let (mut walker, mut places, mut start) = (Walker::default(), vec![0; spots.len()], 0);
+    walker.line_up(spots, &routes.distances);
+    for ((spot, &distance), &walk) in spots.iter().zip(&routes.distances).zip(walker.order()) {
+        if distance != NO_PATH {
+            let (root, far) = cells.coverage.orient((start, start + distance));
+            (places[walk as usize], routes.states[far as usize]) = (root, spot.column);
+            start += distance + 1;
+        }
     }
-    let states = states.get_mut(usize::from(forwards)..).unwrap_or_default();
-    let fetched = vec![0; spots.len()];
-    let mut terrain = Scattered { cells, index, fetched, states, names };
-    Walker::default().walk(&mut terrain, &cells, (spots, distances), 0)
+    walker.walk(&mut Scattered { cells, index, fetched: vec![0; spots.len()], places, routes })
 }

@@ -174,7 +174,7 @@ impl Renderer {
     fn write_letters(&mut self, mut pairs: &[Pair], replay: &mut Replay, no_path: &str, spill: &mut Spill) -> Result<()> {
         let (sheet, no_path) = (&mut self.sheet, no_path.as_bytes());
         while !pairs.is_empty() {
-            let room = sheet.room(Template::ROOM + no_path.len())?;
+            let room = sheet.room(2 * Template::ROOM + no_path.len())?;
             let (done, written) = replay.lines(pairs, no_path, room)?;
             sheet.advance(written);
             pairs = &pairs[done..];

@@ -183,9 +183,9 @@ fn list_words(words: &[u32], count: usize, first: u32, list: &mut [u32]) -> Opti
 fn copy(pieces: &[Piece], list: &[u32], room: &mut [u8]) -> usize {
     let mut end = 0usize;
     in_fours(
-        list,
+        list.len(),
         #[inline(always)]
-        |&number| (&pieces[number as usize], pieces[number as usize][PIECE - 1] as i8),
+        |at| (&pieces[list[at] as usize], pieces[list[at] as usize][PIECE - 1] as i8),
         #[inline(always)]
         |(piece, advance)| {
             room[end..end + PIECE].copy_from_slice(piece);

@@ -7,6 +7,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use memmap2::MmapMut;
+
 use super::feed::Feed;
 use super::{Outlet, PAIRS_AT_ONCE, Run, Worker};
 use crate::error::Result;
@@ -21,6 +23,8 @@ use crate::table::sorted::{Piece, Replay, Sorted, Sorter, Stage};
 const ROUND_BYTES: usize = 44 << 20;
 /// What a thread holds besides its answers: a chunk, a batch and a stage.
 const THREAD_BYTES: usize = 3 << 19;
+/// What a pair takes in its batch, as it was read and sorted.
+const PAIR_BYTES: usize = size_of::<Pair>() + size_of::<u32>();
 /// The longest that a stream which never pauses is gathered before it is answered.
 const LONGEST_GATHERING: Duration = Duration::from_millis(200);
 /// Chunks that are answered as they are read, before the length of paths is sampled again.
@@ -31,14 +35,13 @@ pub(super) struct Rounds<'a> {
     sorter: Option<Option<Sorter<'a>>>,
     /// The memory of earlier rounds, which spares page faults.
     spare: Vec<Sheaf>,
-    pieces: Vec<Piece>,
+    trails: Option<MmapMut>,
     stages: Vec<Stage>,
 }
 
 /// One chunk's pairs.
 #[derive(Default)]
 struct Sheaf {
-    number: usize,
     batch: Batch,
     sorted: Sorted,
 }
@@ -59,32 +62,22 @@ Sorter::new(atlas.table()?, wanted, run.script.spelling.style.letters(atlas.name
 }
             _ => None,
         });
-        let budget = ROUND_BYTES - workers.len() * THREAD_BYTES;
         let plan = sorter.as_ref().and_then(|sorter| {
             let moves = mean_moves(run, feed.waiting(), &mut workers[0].batch)?;
-            let most_pairs = budget / (size_of::<Pair>() + sorter.bytes_per_pair(moves));
-            sorter.pays_for(most_pairs * moves).then_some((sorter, moves))
+            // The estimate may be a little short without spoiling the round.
+            let (trail, budget) = (sorter.trail_bytes(moves + moves / 8), ROUND_BYTES - workers.len() * THREAD_BYTES);
+            let pairs = budget / (PAIR_BYTES + trail);
+            let room = sorter.pays_for(pairs * moves).then(|| trail_room(&mut self.trails, pairs * trail + sorter.slack_bytes()))??;
+            Some((sorter, moves, pairs, room))
         });
-        let Some((sorter, moves)) = plan else {
+        let Some((sorter, moves, most_pairs, trails)) = plan else {
             return run.answer_as_read(feed, workers, outlet, CHUNKS_BETWEEN_SAMPLES);
         };
-        let sheaves = gather(
-            run,
-            sorter,
-            feed,
-            workers,
-            &mut self.spare,
-            (budget, sorter.bytes_per_pair(moves)),
-        );
+        let sheaves = gather(run, sorter, feed, workers, &mut self.spare, most_pairs * PAIR_BYTES);
         let pairs: usize = sheaves.iter().map(|sheaf| sheaf.batch.pairs.len()).sum();
-        let held: usize =
-            sheaves.iter().map(|sheaf| sheaf.batch.bytes() + sheaf.sorted.bytes()).sum();
         self.stages.resize_with(workers.len(), Stage::default);
-        // The estimate may be a little short without spoiling the round.
-        let allowance = (budget + budget / 8).saturating_sub(held);
-        let walked = sorter.pays_for(pairs * moves)
-            && walk(sorter, &sheaves, &mut self.pieces, &mut self.stages, allowance);
-        outlet.sorted_pairs += if walked { pairs } else { 0 };
+        let pieces = sorter.pays_for(pairs * moves).then(|| walk(sorter, &sheaves, &mut self.stages, trails)).flatten();
+        outlet.sorted_pairs += pieces.as_ref().map_or(0, |_| pairs);
 
         let (next, turns) = (AtomicUsize::new(0), Turns::new(outlet));
         let crew_size = workers.len().min(sheaves.len());
@@ -93,7 +86,7 @@ Sorter::new(atlas.table()?, wanted, run.script.spelling.style.letters(atlas.name
                 && let Some(sheaf) = sheaves.get(number).filter(|_| !turns.has_stopped())
             {
                 let turn = turns.ticket(number as u64);
-                let mut replay = walked.then(|| Replay::new(sorter, &self.pieces, number));
+                let mut replay = pieces.as_ref().map(|pieces| Replay::new(sorter, pieces, trails, number));
                 let outcome = writer.answer(run, &sheaf.batch, replay.as_mut(), &turn);
                 writer.deliver(run, outcome, turn);
             }
@@ -116,58 +109,56 @@ fn mean_moves(run: &Run, chunk: &[u8], batch: &mut Batch) -> Option<usize> {
     Some(moves.div_ceil(distances.len().max(1)))
 }
 
-/// Reads chunks until the input pauses or they will take `budget` bytes, and gives them in order.
-fn gather(
-    run: &Run,
-    sorter: &Sorter,
-    feed: &mut Feed,
-    workers: &mut [Worker],
-    spare: &mut Vec<Sheaf>,
-    (budget, per_pair): (usize, usize),
-) -> Vec<Sheaf> {
+/// About `bytes` of memory, of which only what is used counts. That of the last round may serve.
+fn trail_room(kept: &mut Option<MmapMut>, bytes: usize) -> Option<&mut [u8]> {
+    kept.take_if(|room| room.len() < bytes || room.len() > bytes + bytes / 4);
+    if kept.is_none() {
+        *kept = MmapMut::map_anon(bytes + bytes / 16).ok();
+        #[cfg(target_os = "linux")]
+        let _ = kept.as_ref()?.advise(memmap2::Advice::HugePage);
+    }
+    kept.as_deref_mut()
+}
+
+/// Reads chunks until the input pauses or they take `budget` bytes, and gives them in order.
+fn gather(run: &Run, sorter: &Sorter, feed: &mut Feed, workers: &mut [Worker], spare: &mut Vec<Sheaf>, budget: usize) -> Vec<Sheaf> {
     let (used, started) = (AtomicUsize::new(0), Instant::now());
-    let (source, gathered) = (Mutex::new((feed, 0, spare)), Mutex::new(Vec::new()));
+    let (source, sheaves) = (Mutex::new((feed, std::mem::take(spare))), Mutex::new(Vec::new()));
     let take = |chunk: &mut _| {
-        let (feed, taken, spare) = &mut *lock(&source);
-        let has_room =
-            *taken == 0 || used.load(Relaxed) < budget && started.elapsed() < LONGEST_GATHERING;
-        (has_room && feed.take(chunk)).then(|| {
-            *taken += 1;
-            Sheaf { number: *taken, ..spare.pop().unwrap_or_default() }
+        let (feed, spare) = &mut *lock(&source);
+        let has_room = used.load(Relaxed) < budget && started.elapsed() < LONGEST_GATHERING;
+        ((has_room || used.load(Relaxed) == 0) && feed.take(chunk)).then(|| {
+            let mut sheaves = lock(&sheaves);
+            sheaves.push(Sheaf::default());
+            (sheaves.len() - 1, spare.pop().unwrap_or_default())
         })
     };
     crew(workers, &|Worker { chunk, batch, .. }| {
-        while let Some(mut sheaf) = take(chunk) {
+        while let Some((number, mut sheaf)) = take(chunk) {
             Scanner::new(run.grammar, chunk.bytes()).fill(batch, usize::MAX / 2);
             sheaf.batch.copy_from(batch);
-            used.fetch_add(sheaf.batch.bytes() + per_pair * batch.pairs.len(), Relaxed);
             sorter.sort(&batch.pairs, &mut sheaf.sorted);
-            lock(&gathered).push(sheaf);
+            used.fetch_add(sheaf.batch.bytes() + sheaf.sorted.bytes(), Relaxed);
+            lock(&sheaves)[number] = sheaf;
         }
     });
-    lock(&source).2.clear();
-    let mut sheaves = std::mem::take(&mut *lock(&gathered));
-    sheaves.sort_by_key(|sheaf| sheaf.number);
-    sheaves
+    std::mem::take(&mut *lock(&sheaves))
 }
 
-/// Fills `pieces` with the paths of `sheaves`, and says whether it could.
-fn walk(
-    sorter: &Sorter,
-    sheaves: &[Sheaf],
-    pieces: &mut Vec<Piece>,
-    stages: &mut [Stage],
-    allowance: usize,
-) -> bool {
+/// Leaves the paths of `sheaves` in `trails`, if they fit and the table is sound.
+fn walk(sorter: &Sorter, sheaves: &[Sheaf], stages: &mut [Stage], trails: &mut [u8]) -> Option<Vec<Piece>> {
     let batches: Vec<&Sorted> = sheaves.iter().map(|sheaf| &sheaf.sorted).collect();
-    sorter.share_out(&batches, pieces);
-    let (queue, allowance, sound) =
-        (Mutex::new(pieces.iter_mut()), AtomicUsize::new(allowance), AtomicBool::new(true));
+    let (mut pieces, size) = (sorter.share_out(&batches), trails.len());
+    let (queue, free, sound) = (Mutex::new(pieces.iter_mut()), Mutex::new(trails), AtomicBool::new(true));
     let take = || lock(&queue).next().filter(|_| sound.load(Relaxed));
+    let claim = |bytes: usize| {
+        let mut free = lock(&free);
+        Some((size - free.len(), free.split_off_mut(..bytes)?))
+    };
     crew(stages, &|stage| {
         while let Some(piece) = take() {
-            sound.fetch_and(sorter.walk(&batches, piece, stage, &allowance).is_some(), Relaxed);
+            sound.fetch_and(sorter.walk(&batches, piece, stage, claim).is_some(), Relaxed);
         }
     });
-    sound.into_inner()
+    sound.into_inner().then_some(pieces)
 }

@@ -16,26 +16,27 @@ use super::cells::{BATCH_PAIRS, Cells, Spot};
 use crate::label::Pair;
 use crate::memory;
 use crate::simd::in_fours;
-use crate::route::Routes;
 pub(crate) use piece::{Piece, Stage};
 pub(crate) use replay::Replay;
 use steps::Steps;
 
 /// The cells of a bucket. They share the L2 cache with the moves, and smaller buckets cost more to
 /// sort into.
-const BUCKET_BYTES: usize = 80 << 10;
-/// A larger bucket does not fit the cache, so there is nothing to gain.
-const LARGEST_BUCKET: usize = 1 << COLUMN_BITS;
-/// A sorted pair is 32 bits: its row within the bucket, above its column.
+const BUCKET_BYTES: usize = 160 << 10;
+/// A sorted pair has its row within the bucket above its column, and a step has its move's name
+/// above the state that it reaches.
 const COLUMN_BITS: u32 = 19;
+const COLUMNS: u32 = (1 << COLUMN_BITS) - 1;
+/// Tokens copied at once. Most paths are shorter, and so take no branch on their length.
+const RUN: usize = 16;
 /// Each batch has a count for every bucket, which must stay small beside its pairs.
 const MOST_BUCKETS: usize = 4096;
 /// The moves are copied, at four bytes each.
 const MOST_MOVES: usize = 1 << 20;
 /// Streaming this many bytes of cells takes as long as sorting saves on one step.
-const BYTES_PER_STEP: usize = 48;
+const BYTES_PER_STEP: usize = 96;
 /// Enough pairs to hide the cost of a piece, and few enough to share one bucket among threads.
-const PIECE_PAIRS: usize = 1 << 15;
+const PIECE_PAIRS: usize = 1 << 14;
 
 /// Which parts of a path are wanted.
 #[derive(Debug, Clone, Copy, Default)]
@@ -48,7 +49,6 @@ pub(crate) struct Sorter<'a> {
     table: &'a TableRef<'a>,
     cells: Cells<'a>,
     steps: Steps<'a>,
-    state_bits: u32,
     /// A bucket has two to this power of rows.
     row_bits: u32,
     wanted: Wanted,
@@ -91,17 +91,21 @@ impl<'a> Sorter<'a> {
         let striping = cells.striping;
         let letters = letters.filter(|_| striping.packing.bytes == 1);
         let row_bytes = striping.states * striping.packing.bytes;
-        let row_bits = (std::env::var("BB").map_or(BUCKET_BYTES,|b|b.parse::<usize>().unwrap()<<10) / row_bytes).max(1).ilog2().max(bits_for(striping.rows.div_ceil(MOST_BUCKETS))).min(32 - COLUMN_BITS);
-        let state_bits = bits_for(striping.states);
+        let fitting = (std::env::var("BB").map_or(BUCKET_BYTES,|b|b.parse::<usize>().unwrap()<<10) / row_bytes).max(1).ilog2();
+        let row_bits = fitting.max(bits_for(striping.rows.div_ceil(MOST_BUCKETS))).min(32 - COLUMN_BITS);
         let name_bits = if letters.is_some() { 8 } else { u32::from(wanted.names) * bits_for(index.names.len()) };
-        let fits = row_bytes << row_bits <= LARGEST_BUCKET && index.lists.ends.len() <= MOST_MOVES && state_bits + name_bits < 32;
-        let token_bits = u32::from(wanted.states) * state_bits + name_bits;
+        // A bucket that does not fit the cache gains nothing.
+        let fits = row_bytes << row_bits < COLUMNS as usize && index.lists.ends.len() <= MOST_MOVES && COLUMN_BITS + name_bits <= 32;
+        let token_bits = match (wanted.states, wanted.names) {
+            (true, true) => 32,
+            (true, false) => bits_for(striping.states),
+            (false, _) => name_bits,
+        };
         let code = |name: u32| letters.map_or(name * u32::from(wanted.names), |letters| letters[name as usize].into());
         fits.then(|| Self {
             table,
             cells,
-            steps: Steps::new(index.lists, striping.packing.slot_bits, |end, name| code(name) << state_bits | end),
-            state_bits,
+            steps: Steps::new(index.lists, striping.packing.slot_bits, |end, name| code(name) << COLUMN_BITS | end),
             row_bits,
             wanted,
             has_letters: letters.is_some(),
@@ -114,9 +118,14 @@ impl<'a> Sorter<'a> {
         (moves as u64).saturating_mul(BYTES_PER_STEP as u64) >= self.cells.striping.total_bytes()
     }
 
-    /// The memory that a pair takes while it is sorted, if its path has `moves`.
-    pub(crate) fn bytes_per_pair(&self, moves: usize) -> usize {
-        size_of::<u32>() + self.token_width * (Routes::places(moves as u32))
+    /// The memory that the trail of a path of `moves` takes.
+    pub(crate) fn trail_bytes(&self, moves: usize) -> usize {
+        self.token_width * (moves + 1)
+    }
+
+    /// The memory that trails take besides, in any round.
+    pub(crate) fn slack_bytes(&self) -> usize {
+        self.token_width * RUN * 2 * self.buckets()
     }
 
     fn buckets(&self) -> usize {
@@ -130,18 +139,19 @@ impl<'a> Sorter<'a> {
         memory::refit(&mut sorted.spots, pairs.len());
         sorted.spots.resize(pairs.len(), 0);
         let (ends, packed, row_bits) = (&mut sorted.ends[..], &mut sorted.spots[..], self.row_bits);
-        self.each_batch(pairs, |spots| in_fours(spots, |spot| (spot.row >> row_bits) as usize, |bucket| ends[bucket] += 1));
+        let bucket = |spot: Spot| (spot.row >> row_bits) as usize;
+        self.each_batch(pairs, |spots| in_fours(spots.len(), |pair| bucket(spots[pair]), |bucket| ends[bucket] += 1));
         ends.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum));
         let mut places = [0; BATCH_PAIRS];
         self.each_batch(pairs, |spots| {
-            let mut count = 0;
-            in_fours(spots, |spot| (spot.row >> row_bits) as usize, #[inline(always)] |bucket| {
-                let place = ends[bucket];
-                (ends[bucket], places[count % BATCH_PAIRS], count) = (place + 1, place, count + 1);
+            let places = &mut places[..spots.len()];
+            in_fours(spots.len(), |pair| (pair, bucket(spots[pair])), |(pair, bucket)| {
+                places[pair] = ends[bucket];
+                ends[bucket] += 1;
             });
-            let mut spots = spots.iter();
-            let pack = |spot: &Spot| (spot.row & ((1 << row_bits) - 1)) << COLUMN_BITS | spot.column;
-            in_fours(&places[..count], |&place| (place as usize, spots.next().map_or(0, pack)), |(place, spot)| packed[place] = spot);
+            in_fours(spots.len(), |pair| (spots[pair], places[pair] as usize), |(spot, place)| {
+                packed[place] = (spot.row & ((1 << row_bits) - 1)) << COLUMN_BITS | spot.column;
+            });
         });
     }
 
@@ -155,21 +165,19 @@ impl<'a> Sorter<'a> {
         }
     }
 
-    /// Makes `pieces` the work of walking `batches`, ordered by bucket and then by batch. Those
-    /// already there give their memory.
-    pub(crate) fn share_out(&self, batches: &[&Sorted], pieces: &mut Vec<Piece>) {
-        let mut count = 0;
+    /// The work of walking `batches`, ordered by bucket and then by batch.
+    pub(crate) fn share_out(&self, batches: &[&Sorted]) -> Vec<Piece> {
+        let mut pieces = Vec::new();
         for bucket in 0..self.buckets() {
             let (mut first, mut pairs) = (0, 0);
-            for (number, batch) in (1..).zip(batches) {
+            for (end, batch) in (1..).zip(batches) {
                 pairs += batch.bucket(bucket).len();
-                if pairs >= PIECE_PAIRS || number == batches.len() {
-                    pieces.resize_with(pieces.len().max(count + 1), Piece::default);
-                    pieces[count].assign(bucket, first..number);
-                    (count, first, pairs) = (count + 1, number, 0);
+                if pairs >= PIECE_PAIRS || end == batches.len() {
+                    pieces.push(Piece { bucket, batches: first..end, starts: Vec::new() });
+                    (first, pairs) = (end, 0);
                 }
             }
         }
-        pieces.truncate(count);
+        pieces
     }
 }

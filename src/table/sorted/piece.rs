@@ -1,37 +1,29 @@
 //! Walks the pairs of one bucket, with its rows copied into the cache.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::{COLUMN_BITS, Sorted, Sorter};
+use super::steps::Steps;
+use super::{COLUMN_BITS, COLUMNS, RUN, Sorted, Sorter};
 use crate::error::Damage;
+use crate::format::Coverage;
 use crate::format::cell::{for_width, widen};
 use crate::format::layout::BLOCK_BYTES;
-use crate::{memory, simd};
 use crate::route::{NO_PATH, Routes};
-use crate::table::cells::Spot;
+use crate::simd::{self, in_fours};
+use crate::table::cells::{BATCH_PAIRS, Spot};
 use crate::table::walk::{BROKEN_PATH, Terrain, Walker};
 
-/// Walks that advance together. With their paths they fit the L1 cache.
-const GROUP: usize = 768;
-/// Bytes after the last trail, so that any trail can be read in whole runs of tokens.
-pub(super) const SLACK: usize = 64;
+/// The tokens of the walks that advance together, which are to stay in the L1 cache.
+const GROUP_BYTES: usize = 12 << 10;
 
 /// The paths of one bucket's pairs from some consecutive batches.
-#[derive(Default)]
+///
+/// Each pair leaves a trail: its distance, or all ones for no path, and then a token for each move.
 pub(crate) struct Piece {
     pub(super) bucket: usize,
     pub(super) batches: Range<usize>,
-    /// For each batch, the byte at which its trails start.
+    /// Where each batch's trails start among all the trails, and where the last ends.
     pub(super) starts: Vec<u32>,
-    /// A trail for each pair: its distance, or all ones for no path, and then a token for each move.
-    pub(super) trails: Vec<u8>,
-}
-
-impl Piece {
-    pub(super) fn assign(&mut self, bucket: usize, batches: Range<usize>) {
-        (self.bucket, self.batches) = (bucket, batches);
-    }
 }
 
 /// A thread's working memory.
@@ -42,44 +34,48 @@ pub(crate) struct Stage {
     /// A spot's row is the place in `rows` of that row's first cell.
     spots: Vec<Spot>,
     distances: Vec<u32>,
+    /// A line of tokens for each walk of a group.
+    lines: Vec<u8>,
     walker: Walker,
 }
 
 impl Sorter<'_> {
-    /// Fills `piece`, within the bytes of `allowance`, from which it takes what it uses.
-    pub(crate) fn walk(
+    /// Walks `piece`. `claim` gives bytes for its trails, and where they start among all.
+    pub(crate) fn walk<'t>(
         &self,
         batches: &[&Sorted],
         piece: &mut Piece,
         stage: &mut Stage,
-        allowance: &AtomicUsize,
+        claim: impl FnOnce(usize) -> Option<(usize, &'t mut [u8])>,
     ) -> Option<()> {
-        piece.starts.clear();
-        if batches[piece.batches.clone()].iter().any(|batch| !batch.bucket(piece.bucket).is_empty())
-        {
-            // The pairs arrive from memory while the rows are copied.
-            batches[piece.batches.clone()].iter().for_each(|batch| simd::prefetch_each(batch.bucket(piece.bucket)));
+        let own = batches[piece.batches.clone()].iter().map(|batch| batch.bucket(piece.bucket));
+        // The pairs arrive from memory while the rows are copied.
+        own.clone().for_each(simd::prefetch_each);
+        if own.clone().any(|pairs| !pairs.is_empty()) {
             self.load(piece.bucket, &mut stage.rows).ok()?;
         }
-        let tokens = for_width!(self.cells.striping.packing, CELL => self.measure::<CELL>(batches, piece, stage))?;
-        let bytes = tokens * self.token_width + SLACK;
-        allowance.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).ok()?;
-        memory::refit(&mut piece.trails, bytes);
-        piece.trails.resize(bytes, 0);
+        self.measure(own.clone(), stage)?;
+        let (mut tokens, mut rest) = (0, &stage.distances[..]);
+        piece.starts = Vec::from_iter([0].into_iter().chain(own.map(|pairs| {
+            let distances = rest.split_off(..pairs.len()).unwrap_or_default();
+            tokens += distances.iter().map(|&distance| trail_tokens(distance) as u64).sum::<u64>();
+            tokens as u32
+        })));
+        let (start, trails) = claim(usize::try_from((tokens + RUN as u64) * self.token_width as u64).ok()?)?;
+        piece.starts.iter_mut().for_each(|token| *token = start as u32 + *token * self.token_width as u32);
         match (self.cells.striping.packing.bytes, self.token_width) {
-            (1, 1) => self.fill::<1, 1>(piece, stage),
-            (1, 2) => self.fill::<1, 2>(piece, stage),
-            (1, _) => self.fill::<1, 4>(piece, stage),
-            (2, 2) => self.fill::<2, 2>(piece, stage),
-            (2, _) => self.fill::<2, 4>(piece, stage),
-            _ => self.fill::<4, 4>(piece, stage),
+            (1, 1) => self.fill::<1, 1>(piece.bucket, stage, trails),
+            (1, 2) => self.fill::<1, 2>(piece.bucket, stage, trails),
+            (1, _) => self.fill::<1, 4>(piece.bucket, stage, trails),
+            (2, 2) => self.fill::<2, 2>(piece.bucket, stage, trails),
+            (2, _) => self.fill::<2, 4>(piece.bucket, stage, trails),
+            _ => self.fill::<4, 4>(piece.bucket, stage, trails),
         }
     }
 
     fn load(&self, bucket: usize, rows: &mut Vec<u8>) -> Result<(), Damage> {
         let striping = self.cells.striping;
-        let (row_bytes, first) =
-            (striping.states * striping.packing.bytes, bucket << self.row_bits);
+        let (row_bytes, first) = (striping.states * striping.packing.bytes, bucket << self.row_bits);
         rows.resize(row_bytes << self.row_bits, 0);
         // In the order of the file, which the CPU fetches ahead by itself.
         for stripe in 0..striping.stripes {
@@ -91,78 +87,49 @@ impl Sorter<'_> {
         Ok(())
     }
 
-    /// Finds the spots and their distances, and gives the tokens that their trails take.
+    /// Finds the spots of `pairs` and their distances.
     #[inline(never)]
-    fn measure<const CELL: usize>(
-        &self,
-        batches: &[&Sorted],
-        piece: &mut Piece,
-        stage: &mut Stage,
-    ) -> Option<usize> {
-        let Stage { rows, spots, distances, .. } = stage;
-        let (rows, striping) = (rows.as_chunks::<CELL>().0, self.cells.striping);
-        let spot = |packed: &u32| Spot {
-            row: (packed >> COLUMN_BITS) * striping.states as u32,
-            column: packed & ((1 << COLUMN_BITS) - 1),
-        };
-        spots.clear();
-        for batch in &batches[piece.batches.clone()] {
-            piece.starts.push(spots.len() as u32);
-            spots.extend(batch.bucket(piece.bucket).iter().map(spot));
-        }
+    fn measure<'p>(&self, pairs: impl Iterator<Item = &'p [u32]>, stage: &mut Stage) -> Option<()> {
+        let (Stage { rows, spots, distances, .. }, striping) = (stage, self.cells.striping);
         distances.clear();
-        distances.extend(spots.iter().map(|spot| widen(&rows[(spot.row + spot.column) as usize])));
-        let (mut tokens, mut end) = (0, 0);
-        self.cells.unpack_far(distances).ok()?;
-        // So far `starts` count pairs.
-        for place in 0..piece.starts.len() {
-            let start = std::mem::replace(
-                &mut end,
-                piece.starts.get(place + 1).map_or(spots.len(), |&end| end as usize),
-            );
-            piece.starts[place] = u32::try_from(tokens * self.token_width).ok()?;
-            tokens +=
-                distances[start..end].iter().map(|&distance| trail_tokens(distance)).sum::<usize>();
-        }
-        Some(tokens)
+        pairs.for_each(|pairs| distances.extend_from_slice(pairs));
+        spots.clear();
+        spots.extend(distances.iter().map(|pair| Spot { row: (pair >> COLUMN_BITS) * striping.states as u32, column: pair & COLUMNS }));
+        for_width!(striping.packing, CELL => {
+            let rows = rows.as_chunks::<CELL>().0;
+            distances.iter_mut().zip(&*spots).for_each(|(cell, spot)| *cell = widen(&rows[(spot.row + spot.column) as usize]));
+        });
+        self.cells.unpack_far(distances).ok()
     }
 
-    fn fill<const CELL: usize, const TOKEN: usize>(
-        &self,
-        piece: &mut Piece,
-        stage: &mut Stage,
-    ) -> Option<()> {
-        let Stage { rows, spots, distances, walker } = stage;
-        let (mut trails, first_row) =
-            (piece.trails.as_chunks_mut::<TOKEN>().0, piece.bucket << self.row_bits);
-        let mut found = [0; GROUP];
-        for group in spots.chunks(GROUP).zip(distances.chunks(GROUP)) {
-            let mut tokens = 0;
-            simd::in_fours(group.1, |&distance| distance, #[inline(always)] |distance| {
-                trails[tokens] = narrow(distance);
-                tokens += trail_tokens(distance);
-            });
-            let mut terrain = Staged::<CELL, TOKEN> {
-                sorter: self,
-                first_row,
-                // Dividing by the row's length is then a multiplication, and exact for a row's start.
-                per_cell: (1u64 << 32).div_ceil(self.cells.striping.states as u64),
-                rows: rows.as_chunks().0,
-found: &mut found,
-                state_mask: (1 << self.state_bits) - 1,
-                token_shift: if self.wanted.states { 0 } else { self.state_bits },
-                tokens: &mut trails[1..],
-            };
-            walker.walk(&mut terrain, &self.cells, group, 1).ok()?;
-            trails = &mut trails[tokens..];
+    #[inline(never)]
+    fn fill<const CELL: usize, const TOKEN: usize>(&self, bucket: usize, stage: &mut Stage, trails: &mut [u8]) -> Option<()> {
+        let Stage { rows, spots, distances, lines, walker } = stage;
+        let line = distances.iter().map(|&distance| Routes::places(distance) as u32).fold(1, u32::max) as usize;
+        let group = (GROUP_BYTES / (line * TOKEN)).clamp(16, 2 * BATCH_PAIRS);
+        lines.resize(lines.len().max(((group + 1) * line + RUN) * TOKEN), 0);
+        let mut terrain = Staged::<CELL, TOKEN> {
+            sorter: self,
+            first_row: bucket << self.row_bits,
+            // Dividing by the row's length is then a multiplication, and exact for a row's start.
+            per_cell: (1u64 << 32).div_ceil(self.cells.striping.states as u64),
+            rows: rows.as_chunks().0,
+            lines: lines.as_chunks_mut().0,
+            line,
+        };
+        let (trails, mut end) = (trails.as_chunks_mut().0, 0);
+        for (spots, distances) in spots.chunks(group).zip(distances.chunks(group)) {
+            walker.line_up(spots, distances);
+            walker.walk(&mut terrain).ok()?;
+            end += gather(terrain.lines, line, self.cells.coverage, (walker.order(), distances), &mut trails[end..]);
         }
         Some(())
     }
 }
 
 #[inline(always)]
-fn trail_tokens(distance: u32) -> usize {
-    Routes::places(distance) + usize::from(distance == NO_PATH)
+fn trail_tokens(distance: u32) -> u32 {
+    distance.wrapping_add(1).max(1)
 }
 
 #[inline(always)]
@@ -170,27 +137,60 @@ fn narrow<const WIDTH: usize>(value: u32) -> [u8; WIDTH] {
     std::array::from_fn(|place| value.to_le_bytes()[place])
 }
 
-/// A bucket's rows, and the trails of a group of walks.
+/// Copies the walks' `lines` into trails, in the order of their pairs, and gives the tokens in those.
+#[inline(never)]
+fn gather<const TOKEN: usize>(
+    lines: &[[u8; TOKEN]],
+    line: usize,
+    coverage: Coverage,
+    (order, distances): (&[u32], &[u32]),
+    trails: &mut [[u8; TOKEN]],
+) -> usize {
+    let mut end = 0;
+    in_fours(
+        order.len().min(distances.len()),
+        #[inline(always)]
+        |pair| (order[pair] as usize * line, distances[pair]),
+        #[inline(always)]
+        |(start, distance)| {
+            let moves = if distance == NO_PATH { 0 } else { distance as usize };
+            let tokens = &lines[start + if coverage == Coverage::Targets { line - moves } else { 0 }..];
+            let trail = &mut trails[end..];
+            match (tokens.first_chunk::<RUN>(), trail.first_chunk_mut::<{ RUN + 1 }>()) {
+                (Some(run), Some([first, rest @ ..])) if moves <= RUN => (*first, *rest) = (narrow(distance), *run),
+                _ => {
+                    trail[0] = narrow(distance);
+                    trail[1..=moves].copy_from_slice(&tokens[..moves]);
+                }
+            }
+            end += moves + 1;
+        },
+    );
+    end
+}
+
+/// A bucket's rows, and the tokens of a group of walks.
 struct Staged<'a, const CELL: usize, const TOKEN: usize> {
     sorter: &'a Sorter<'a>,
     first_row: usize,
     per_cell: u64,
     rows: &'a [[u8; CELL]],
-    /// For each walk of a round: first its slot, and then its step.
-    found: &'a mut [u32; GROUP],
-    state_mask: u32,
-    token_shift: u32,
-    tokens: &'a mut [[u8; TOKEN]],
+    /// A walk's tokens start its line, or under targets they end it.
+    lines: &'a mut [[u8; TOKEN]],
+    line: usize,
 }
 
 impl<const CELL: usize, const TOKEN: usize> Terrain for Staged<'_, CELL, TOKEN> {
-    /// Each pass is a loop so small that many of its reads overlap.
-    fn advance(&mut self, spots: &mut [Spot], least: u32, places: &[u32], offset: u32) -> Result<(), Damage> {
-        let steps = &mut self.found[..spots.len()];
-        find_slots(self.rows, spots, least, steps);
-        self.sorter.steps.follow(spots, steps, self.state_mask).ok_or(BROKEN_PATH)?;
-        note(steps, self.token_shift, places, offset, self.tokens);
-        Ok(())
+    fn advance(&mut self, spots: &mut [Spot], left: u32) -> Result<(), Damage> {
+        let Sorter { cells, steps, wanted, .. } = self.sorter;
+        let place = if cells.coverage == Coverage::Targets { self.line - left as usize } else { left as usize - 1 };
+        let (least, shift) = (left << cells.striping.packing.slot_bits, if wanted.states { 0 } else { COLUMN_BITS });
+        let tokens = (&mut self.lines[place..], self.line);
+        match steps {
+            Steps::Grid(grid) => step(self.rows, grid.reader(), spots, least, tokens, shift),
+            Steps::Lists(lists) => step(self.rows, lists.reader(), spots, least, tokens, shift),
+        }
+        .ok_or(BROKEN_PATH)
     }
 
     #[inline(always)]
@@ -199,20 +199,20 @@ impl<const CELL: usize, const TOKEN: usize> Terrain for Staged<'_, CELL, TOKEN> 
     }
 }
 
+/// The hot loop. It is kept apart so that all it needs stays in registers.
 #[inline(never)]
-fn find_slots<const CELL: usize>(rows: &[[u8; CELL]], spots: &[Spot], least: u32, slots: &mut [u32]) {
-    for (slot, spot) in slots.iter_mut().zip(spots) {
-        *slot = widen(&rows[(spot.row + spot.column) as usize]).wrapping_sub(least);
+fn step<const CELL: usize, const TOKEN: usize>(
+    rows: &[[u8; CELL]],
+    word: impl Fn(u32, u32) -> Option<u32>,
+    spots: &mut [Spot],
+    least: u32,
+    (tokens, line): (&mut [[u8; TOKEN]], usize),
+    shift: u32,
+) -> Option<()> {
+    for (spot, line) in spots.iter_mut().zip(tokens.chunks_exact_mut(line)) {
+        let slot = widen(rows.get((spot.row + spot.column) as usize)?).wrapping_sub(least);
+        let word = word(spot.column, slot)?;
+        (spot.column, line[0]) = (word & COLUMNS, narrow(word >> shift));
     }
-}
-
-#[inline(never)]
-fn note<const TOKEN: usize>(steps: &[u32], shift: u32, places: &[u32], offset: u32, tokens: &mut [[u8; TOKEN]]) {
-    const AHEAD: usize = 8;
-    let mut put = |place: u32, step: u32| tokens[place.wrapping_add(offset) as usize] = narrow(step >> shift);
-    let ((places, last_places), (steps, last_steps)) = (places.as_chunks::<AHEAD>(), steps.as_chunks::<AHEAD>());
-    for (&places, steps) in places.iter().zip(steps) {
-        (0..AHEAD).for_each(|walk| put(places[walk], steps[walk]));
-    }
-    last_places.iter().zip(last_steps).for_each(|(&place, &step)| put(place, step));
+    Some(())
 }
