@@ -1,15 +1,14 @@
 //! The bytes of a table's file, as `docs/format.md` describes them. There is no I/O here.
 
 pub(crate) mod cell;
+mod code;
 pub(crate) mod header;
 pub(crate) mod index;
 pub(crate) mod layout;
 pub(crate) mod packed;
 
-use serde::{Deserialize, Serialize};
-
 /// Which pairs a table holds. A partial table has a row for each of its roots alone.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Coverage {
     /// Every pair.

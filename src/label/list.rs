@@ -4,13 +4,11 @@ use std::cmp::Ordering;
 use std::convert::Infallible;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Label, State, compose, fold};
 use crate::error::Error;
 use crate::message::{counted, escape, quoted};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum LabelKind {
     Number,
     Text,

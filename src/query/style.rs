@@ -163,7 +163,8 @@ impl Style {
 
     /// The name of each move, if an answer is just those, at a byte each.
     pub(crate) fn letters<'a>(&self, names: Texts<'a>) -> Option<&'a [u8]> {
-        let is_moves = (self.format, &self.fields[..], self.all) == (Format::Text, &[Field::Moves], None);
+        let is_moves =
+            (self.format, &self.fields[..], self.all) == (Format::Text, &[Field::Moves], None);
         (is_moves && names.joined.len() == names.len()).then_some(names.joined)
     }
 

@@ -2,12 +2,14 @@
 
 use std::ops::ControlFlow;
 
+use hashbrown::HashSet;
+
 use super::{Count, NO_PATH};
 use crate::error::Result;
 use crate::memory;
 
 /// A move that lies on a shortest path.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Link {
     /// The distance from the source to `from`.
     pub level: u32,
@@ -18,12 +20,18 @@ pub(crate) struct Link {
     pub name: u32,
 }
 
+impl Link {
+    fn key(&self) -> u128 {
+        u128::from(self.level) << 64 | u128::from(self.from) << 32 | u128::from(self.rank)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Ways {
     source: u32,
     /// Or `NO_PATH`.
     pub distance: u32,
-    /// Ascending, once `finish` has run.
+    /// By level, by the state that they leave and in move order, once `finish` has run.
     links: Vec<Link>,
     /// Working memory of `count`: the states of a level, each with its paths to the target.
     levels: [Vec<(u32, Count)>; 2],
@@ -41,8 +49,9 @@ impl Ways {
         memory::push(&mut self.links, link)
     }
 
+    #[inline(never)]
     pub(crate) fn finish(&mut self) {
-        self.links.sort_unstable();
+        self.links.sort_unstable_by_key(Link::key);
     }
 
     /// The number of move sequences. It takes an addition for each link.
@@ -71,10 +80,11 @@ impl Ways {
 
     /// The same without each move that joins the two states of an earlier one, so that no path repeats.
     pub(crate) fn without_parallel_moves(&self) -> Self {
-        let mut links = self.links.clone();
-        links.sort_by_key(|link| (link.level, link.from, link.to));
-        links.dedup_by_key(|link| (link.from, link.to));
-        links.sort_unstable();
+        let (mut links, mut reached) = (Vec::new(), HashSet::new());
+        for moves in self.links.chunk_by(|a, b| a.from == b.from) {
+            reached.clear();
+            links.extend(moves.iter().filter(|link| reached.insert(link.to)));
+        }
         Self { links, levels: Default::default(), ..*self }
     }
 

@@ -6,8 +6,8 @@ use crate::error::Damage;
 use crate::format::Coverage;
 use crate::format::index::{BAD_SLOT, require};
 use crate::label::State;
-use crate::simd::in_fours;
 use crate::route::{NO_PATH, Routes};
+use crate::simd::in_fours;
 
 pub(super) const BROKEN_PATH: Damage = Damage::Malformed("a path does not lead to its root");
 
@@ -68,16 +68,22 @@ impl Walker {
     #[inline(never)]
     pub(super) fn line_up(&mut self, spots: &[Spot], distances: &[u32]) {
         let (count, distances) = (spots.len(), &distances[..spots.len()]);
-        let farthest = distances.iter().map(|&distance| Routes::places(distance) as u32).fold(1, u32::max);
+        let farthest =
+            distances.iter().map(|&distance| Routes::places(distance) as u32).fold(1, u32::max);
         self.longer.clear();
         self.longer.resize(farthest as usize + 1, 0);
         self.spots.resize(count, Spot::default());
         self.order.resize(count, 0);
-        let (longer, walks, order) = (&mut self.longer[..], &mut self.spots[..], &mut self.order[..count]);
-        in_fours(count, |pair| (pair, Routes::places(distances[pair])), |(pair, length)| {
-            longer[length] += 1;
-            order[pair] = longer[length];
-        });
+        let (longer, walks, order) =
+            (&mut self.longer[..], &mut self.spots[..], &mut self.order[..count]);
+        in_fours(
+            count,
+            |pair| (pair, Routes::places(distances[pair])),
+            |(pair, length)| {
+                longer[length] += 1;
+                order[pair] = longer[length];
+            },
+        );
         // Each so far has its rank among those of its length, and is now put after the longer.
         (1..longer.len()).rev().for_each(|length| longer[length - 1] += longer[length]);
         let place = |pair: usize| {
@@ -99,7 +105,8 @@ impl Walker {
             terrain.advance(&mut self.spots[..self.longer[left + 1] as usize], left as u32)?;
         }
         let ended = &self.spots[..self.longer[1] as usize];
-        let astray = ended.iter().fold(0, |astray, spot| astray | terrain.root(spot.row) ^ spot.column);
+        let astray =
+            ended.iter().fold(0, |astray, spot| astray | terrain.root(spot.row) ^ spot.column);
         require(astray == 0, BROKEN_PATH)
     }
 }
@@ -121,15 +128,22 @@ impl Terrain for Scattered<'_> {
         // Each cell gives way to the name of its move.
         for (spot, found) in spots.iter_mut().zip(&mut *fetched) {
             let slot = found.wrapping_sub(left << self.cells.striping.packing.slot_bits);
-            let listed = index.listed(index.list(spot.column)?.nth(slot as usize).ok_or(BROKEN_PATH)?)?;
+            let listed =
+                index.listed(index.list(spot.column)?.nth(slot as usize).ok_or(BROKEN_PATH)?)?;
             (spot.column, *found) = (listed.end, listed.name);
         }
-        let (states, names, places) = (&mut self.routes.states[..], &mut self.routes.names[..], &self.places[..spots.len()]);
+        let (states, names, places) =
+            (&mut self.routes.states[..], &mut self.routes.names[..], &self.places[..spots.len()]);
         let forwards = self.cells.coverage == Coverage::Targets;
         let offset = if forwards { 1u32.wrapping_sub(left) } else { left - 1 };
-        in_fours(spots.len(), |walk| (walk, places[walk].wrapping_add(offset) as usize), |(walk, place)| {
-            (states[place], names[place - usize::from(forwards)]) = (spots[walk].column, fetched[walk]);
-        });
+        in_fours(
+            spots.len(),
+            |walk| (walk, places[walk].wrapping_add(offset) as usize),
+            |(walk, place)| {
+                (states[place], names[place - usize::from(forwards)]) =
+                    (spots[walk].column, fetched[walk]);
+            },
+        );
         Ok(())
     }
 
@@ -140,7 +154,12 @@ impl Terrain for Scattered<'_> {
 }
 
 /// Fills `routes`, which has the distances of `spots` and room for their paths.
-pub(super) fn walk_scattered(cells: Cells, index: Guarded, spots: &[Spot], routes: &mut Routes) -> Result<(), Damage> {
+pub(super) fn walk_scattered(
+    cells: Cells,
+    index: Guarded,
+    spots: &[Spot],
+    routes: &mut Routes,
+) -> Result<(), Damage> {
     let (mut walker, mut places, mut start) = (Walker::default(), vec![0; spots.len()], 0);
     walker.line_up(spots, &routes.distances);
     for ((spot, &distance), &walk) in spots.iter().zip(&routes.distances).zip(walker.order()) {

@@ -17,7 +17,9 @@ pub(super) enum Glossary<'a> {
 impl<'a> Glossary<'a> {
     pub(super) fn new(words: Labels<'a>, syntax: Syntax) -> Self {
         let mut specials = Vec::new();
-        if let Labels::Texts(texts) = words && syntax != Syntax::Plain {
+        if let Labels::Texts(texts) = words
+            && syntax != Syntax::Plain
+        {
             for (word, _) in texts.iter().enumerate().filter(|(_, text)| syntax.changes(text)) {
                 specials.resize(word / 64 + 1, 0);
                 specials[word / 64] |= 1 << (word % 64);
@@ -36,10 +38,13 @@ impl<'a> Glossary<'a> {
             let word = number as usize;
             match self {
                 Self::Ready(Labels::Texts(texts), specials) => {
-                    special |= specials.get(word / 64).is_some_and(|bits| bits >> (word % 64) & 1 == 1);
+                    special |=
+                        specials.get(word / 64).is_some_and(|bits| bits >> (word % 64) & 1 == 1);
                     sheet.put(texts.bytes(word))
                 }
-                Self::Ready(Labels::Numbers(numbers), _) => sheet.number(u64::from_le_bytes(numbers[word])),
+                Self::Ready(Labels::Numbers(numbers), _) => {
+                    sheet.number(u64::from_le_bytes(numbers[word]))
+                }
                 Self::Unprepared(atlas) => match atlas.label_of(State(number))? {
                     Label::Number(number) => sheet.number(number),
                     Label::Text(text) => {

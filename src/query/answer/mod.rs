@@ -157,21 +157,33 @@ impl Renderer {
             }
             let pair = pairs[cursor.pair];
             let found = Found::new(pair, &self.routes, hops, cursor);
-            cursor = Cursor { pair: cursor.pair + 1, place: cursor.place + Routes::places(found.distance) };
+            cursor = Cursor {
+                pair: cursor.pair + 1,
+                place: cursor.place + Routes::places(found.distance),
+            };
             let (start, mut count) = (sheet.len(), None);
             if script.spelling.style.counts() {
                 script.source.run(&mut |atlas| atlas.find_ways(pair, &mut self.ways))?;
                 count = Some(self.ways.count());
             }
             let counted = count.as_ref().map(|count| (count, &mut self.ways, &mut *spill));
-            script.spelling.answer(sheet, &found, counted).inspect_err(|_| sheet.truncate(start))?;
+            script
+                .spelling
+                .answer(sheet, &found, counted)
+                .inspect_err(|_| sheet.truncate(start))?;
             spill.if_full(sheet)?;
         }
         Ok(())
     }
 
     /// Moves of one byte each as text, which the walk has spelled already.
-    fn write_letters(&mut self, mut pairs: &[Pair], replay: &mut Replay, no_path: &str, spill: &mut Spill) -> Result<()> {
+    fn write_letters(
+        &mut self,
+        mut pairs: &[Pair],
+        replay: &mut Replay,
+        no_path: &str,
+        spill: &mut Spill,
+    ) -> Result<()> {
         let (sheet, no_path) = (&mut self.sheet, no_path.as_bytes());
         while !pairs.is_empty() {
             let room = sheet.room(2 * Template::ROOM + no_path.len())?;

@@ -27,13 +27,24 @@ pub(super) struct Found<'a> {
 impl<'a> Found<'a> {
     /// With `hops`, `routes` has distances alone.
     pub(super) fn new(pair: Pair, routes: &'a Routes, hops: Option<&[u32]>, at: Cursor) -> Self {
-        let (distance, hop) = (routes.distances[at.pair], hops.and_then(|hops| hops.get(at.pair)).map_or(0, |&hop| hop));
+        let (distance, hop) = (
+            routes.distances[at.pair],
+            hops.and_then(|hops| hops.get(at.pair)).map_or(0, |&hop| hop),
+        );
         if hops.is_some() || distance == NO_PATH {
             return Self { pair, distance, states: &[], names: &[], predecessor: hop, next: hop };
         }
         let moves = distance as usize;
-        let (states, names) = (&routes.states[at.place..][..=moves], &routes.names[at.place..][..moves]);
-        Self { pair, distance, states, names, predecessor: states[moves.saturating_sub(1)], next: states[moves.min(1)] }
+        let (states, names) =
+            (&routes.states[at.place..][..=moves], &routes.names[at.place..][..moves]);
+        Self {
+            pair,
+            distance,
+            states,
+            names,
+            predecessor: states[moves.saturating_sub(1)],
+            next: states[moves.min(1)],
+        }
     }
 }
 
@@ -121,7 +132,8 @@ impl<'a> Spelling<'a> {
         let labels = Words { words: labels, gap: self.path.gap.bytes() };
         let names = Words { words: Labels::Texts(self.atlas.names()), gap: self.moves.gap.bytes() };
         let shapes = [NO_PATH, 0, 1].map(|distance| self.shape(distance));
-        (!self.style.counts()).then(|| Template::new(shapes, labels, names, self.style.format.syntax()))?
+        (!self.style.counts())
+            .then(|| Template::new(shapes, labels, names, self.style.format.syntax()))?
     }
 
     /// What `answer` writes for a pair at `distance`, with blanks for all that varies.
@@ -138,15 +150,26 @@ impl<'a> Spelling<'a> {
             add(&[self.style.no_path.as_bytes(), self.ending.bytes()].concat(), None);
             return parts;
         }
-        let ends = self.ends.iter().flatten().zip([Part::Source, Part::Target]).map(|(introduction, part)| (introduction, Field::Next, part));
-        let fields = self.fields.iter().map(|(introduction, field)| (introduction, *field, Part::Field(*field)));
+        let ends = self
+            .ends
+            .iter()
+            .flatten()
+            .zip([Part::Source, Part::Target])
+            .map(|(introduction, part)| (introduction, Field::Next, part));
+        let fields = self
+            .fields
+            .iter()
+            .map(|(introduction, field)| (introduction, *field, Part::Field(*field)));
         for (introduction, field, part) in ends.chain(fields) {
             add(introduction.bytes(), None);
             match (part, distance) {
-                (Part::Field(_), NO_PATH) | (Part::Field(Field::Predecessor | Field::Next), 0) => add(self.null.bytes(), None),
+                (Part::Field(_), NO_PATH) | (Part::Field(Field::Predecessor | Field::Next), 0) => {
+                    add(self.null.bytes(), None)
+                }
                 (part @ Part::Field(Field::Distance), _) => add(b"", Some(part)),
                 (part, _) => {
-                    let (frame, is_empty) = (self.parts(field).1, (field, distance) == (Field::Moves, 0));
+                    let (frame, is_empty) =
+                        (self.parts(field).1, (field, distance) == (Field::Moves, 0));
                     add(frame.open.bytes(), Some(part).filter(|_| !is_empty));
                     add(frame.close.bytes(), None);
                 }

@@ -76,9 +76,16 @@ impl Template {
     /// The room that `write` needs.
     pub(super) const ROOM: usize = PIECE * (LISTED + 1);
 
-    pub(super) fn new(shapes: [Vec<Part>; 3], labels: Words, names: Words, syntax: Syntax) -> Option<Self> {
+    pub(super) fn new(
+        shapes: [Vec<Part>; 3],
+        labels: Words,
+        names: Words,
+        syntax: Syntax,
+    ) -> Option<Self> {
         let mut digits = itoa::Buffer::new();
-        let mut pieces = (0..FAR).map(|distance| piece(digits.format(distance).as_bytes(), b"")).collect::<Option<Vec<_>>>()?;
+        let mut pieces = (0..FAR)
+            .map(|distance| piece(digits.format(distance).as_bytes(), b""))
+            .collect::<Option<Vec<_>>>()?;
         let mut add = |Words { words, gap }: &Words, is_used: fn(&Part) -> bool| {
             let first = pieces.len() as u32;
             let count = if shapes[2].iter().any(is_used) { words.len() } else { 0 };
@@ -91,7 +98,9 @@ impl Template {
             }
             Some(first)
         };
-        let first_label = add(&labels, |part| !matches!(part, Part::Text(_) | Part::Field(Field::Moves | Field::Distance)))?;
+        let first_label = add(&labels, |part| {
+            !matches!(part, Part::Text(_) | Part::Field(Field::Moves | Field::Distance))
+        })?;
         let first_name = add(&names, |part| matches!(part, Part::Field(Field::Moves)))?;
         let mut template = Self { pieces, first_label, first_name, shapes: Default::default() };
         for (case, parts) in shapes.iter().enumerate() {
@@ -102,9 +111,19 @@ impl Template {
         Some(template)
     }
 
-    fn add_part(&mut self, case: usize, part: &Part, label_gap: &[u8], name_gap: &[u8]) -> Option<()> {
+    fn add_part(
+        &mut self,
+        case: usize,
+        part: &Part,
+        label_gap: &[u8],
+        name_gap: &[u8],
+    ) -> Option<()> {
         let (op, gap) = match part {
-            Part::Text(text) => return text.chunks(PIECE - 1).try_for_each(|text| self.add_piece(case, piece(text, b"")?)),
+            Part::Text(text) => {
+                return text
+                    .chunks(PIECE - 1)
+                    .try_for_each(|text| self.add_piece(case, piece(text, b"")?));
+            }
             Part::Source => (Op::Source, label_gap),
             Part::Target => (Op::Target, label_gap),
             Part::Field(Field::Distance) => (Op::Distance, &[][..]),
@@ -116,7 +135,11 @@ impl Template {
         };
         self.shapes[case].push(op);
         // The gap after the last word is taken back.
-        if gap.is_empty() { Some(()) } else { self.add_piece(case, [(gap.len() as u8).wrapping_neg(); PIECE]) }
+        if gap.is_empty() {
+            Some(())
+        } else {
+            self.add_piece(case, [(gap.len() as u8).wrapping_neg(); PIECE])
+        }
     }
 
     fn add_piece(&mut self, case: usize, piece: Piece) -> Option<()> {
@@ -128,13 +151,23 @@ impl Template {
 
     /// Writes answers from `cursor` on, until one is too long or `room` may be full, and gives their
     /// bytes. With `hops`, `routes` has distances alone.
-    pub(super) fn write(&self, pairs: &[Pair], routes: &Routes, hops: Option<&[u32]>, cursor: &mut Cursor, room: &mut [u8]) -> usize {
+    pub(super) fn write(
+        &self,
+        pairs: &[Pair],
+        routes: &Routes,
+        hops: Option<&[u32]>,
+        cursor: &mut Cursor,
+        room: &mut [u8],
+    ) -> usize {
         let (mut list, mut listed) = ([0; LISTED], 0);
         let found = pairs.iter().zip(&routes.distances).skip(cursor.pair);
         let Cursor { pair: mut number, mut place } = *cursor;
         for (&pair, &distance) in found {
             let hop = hops.map(|hops| hops.get(number).map_or(0, |&hop| hop));
-            let Some(end) = self.list(pair, distance, (routes, place), hop, &mut list, listed) else { break };
+            let Some(end) = self.list(pair, distance, (routes, place), hop, &mut list, listed)
+            else {
+                break;
+            };
             (listed, number, place) = (end, number + 1, place + Routes::places(distance));
         }
         *cursor = Cursor { pair: number, place };
@@ -143,10 +176,19 @@ impl Template {
 
     /// Lists one answer's pieces at `end`, and gives the new end.
     #[inline(always)]
-    fn list(&self, pair: Pair, distance: u32, (routes, place): (&Routes, usize), hop: Option<u32>, list: &mut [u32; LISTED], mut end: usize) -> Option<usize> {
+    fn list(
+        &self,
+        pair: Pair,
+        distance: u32,
+        (routes, place): (&Routes, usize),
+        hop: Option<u32>,
+        list: &mut [u32; LISTED],
+        mut end: usize,
+    ) -> Option<usize> {
         let (moves, label) = (distance as usize, |state: u32| self.first_label + state);
         let beside = |at: usize| hop.or_else(|| routes.states.get(at).copied()).map(label);
-        for op in &self.shapes[if distance == NO_PATH { 0 } else { 1 + usize::from(distance > 0) }] {
+        for op in &self.shapes[if distance == NO_PATH { 0 } else { 1 + usize::from(distance > 0) }]
+        {
             *list.get_mut(end)? = match *op {
                 Op::Piece(piece) => piece,
                 Op::Source => label(pair.0.0),
@@ -155,11 +197,21 @@ impl Template {
                 Op::Predecessor => beside(place + moves - 1)?,
                 Op::Next => beside(place + 1)?,
                 Op::Moves => {
-                    end += list_words(&routes.names[place..], moves, self.first_name, &mut list[end..])?;
+                    end += list_words(
+                        &routes.names[place..],
+                        moves,
+                        self.first_name,
+                        &mut list[end..],
+                    )?;
                     continue;
                 }
                 Op::Path => {
-                    end += list_words(&routes.states[place..], moves + 1, self.first_label, &mut list[end..])?;
+                    end += list_words(
+                        &routes.states[place..],
+                        moves + 1,
+                        self.first_label,
+                        &mut list[end..],
+                    )?;
                     continue;
                 }
             };
@@ -174,7 +226,9 @@ impl Template {
 fn list_words(words: &[u32], count: usize, first: u32, list: &mut [u32]) -> Option<usize> {
     match words.first_chunk::<RUN>().filter(|_| count <= RUN) {
         Some(run) => *list.first_chunk_mut()? = run.map(|word| first.wrapping_add(word)),
-        None => list.get_mut(..count)?.iter_mut().zip(words).for_each(|(to, word)| *to = first + word),
+        None => {
+            list.get_mut(..count)?.iter_mut().zip(words).for_each(|(to, word)| *to = first + word)
+        }
     }
     Some(count)
 }

@@ -57,17 +57,24 @@ impl<'a> Rounds<'a> {
     ) -> Result<()> {
         let sorter = self.sorter.get_or_insert_with(|| match run.script.need {
             Need::Route(wanted) => {
-let atlas = run.script.source.first;
-Sorter::new(atlas.table()?, wanted, run.script.spelling.style.letters(atlas.names()))
-}
+                let atlas = run.script.source.first;
+                Sorter::new(
+                    atlas.table()?,
+                    wanted,
+                    run.script.spelling.style.letters(atlas.names()),
+                )
+            }
             _ => None,
         });
         let plan = sorter.as_ref().and_then(|sorter| {
             let moves = mean_moves(run, feed.waiting(), &mut workers[0].batch)?;
             // The estimate may be a little short without spoiling the round.
-            let (trail, budget) = (sorter.trail_bytes(moves + moves / 8), ROUND_BYTES - workers.len() * THREAD_BYTES);
+            let (trail, budget) =
+                (sorter.trail_bytes(moves + moves / 8), ROUND_BYTES - workers.len() * THREAD_BYTES);
             let pairs = budget / (PAIR_BYTES + trail);
-            let room = sorter.pays_for(pairs * moves).then(|| trail_room(&mut self.trails, pairs * trail + sorter.slack_bytes()))??;
+            let room = sorter
+                .pays_for(pairs * moves)
+                .then(|| trail_room(&mut self.trails, pairs * trail + sorter.slack_bytes()))??;
             Some((sorter, moves, pairs, room))
         });
         let Some((sorter, moves, most_pairs, trails)) = plan else {
@@ -76,7 +83,10 @@ Sorter::new(atlas.table()?, wanted, run.script.spelling.style.letters(atlas.name
         let sheaves = gather(run, sorter, feed, workers, &mut self.spare, most_pairs * PAIR_BYTES);
         let pairs: usize = sheaves.iter().map(|sheaf| sheaf.batch.pairs.len()).sum();
         self.stages.resize_with(workers.len(), Stage::default);
-        let pieces = sorter.pays_for(pairs * moves).then(|| walk(sorter, &sheaves, &mut self.stages, trails)).flatten();
+        let pieces = sorter
+            .pays_for(pairs * moves)
+            .then(|| walk(sorter, &sheaves, &mut self.stages, trails))
+            .flatten();
         outlet.sorted_pairs += pieces.as_ref().map_or(0, |_| pairs);
 
         let (next, turns) = (AtomicUsize::new(0), Turns::new(outlet));
@@ -86,7 +96,8 @@ Sorter::new(atlas.table()?, wanted, run.script.spelling.style.letters(atlas.name
                 && let Some(sheaf) = sheaves.get(number).filter(|_| !turns.has_stopped())
             {
                 let turn = turns.ticket(number as u64);
-                let mut replay = pieces.as_ref().map(|pieces| Replay::new(sorter, pieces, trails, number));
+                let mut replay =
+                    pieces.as_ref().map(|pieces| Replay::new(sorter, pieces, trails, number));
                 let outcome = writer.answer(run, &sheaf.batch, replay.as_mut(), &turn);
                 writer.deliver(run, outcome, turn);
             }
@@ -121,7 +132,14 @@ fn trail_room(kept: &mut Option<MmapMut>, bytes: usize) -> Option<&mut [u8]> {
 }
 
 /// Reads chunks until the input pauses or they take `budget` bytes, and gives them in order.
-fn gather(run: &Run, sorter: &Sorter, feed: &mut Feed, workers: &mut [Worker], spare: &mut Vec<Sheaf>, budget: usize) -> Vec<Sheaf> {
+fn gather(
+    run: &Run,
+    sorter: &Sorter,
+    feed: &mut Feed,
+    workers: &mut [Worker],
+    spare: &mut Vec<Sheaf>,
+    budget: usize,
+) -> Vec<Sheaf> {
     let (used, started) = (AtomicUsize::new(0), Instant::now());
     let (source, sheaves) = (Mutex::new((feed, std::mem::take(spare))), Mutex::new(Vec::new()));
     let take = |chunk: &mut _| {
@@ -146,10 +164,16 @@ fn gather(run: &Run, sorter: &Sorter, feed: &mut Feed, workers: &mut [Worker], s
 }
 
 /// Leaves the paths of `sheaves` in `trails`, if they fit and the table is sound.
-fn walk(sorter: &Sorter, sheaves: &[Sheaf], stages: &mut [Stage], trails: &mut [u8]) -> Option<Vec<Piece>> {
+fn walk(
+    sorter: &Sorter,
+    sheaves: &[Sheaf],
+    stages: &mut [Stage],
+    trails: &mut [u8],
+) -> Option<Vec<Piece>> {
     let batches: Vec<&Sorted> = sheaves.iter().map(|sheaf| &sheaf.sorted).collect();
     let (mut pieces, size) = (sorter.share_out(&batches), trails.len());
-    let (queue, free, sound) = (Mutex::new(pieces.iter_mut()), Mutex::new(trails), AtomicBool::new(true));
+    let (queue, free, sound) =
+        (Mutex::new(pieces.iter_mut()), Mutex::new(trails), AtomicBool::new(true));
     let take = || lock(&queue).next().filter(|_| sound.load(Relaxed));
     let claim = |bytes: usize| {
         let mut free = lock(&free);

@@ -16,8 +16,12 @@ use crate::{Coverage, Generator, Label, State, Table};
 /// A source, a target and the number of a name.
 type Step = (u32, u32, u32);
 
-const NAMES: [[&str; 3]; 4] =
-    [["a", "b", "c"], ["+", ";", "é"], ["go", "go on", "up"], ["\"", "=a", "a very long name indeed"]];
+const NAMES: [[&str; 3]; 4] = [
+    ["a", "b", "c"],
+    ["+", ";", "é"],
+    ["go", "go on", "up"],
+    ["\"", "=a", "a very long name indeed"],
+];
 
 #[derive(Debug, Clone)]
 struct Puzzle {
@@ -30,26 +34,34 @@ struct Puzzle {
 /// Random moves, with a chain for long paths and a hub for wide cells.
 fn puzzles(most_states: u32) -> impl Strategy<Value = Puzzle> {
     let coverage = prop::sample::select(&[Coverage::Whole, Coverage::Sources, Coverage::Targets]);
-    (2..most_states, 0..4u32, 0..3u32, 0..5, prop::sample::select(&NAMES), coverage).prop_flat_map(|(states, chain, hub, kind, names, coverage)| {
-        prop::collection::vec((0..states, 0..states, 0..3u32), 0..3 * states as usize).prop_map(move |mut moves| {
-            moves.truncate(moves.len() / (1 + 9 * usize::from(chain == 3)));
-            moves.extend((1..states * chain / 3).map(|to| (to - 1, to, to % 3)));
-            moves.extend((0..states * hub / 2).map(|from| (from, states - 1, 0)));
-            let texts = |spell: fn(u32) -> String| {
-                let mut texts: Vec<String> = (0..states).map(spell).collect();
-                texts.sort();
-                LabelList::texts(texts)
-            };
-            let labels = match kind {
-                0 => LabelList::numbers(0..states.into()),
-                1 => LabelList::numbers((0..states.into()).map(|n: u64| n << 40)),
-                2 => texts(|n| format!("w{n}")),
-                3 => texts(|n| format!("{}{n}", ["a", "-", "b,", "\\", ";@"][n as usize % 5])),
-                _ => texts(|n| format!("a longer {}{n}", ["label", "\"one\""][usize::from(n % 7 == 0)])),
-            };
-            Puzzle { labels, names, moves, coverage }
-        })
-    })
+    (2..most_states, 0..4u32, 0..3u32, 0..5, prop::sample::select(&NAMES), coverage).prop_flat_map(
+        |(states, chain, hub, kind, names, coverage)| {
+            prop::collection::vec((0..states, 0..states, 0..3u32), 0..3 * states as usize).prop_map(
+                move |mut moves| {
+                    moves.truncate(moves.len() / (1 + 9 * usize::from(chain == 3)));
+                    moves.extend((1..states * chain / 3).map(|to| (to - 1, to, to % 3)));
+                    moves.extend((0..states * hub / 2).map(|from| (from, states - 1, 0)));
+                    let texts = |spell: fn(u32) -> String| {
+                        let mut texts: Vec<String> = (0..states).map(spell).collect();
+                        texts.sort();
+                        LabelList::texts(texts)
+                    };
+                    let labels = match kind {
+                        0 => LabelList::numbers(0..states.into()),
+                        1 => LabelList::numbers((0..states.into()).map(|n: u64| n << 40)),
+                        2 => texts(|n| format!("w{n}")),
+                        3 => texts(|n| {
+                            format!("{}{n}", ["a", "-", "b,", "\\", ";@"][n as usize % 5])
+                        }),
+                        _ => texts(|n| {
+                            format!("a longer {}{n}", ["label", "\"one\""][usize::from(n % 7 == 0)])
+                        }),
+                    };
+                    Puzzle { labels, names, moves, coverage }
+                },
+            )
+        },
+    )
 }
 
 impl Puzzle {
@@ -78,7 +90,8 @@ impl Puzzle {
 
     /// The moves of the path that a first-in-first-out search finds.
     fn textbook(&self, (source, target): (u32, u32)) -> Option<Vec<Step>> {
-        let (mut last, mut queue) = (vec![None; self.labels.view().len()], VecDeque::from([source]));
+        let (mut last, mut queue) =
+            (vec![None; self.labels.view().len()], VecDeque::from([source]));
         while let Some(state) = queue.pop_front() {
             for &step in self.moves.iter().filter(|step| step.0 == state && step.1 != source) {
                 if last[step.1 as usize].is_none() {
@@ -87,7 +100,8 @@ impl Puzzle {
                 }
             }
         }
-        let back = std::iter::successors(last[target as usize], |step: &Step| last[step.0 as usize]);
+        let back =
+            std::iter::successors(last[target as usize], |step: &Step| last[step.0 as usize]);
         let path: Vec<Step> = back.collect();
         (source == target || !path.is_empty()).then(|| path.into_iter().rev().collect())
     }
@@ -97,7 +111,11 @@ impl Puzzle {
         if length == 0 {
             return Vec::from_iter((source == target).then(Vec::new));
         }
-        let from = |&step: &Step| self.walks((step.1, target), length - 1).into_iter().map(move |rest| [vec![step], rest].concat());
+        let from = |&step: &Step| {
+            self.walks((step.1, target), length - 1)
+                .into_iter()
+                .map(move |rest| [vec![step], rest].concat())
+        };
         self.moves.iter().filter(|step| step.0 == source).flat_map(from).collect()
     }
 
@@ -111,8 +129,14 @@ impl Puzzle {
     fn value(&self, field: Field, source: u32, path: &[Step]) -> Value {
         let gap = if self.names.iter().all(|name| name.chars().count() == 1) { "" } else { " " };
         match field {
-            Field::Moves => json!(path.iter().map(|step| self.names[step.2 as usize]).collect::<Vec<_>>().join(gap)),
-            Field::Path => [source].into_iter().chain(path.iter().map(|step| step.1)).map(|state| self.json_label(state)).collect(),
+            Field::Moves => json!(
+                path.iter().map(|step| self.names[step.2 as usize]).collect::<Vec<_>>().join(gap)
+            ),
+            Field::Path => [source]
+                .into_iter()
+                .chain(path.iter().map(|step| step.1))
+                .map(|state| self.json_label(state))
+                .collect(),
             Field::Predecessor => json!(path.last().map(|step| self.json_label(step.0))),
             Field::Next => json!(path.first().map(|step| self.json_label(step.1))),
             _ => json!(path.len()),
@@ -121,9 +145,19 @@ impl Puzzle {
 
     fn answer(&self, pair: (u32, u32), fields: &[Field], format: Format) -> String {
         let path = self.textbook(pair);
-        let value = |field| path.as_ref().map_or(Value::Null, |path| self.value(field, pair.0, path));
-        let mut named = vec![("source", self.json_label(pair.0)), ("target", self.json_label(pair.1)), ("distance", value(Field::Distance))];
-        named.extend(fields.iter().filter(|&&field| field != Field::Distance).map(|&field| (field.name(), value(field))));
+        let value =
+            |field| path.as_ref().map_or(Value::Null, |path| self.value(field, pair.0, path));
+        let mut named = vec![
+            ("source", self.json_label(pair.0)),
+            ("target", self.json_label(pair.1)),
+            ("distance", value(Field::Distance)),
+        ];
+        named.extend(
+            fields
+                .iter()
+                .filter(|&&field| field != Field::Distance)
+                .map(|&field| (field.name(), value(field))),
+        );
         let cell = |value: &Value| {
             let mut cell = Vec::new();
             Syntax::Csv.text(&mut cell, &plain(value, ""));
@@ -131,9 +165,18 @@ impl Puzzle {
         };
         let line = match format {
             Format::Text if path.is_none() => "Impossible".into(),
-            Format::Text => fields.iter().map(|&field| plain(&value(field), "-")).collect::<Vec<_>>().join("\n"),
+            Format::Text => {
+                fields.iter().map(|&field| plain(&value(field), "-")).collect::<Vec<_>>().join("\n")
+            }
             Format::Csv => named.iter().map(|(_, value)| cell(value)).collect::<Vec<_>>().join(","),
-            Format::Jsonl => format!("{{{}}}", named.iter().map(|(name, value)| format!("\"{name}\":{value}")).collect::<Vec<_>>().join(",")),
+            Format::Jsonl => format!(
+                "{{{}}}",
+                named
+                    .iter()
+                    .map(|(name, value)| format!("\"{name}\":{value}"))
+                    .collect::<Vec<_>>()
+                    .join(",")
+            ),
         };
         line + "\n"
     }
@@ -143,7 +186,9 @@ fn plain(value: &Value, null: &str) -> String {
     match value {
         Value::Null => null.into(),
         Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(|item| plain(item, null)).collect::<Vec<_>>().join(" "),
+        Value::Array(items) => {
+            items.iter().map(|item| plain(item, null)).collect::<Vec<_>>().join(" ")
+        }
         number => number.to_string(),
     }
 }
@@ -151,7 +196,14 @@ fn plain(value: &Value, null: &str) -> String {
 /// The answers without a heading, and the pairs that were walked in order of row.
 fn stream(table: &Table, style: &Style, threads: usize, queries: &[u8]) -> (String, usize) {
     let mut out = Vec::new();
-    let sorted = run(&Failover::new(table), style, Some(threads), input(queries, 50_000), Outlet::new(&mut out, None)).unwrap();
+    let sorted = run(
+        &Failover::new(table),
+        style,
+        Some(threads),
+        input(queries, 50_000),
+        Outlet::new(&mut out, None),
+    )
+    .unwrap();
     let out = String::from_utf8(out).unwrap();
     (if style.format == Format::Csv { out.split_once('\n').unwrap().1.into() } else { out }, sorted)
 }
@@ -220,13 +272,15 @@ proptest! {
 /// Each of 200 steps has three moves side by side.
 fn braid() -> Table {
     let moves = (0..200).flat_map(|from| (0..3).map(move |name| (from, from + 1, name))).collect();
-    Puzzle { labels: LabelList::numbers(0..201), names: NAMES[0], moves, coverage: Coverage::Whole }.table()
+    Puzzle { labels: LabelList::numbers(0..201), names: NAMES[0], moves, coverage: Coverage::Whole }
+        .table()
 }
 
 #[test]
 fn a_count_is_exact_past_every_machine_word() {
     let style = Style { fields: vec![Field::Count], ..Style::default() };
-    let expected = [40, 41, 200].map(|steps| format!("{}\n", num_bigint::BigUint::from(3u8).pow(steps)));
+    let expected =
+        [40, 41, 200].map(|steps| format!("{}\n", num_bigint::BigUint::from(3u8).pow(steps)));
     assert_eq!(stream(&braid(), &style, 1, b"0 40\n0 41\n0 200\n").0, expected.concat());
 }
 
@@ -251,7 +305,8 @@ impl std::io::Write for Gauge {
 #[test]
 fn a_list_with_no_end_in_sight_streams() {
     let mut gauge = Gauge { left: 10 << 20, largest: 0 };
-    let outcome = Answerer::new(&braid()).show([Field::Moves]).all(u64::MAX).pair("0", "200", &mut gauge);
+    let outcome =
+        Answerer::new(&braid()).show([Field::Moves]).all(u64::MAX).pair("0", "200", &mut gauge);
     assert_eq!(outcome.unwrap_err().io_kind(), Some(std::io::ErrorKind::BrokenPipe));
     assert!(gauge.largest < 2 << 20);
 }
@@ -261,8 +316,13 @@ fn long_answers_are_held_by_their_bytes() {
     let labels = LabelList::texts((0..200).map(|state| format!("{state:01000}")));
     let moves = (1..200).map(|to| (to - 1, to, 0)).collect();
     let puzzle = Puzzle { labels, names: NAMES[0], moves, coverage: Coverage::Whole };
-    let (queries, mut gauge) = (puzzle.query((0, 199)).repeat(400), Gauge { left: 400 * 200_200, largest: 0 });
-    Answerer::new(&puzzle.table()).show([Field::Path]).threads(16).stream(input(&queries, 1 << 20), &mut gauge).unwrap();
+    let (queries, mut gauge) =
+        (puzzle.query((0, 199)).repeat(400), Gauge { left: 400 * 200_200, largest: 0 });
+    Answerer::new(&puzzle.table())
+        .show([Field::Path])
+        .threads(16)
+        .stream(input(&queries, 1 << 20), &mut gauge)
+        .unwrap();
     assert_eq!(gauge.left, 0);
     assert!(gauge.largest <= super::HELD_OUTPUT / 2 + 200_200, "{}", gauge.largest);
 }

@@ -22,7 +22,7 @@ use steps::Steps;
 
 /// The cells of a bucket. They share the L2 cache with the moves, and smaller buckets cost more to
 /// sort into.
-const BUCKET_BYTES: usize = 160 << 10;
+const BUCKET_BYTES: usize = 128 << 10;
 /// A sorted pair has its row within the bucket above its column, and a step has its move's name
 /// above the state that it reaches.
 const COLUMN_BITS: u32 = 19;
@@ -86,30 +86,47 @@ fn bits_for(count: usize) -> u32 {
 impl<'a> Sorter<'a> {
     /// Gives `None` for a table on which sorting cannot pay. Where names alone are wanted, `letters`
     /// may spell each in a byte.
-    pub(crate) fn new(table: &'a TableRef<'a>, wanted: Wanted, letters: Option<&[u8]>) -> Option<Self> {
+    pub(crate) fn new(
+        table: &'a TableRef<'a>,
+        wanted: Wanted,
+        letters: Option<&[u8]>,
+    ) -> Option<Self> {
         let (cells, index) = (table.cells(), table.index().ok()?);
         let striping = cells.striping;
         let letters = letters.filter(|_| striping.packing.bytes == 1);
         let row_bytes = striping.states * striping.packing.bytes;
-        let fitting = (std::env::var("BB").map_or(BUCKET_BYTES,|b|b.parse::<usize>().unwrap()<<10) / row_bytes).max(1).ilog2();
-        let row_bits = fitting.max(bits_for(striping.rows.div_ceil(MOST_BUCKETS))).min(32 - COLUMN_BITS);
-        let name_bits = if letters.is_some() { 8 } else { u32::from(wanted.names) * bits_for(index.names.len()) };
+        let fitting = (BUCKET_BYTES / row_bytes).max(1).ilog2();
+        let row_bits =
+            fitting.max(bits_for(striping.rows.div_ceil(MOST_BUCKETS))).min(32 - COLUMN_BITS);
+        let name_bits = if letters.is_some() {
+            8
+        } else {
+            u32::from(wanted.names) * bits_for(index.names.len())
+        };
         // A bucket that does not fit the cache gains nothing.
-        let fits = row_bytes << row_bits < COLUMNS as usize && index.lists.ends.len() <= MOST_MOVES && COLUMN_BITS + name_bits <= 32;
+        let fits = row_bytes << row_bits < COLUMNS as usize
+            && index.lists.ends.len() <= MOST_MOVES
+            && COLUMN_BITS + name_bits <= 32;
         let token_bits = match (wanted.states, wanted.names) {
             (true, true) => 32,
             (true, false) => bits_for(striping.states),
             (false, _) => name_bits,
         };
-        let code = |name: u32| letters.map_or(name * u32::from(wanted.names), |letters| letters[name as usize].into());
+        let code = |name: u32| {
+            letters.map_or(name * u32::from(wanted.names), |letters| letters[name as usize].into())
+        };
         fits.then(|| Self {
             table,
             cells,
-            steps: Steps::new(index.lists, striping.packing.slot_bits, |end, name| code(name) << COLUMN_BITS | end),
+            steps: Steps::new(index.lists, striping.packing.slot_bits, |end, name| {
+                code(name) << COLUMN_BITS | end
+            }),
             row_bits,
             wanted,
             has_letters: letters.is_some(),
-            token_width: (token_bits.div_ceil(8) as usize).next_power_of_two().max(striping.packing.bytes),
+            token_width: (token_bits.div_ceil(8) as usize)
+                .next_power_of_two()
+                .max(striping.packing.bytes),
         })
     }
 
@@ -140,18 +157,28 @@ impl<'a> Sorter<'a> {
         sorted.spots.resize(pairs.len(), 0);
         let (ends, packed, row_bits) = (&mut sorted.ends[..], &mut sorted.spots[..], self.row_bits);
         let bucket = |spot: Spot| (spot.row >> row_bits) as usize;
-        self.each_batch(pairs, |spots| in_fours(spots.len(), |pair| bucket(spots[pair]), |bucket| ends[bucket] += 1));
+        self.each_batch(pairs, |spots| {
+            in_fours(spots.len(), |pair| bucket(spots[pair]), |bucket| ends[bucket] += 1)
+        });
         ends.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum));
         let mut places = [0; BATCH_PAIRS];
         self.each_batch(pairs, |spots| {
             let places = &mut places[..spots.len()];
-            in_fours(spots.len(), |pair| (pair, bucket(spots[pair])), |(pair, bucket)| {
-                places[pair] = ends[bucket];
-                ends[bucket] += 1;
-            });
-            in_fours(spots.len(), |pair| (spots[pair], places[pair] as usize), |(spot, place)| {
-                packed[place] = (spot.row & ((1 << row_bits) - 1)) << COLUMN_BITS | spot.column;
-            });
+            in_fours(
+                spots.len(),
+                |pair| (pair, bucket(spots[pair])),
+                |(pair, bucket)| {
+                    places[pair] = ends[bucket];
+                    ends[bucket] += 1;
+                },
+            );
+            in_fours(
+                spots.len(),
+                |pair| (spots[pair], places[pair] as usize),
+                |(spot, place)| {
+                    packed[place] = (spot.row & ((1 << row_bits) - 1)) << COLUMN_BITS | spot.column;
+                },
+            );
         });
     }
 

@@ -61,8 +61,12 @@ impl Sorter<'_> {
             tokens += distances.iter().map(|&distance| trail_tokens(distance) as u64).sum::<u64>();
             tokens as u32
         })));
-        let (start, trails) = claim(usize::try_from((tokens + RUN as u64) * self.token_width as u64).ok()?)?;
-        piece.starts.iter_mut().for_each(|token| *token = start as u32 + *token * self.token_width as u32);
+        let (start, trails) =
+            claim(usize::try_from((tokens + RUN as u64) * self.token_width as u64).ok()?)?;
+        piece
+            .starts
+            .iter_mut()
+            .for_each(|token| *token = start as u32 + *token * self.token_width as u32);
         match (self.cells.striping.packing.bytes, self.token_width) {
             (1, 1) => self.fill::<1, 1>(piece.bucket, stage, trails),
             (1, 2) => self.fill::<1, 2>(piece.bucket, stage, trails),
@@ -75,11 +79,17 @@ impl Sorter<'_> {
 
     fn load(&self, bucket: usize, rows: &mut Vec<u8>) -> Result<(), Damage> {
         let striping = self.cells.striping;
-        let (row_bytes, first) = (striping.states * striping.packing.bytes, bucket << self.row_bits);
+        let (row_bytes, first) =
+            (striping.states * striping.packing.bytes, bucket << self.row_bits);
         rows.resize(row_bytes << self.row_bits, 0);
-        // In the order of the file, which the CPU fetches ahead by itself.
         for stripe in 0..striping.stripes {
             for (row, copy) in (first..striping.rows).zip(rows.chunks_mut(row_bytes)) {
+                // Fetched this way, the file's cells push less out of the cache.
+                self.cells.prefetch_run(
+                    row as u32 + 1,
+                    striping.columns(stripe).start as u32,
+                    striping.block_bytes(stripe),
+                );
                 let block = self.cells.block(stripe, row)?;
                 copy[stripe * BLOCK_BYTES..][..block.len()].copy_from_slice(block);
             }
@@ -94,7 +104,10 @@ impl Sorter<'_> {
         distances.clear();
         pairs.for_each(|pairs| distances.extend_from_slice(pairs));
         spots.clear();
-        spots.extend(distances.iter().map(|pair| Spot { row: (pair >> COLUMN_BITS) * striping.states as u32, column: pair & COLUMNS }));
+        spots.extend(distances.iter().map(|pair| Spot {
+            row: (pair >> COLUMN_BITS) * striping.states as u32,
+            column: pair & COLUMNS,
+        }));
         for_width!(striping.packing, CELL => {
             let rows = rows.as_chunks::<CELL>().0;
             distances.iter_mut().zip(&*spots).for_each(|(cell, spot)| *cell = widen(&rows[(spot.row + spot.column) as usize]));
@@ -103,9 +116,16 @@ impl Sorter<'_> {
     }
 
     #[inline(never)]
-    fn fill<const CELL: usize, const TOKEN: usize>(&self, bucket: usize, stage: &mut Stage, trails: &mut [u8]) -> Option<()> {
+    fn fill<const CELL: usize, const TOKEN: usize>(
+        &self,
+        bucket: usize,
+        stage: &mut Stage,
+        trails: &mut [u8],
+    ) -> Option<()> {
         let Stage { rows, spots, distances, lines, walker } = stage;
-        let line = distances.iter().map(|&distance| Routes::places(distance) as u32).fold(1, u32::max) as usize;
+        let line =
+            distances.iter().map(|&distance| Routes::places(distance) as u32).fold(1, u32::max)
+                as usize;
         let group = (GROUP_BYTES / (line * TOKEN)).clamp(16, 2 * BATCH_PAIRS);
         lines.resize(lines.len().max(((group + 1) * line + RUN) * TOKEN), 0);
         let mut terrain = Staged::<CELL, TOKEN> {
@@ -121,7 +141,13 @@ impl Sorter<'_> {
         for (spots, distances) in spots.chunks(group).zip(distances.chunks(group)) {
             walker.line_up(spots, distances);
             walker.walk(&mut terrain).ok()?;
-            end += gather(terrain.lines, line, self.cells.coverage, (walker.order(), distances), &mut trails[end..]);
+            end += gather(
+                terrain.lines,
+                line,
+                self.cells.coverage,
+                (walker.order(), distances),
+                &mut trails[end..],
+            );
         }
         Some(())
     }
@@ -154,10 +180,13 @@ fn gather<const TOKEN: usize>(
         #[inline(always)]
         |(start, distance)| {
             let moves = if distance == NO_PATH { 0 } else { distance as usize };
-            let tokens = &lines[start + if coverage == Coverage::Targets { line - moves } else { 0 }..];
+            let tokens =
+                &lines[start + if coverage == Coverage::Targets { line - moves } else { 0 }..];
             let trail = &mut trails[end..];
             match (tokens.first_chunk::<RUN>(), trail.first_chunk_mut::<{ RUN + 1 }>()) {
-                (Some(run), Some([first, rest @ ..])) if moves <= RUN => (*first, *rest) = (narrow(distance), *run),
+                (Some(run), Some([first, rest @ ..])) if moves <= RUN => {
+                    (*first, *rest) = (narrow(distance), *run)
+                }
                 _ => {
                     trail[0] = narrow(distance);
                     trail[1..=moves].copy_from_slice(&tokens[..moves]);
@@ -183,8 +212,13 @@ struct Staged<'a, const CELL: usize, const TOKEN: usize> {
 impl<const CELL: usize, const TOKEN: usize> Terrain for Staged<'_, CELL, TOKEN> {
     fn advance(&mut self, spots: &mut [Spot], left: u32) -> Result<(), Damage> {
         let Sorter { cells, steps, wanted, .. } = self.sorter;
-        let place = if cells.coverage == Coverage::Targets { self.line - left as usize } else { left as usize - 1 };
-        let (least, shift) = (left << cells.striping.packing.slot_bits, if wanted.states { 0 } else { COLUMN_BITS });
+        let place = if cells.coverage == Coverage::Targets {
+            self.line - left as usize
+        } else {
+            left as usize - 1
+        };
+        let (least, shift) =
+            (left << cells.striping.packing.slot_bits, if wanted.states { 0 } else { COLUMN_BITS });
         let tokens = (&mut self.lines[place..], self.line);
         match steps {
             Steps::Grid(grid) => step(self.rows, grid.reader(), spots, least, tokens, shift),

@@ -33,10 +33,18 @@ pub(crate) struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     /// The paths of batch number `batch`, once all `pieces` have left their `trails`.
-    pub(crate) fn new(sorter: &'a Sorter<'a>, pieces: &[Piece], trails: &'a [u8], batch: usize) -> Self {
+    pub(crate) fn new(
+        sorter: &'a Sorter<'a>,
+        pieces: &[Piece],
+        trails: &'a [u8],
+        batch: usize,
+    ) -> Self {
         let own = pieces.iter().filter(|piece| piece.batches.contains(&batch));
-        let spans: Vec<&[u32]> = own.map(|piece| &piece.starts[batch - piece.batches.start..][..2]).collect();
-        spans.iter().for_each(|span| simd::prefetch_each(&trails[span[0] as usize..span[1] as usize]));
+        let spans: Vec<&[u32]> =
+            own.map(|piece| &piece.starts[batch - piece.batches.start..][..2]).collect();
+        spans
+            .iter()
+            .for_each(|span| simd::prefetch_each(&trails[span[0] as usize..span[1] as usize]));
         Self { sorter, trails, next: spans.iter().map(|span| span[0]).collect() }
     }
 
@@ -48,21 +56,32 @@ impl<'a> Replay<'a> {
     /// Writes a line for each of the first `pairs`, which are the batch's next, until `room` may be
     /// too small. Gives their number and their bytes.
     #[inline(never)]
-    pub(crate) fn lines(&mut self, pairs: &[Pair], no_path: &[u8], room: &mut [u8]) -> Result<(usize, usize)> {
-        let pairs = &pairs[..pairs.len().min(AT_ONCE).min(room.len() / (LONGEST_LINE + no_path.len()))];
+    pub(crate) fn lines(
+        &mut self,
+        pairs: &[Pair],
+        no_path: &[u8],
+        room: &mut [u8],
+    ) -> Result<(usize, usize)> {
+        let pairs =
+            &pairs[..pairs.len().min(AT_ONCE).min(room.len() / (LONGEST_LINE + no_path.len()))];
         let (found, trails, mut end) = (self.take::<1>(pairs)?, self.trails, 0);
-        in_fours(pairs.len(), |pair| found[pair], #[inline(always)] |Trail { start, distance }| {
-            let (letters, moves) = (&trails[start as usize..], distance as usize);
-            if let Some(run) = letters.first_chunk::<RUN>().filter(|_| moves < RUN) {
-                let line = &mut room[end..end + RUN];
-                line.copy_from_slice(run);
-                (line[moves], end) = (b'\n', end + moves + 1);
-            } else {
-                let line = if distance == NO_PATH { no_path } else { &letters[..moves] };
-                room[end..end + line.len()].copy_from_slice(line);
-                (room[end + line.len()], end) = (b'\n', end + line.len() + 1);
-            }
-        });
+        in_fours(
+            pairs.len(),
+            |pair| found[pair],
+            #[inline(always)]
+            |Trail { start, distance }| {
+                let (letters, moves) = (&trails[start as usize..], distance as usize);
+                if let Some(run) = letters.first_chunk::<RUN>().filter(|_| moves < RUN) {
+                    let line = &mut room[end..end + RUN];
+                    line.copy_from_slice(run);
+                    (line[moves], end) = (b'\n', end + moves + 1);
+                } else {
+                    let line = if distance == NO_PATH { no_path } else { &letters[..moves] };
+                    room[end..end + line.len()].copy_from_slice(line);
+                    (room[end + line.len()], end) = (b'\n', end + line.len() + 1);
+                }
+            },
+        );
         Ok((pairs.len(), end))
     }
 
@@ -85,12 +104,23 @@ impl<'a> Replay<'a> {
         let (mut spots, mut found) = ([Spot::default(); AT_ONCE], [Trail::default(); AT_ONCE]);
         self.sorter.table.locate(&self.sorter.cells, pairs, &mut spots)?;
         let (next, trails, row_bits) = (&mut self.next[..], self.trails, self.sorter.row_bits);
-        in_fours(pairs.len().min(AT_ONCE), |pair| (pair, (spots[pair].row >> row_bits) as usize), #[inline(always)] |(pair, bucket)| {
-            let first = trails[next[bucket] as usize..].first_chunk().unwrap_or(&[u8::MAX; TOKEN]);
-            let (distance, moves) = if *first == [u8::MAX; TOKEN] { (NO_PATH, 0) } else { (widen(first), widen(first)) };
-            let start = next[bucket] + TOKEN as u32;
-            (next[bucket], found[pair]) = (start + TOKEN as u32 * moves, Trail { start, distance });
-        });
+        in_fours(
+            pairs.len().min(AT_ONCE),
+            |pair| (pair, (spots[pair].row >> row_bits) as usize),
+            #[inline(always)]
+            |(pair, bucket)| {
+                let first =
+                    trails[next[bucket] as usize..].first_chunk().unwrap_or(&[u8::MAX; TOKEN]);
+                let (distance, moves) = if *first == [u8::MAX; TOKEN] {
+                    (NO_PATH, 0)
+                } else {
+                    (widen(first), widen(first))
+                };
+                let start = next[bucket] + TOKEN as u32;
+                (next[bucket], found[pair]) =
+                    (start + TOKEN as u32 * moves, Trail { start, distance });
+            },
+        );
         Ok(found)
     }
 
@@ -102,22 +132,25 @@ impl<'a> Replay<'a> {
         routes.distances.extend(found.iter().map(|trail| trail.distance));
         routes.used = routes.distances.iter().map(|&distance| Routes::places(distance)).sum();
         routes.make_room(routes.used + RUN + 1)?;
-        let tokens = |trail: Trail| trails[trail.start as usize..].as_chunks::<TOKEN>().0;
-        if wanted.names {
-            let (names, shift, mut used) = (&mut routes.names[..], if wanted.states { COLUMN_BITS } else { 0 }, 0);
-            in_fours(found.len(), |pair| found[pair], #[inline(always)] |trail| {
-                copy(tokens(trail), Routes::places(trail.distance), &mut names[used..], |token| token >> shift);
-                used += Routes::places(trail.distance);
-            });
-        }
-        if wanted.states {
-            let (states, forwards, mut used) = (&mut routes.states[..], cells.coverage == Coverage::Targets, 0);
-            in_fours(found.len(), |pair| (found[pair], pair), #[inline(always)] |(trail, pair)| {
-                let places = Routes::places(trail.distance);
-                copy(tokens(trail), places, &mut states[used + usize::from(forwards)..], |token| token & COLUMNS);
-                states[if forwards { used } else { used + places.saturating_sub(1) }] = cells.coverage.orient(pairs[pair]).1.0;
-                used += places;
-            });
+        let (states, names, mut used) = (&mut routes.states[..], &mut routes.names[..], 0);
+        let (forwards, name_shift) =
+            (cells.coverage == Coverage::Targets, if wanted.states { COLUMN_BITS } else { 0 });
+        for (trail, &pair) in found.iter().zip(pairs) {
+            let (tokens, places) = (
+                trails[trail.start as usize..].as_chunks::<TOKEN>().0,
+                Routes::places(trail.distance),
+            );
+            if wanted.names {
+                copy(tokens, places, &mut names[used..], |token| token >> name_shift);
+            }
+            if wanted.states {
+                copy(tokens, places, &mut states[used + usize::from(forwards)..], |token| {
+                    token & COLUMNS
+                });
+                states[if forwards { used } else { used + places.saturating_sub(1) }] =
+                    cells.coverage.orient(pair).1.0;
+            }
+            used += places;
         }
         Ok(())
     }
@@ -125,9 +158,23 @@ impl<'a> Replay<'a> {
 
 /// Copies the tokens of a path that takes `places`, and up to a run more.
 #[inline(always)]
-fn copy<const TOKEN: usize>(tokens: &[[u8; TOKEN]], places: usize, to: &mut [u32], part: impl Fn(u32) -> u32) {
+fn copy<const TOKEN: usize>(
+    tokens: &[[u8; TOKEN]],
+    places: usize,
+    to: &mut [u32],
+    part: impl Fn(u32) -> u32,
+) {
     match tokens.first_chunk::<RUN>().zip(to.first_chunk_mut()) {
         Some((run, to)) if places <= RUN => *to = run.map(|token| part(widen(&token))),
-        _ => to.iter_mut().zip(tokens).take(places.saturating_sub(1)).for_each(|(to, token)| *to = part(widen(token))),
+        _ => copy_exactly(&tokens[..places.saturating_sub(1)], to, &part),
     }
+}
+
+#[inline(never)]
+fn copy_exactly<const TOKEN: usize>(
+    tokens: &[[u8; TOKEN]],
+    to: &mut [u32],
+    part: &impl Fn(u32) -> u32,
+) {
+    to.iter_mut().zip(tokens).for_each(|(to, token)| *to = part(widen(token)));
 }

@@ -31,7 +31,10 @@ impl<'a> Steps<'a> {
         let states = lists.first.len() - 1;
         let word = |number| word(lists.ends.at(number), lists.names.at(number));
         if (states as u64) << slot_bits > MOST_IN_GRID {
-            return Self::Lists(Listed { words: (0..lists.ends.len()).map(word).collect(), first: lists.first });
+            return Self::Lists(Listed {
+                words: (0..lists.ends.len()).map(word).collect(),
+                first: lists.first,
+            });
         }
         let mut words = vec![NOWHERE; states << slot_bits];
         for state in 0..states {
@@ -46,7 +49,9 @@ impl Grid {
     #[inline(always)]
     pub(super) fn reader(&self) -> impl Fn(u32, u32) -> Option<u32> {
         let (words, states) = (&self.words[..], self.states as u64);
-        move |state, slot| words.get(usize::try_from(u64::from(slot) * states + u64::from(state)).ok()?).copied()
+        move |state, slot| {
+            words.get(usize::try_from(u64::from(slot) * states + u64::from(state)).ok()?).copied()
+        }
     }
 }
 
@@ -55,8 +60,11 @@ impl Listed<'_> {
     pub(super) fn reader(&self) -> impl Fn(u32, u32) -> Option<u32> {
         let (words, first) = (&self.words[..], self.first);
         move |state, slot| {
-            let [end, start] = [first.get(state as usize + 1)?, first.get(state as usize)?].map(|at| u32::from_le_bytes(*at));
-            words.get(start as usize + Some(slot).filter(|&slot| slot < end - start)? as usize).copied()
+            let [end, start] = [first.get(state as usize + 1)?, first.get(state as usize)?]
+                .map(|at| u32::from_le_bytes(*at));
+            words
+                .get(start as usize + Some(slot).filter(|&slot| slot < end - start)? as usize)
+                .copied()
         }
     }
 }
