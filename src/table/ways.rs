@@ -6,9 +6,13 @@ use super::TableRef;
 use super::walk::BROKEN_PATH;
 use crate::error::Result;
 use crate::format::Coverage;
+use crate::format::index::require;
 use crate::label::{Pair, State};
 use crate::memory;
 use crate::route::{Count, Link, NO_PATH, Route, Ways};
+
+/// Room for the moves of a level, which spares most pairs a second allocation.
+const USUAL_MOVES: usize = 32;
 
 impl TableRef<'_> {
     /// The number of shortest move sequences from `source` to `target`: 1 if they are the same
@@ -80,31 +84,43 @@ impl TableRef<'_> {
         let (cells, index, blame) = (self.cells(), self.guarded(), self.blame());
         ways.start(pair.0.0, distance.unwrap_or(NO_PATH));
         let Some(distance) = distance else { return Ok(()) };
-        let (mut level, mut nearer) = (vec![spot.column], Vec::new());
+        // The states of a level, and their moves: each one's state, slot, number and far end.
+        let (mut level, mut moves) = (vec![spot.column], Vec::with_capacity(USUAL_MOVES));
         for left in (0..distance).rev() {
             for state in level.drain(..) {
-                let before = nearer.len();
-                for (slot, number) in (0..).zip(index.list(state).map_err(&blame)?) {
+                let list = index.list(state).map_err(&blame)?;
+                require(!list.is_empty(), BROKEN_PATH).map_err(&blame)?;
+                for (slot, number) in (0..).zip(list) {
                     let listed = index.listed(number).map_err(&blame)?;
-                    let cell = cells.get(spot.row, listed.end).map_err(&blame)?;
-                    if cells.striping.packing.distance(cell) != left {
+                    // All of a level's cells are on their way before the first is read.
+                    cells.prefetch_run(spot.row, listed.end, 1);
+                    memory::push(&mut moves, (state, slot, number, listed))?;
+                }
+            }
+            for moves in moves.chunk_by(|a, b| a.0 == b.0) {
+                let before = level.len();
+                for &(state, slot, number, listed) in moves {
+                    if cells
+                        .striping
+                        .packing
+                        .distance(cells.get(spot.row, listed.end).map_err(&blame)?)
+                        != left
+                    {
                         continue;
                     }
                     let (to, from) = cells.coverage.orient((state, listed.end));
-                    let (level, rank) = match cells.coverage {
+                    let (from_source, rank) = match cells.coverage {
                         Coverage::Targets => (distance - 1 - left, slot),
                         _ => (left, index.rank(number).map_err(&blame)?),
                     };
-                    ways.add(Link { level, from, rank, to, name: listed.name })?;
-                    memory::push(&mut nearer, listed.end)?;
+                    ways.add(Link { level: from_source, from, rank, to, name: listed.name })?;
+                    memory::push(&mut level, listed.end)?;
                 }
-                if nearer.len() == before {
-                    return Err(blame(BROKEN_PATH));
-                }
+                require(level.len() > before, BROKEN_PATH).map_err(&blame)?;
             }
-            nearer.sort_unstable();
-            nearer.dedup();
-            std::mem::swap(&mut level, &mut nearer);
+            moves.clear();
+            level.sort_unstable();
+            level.dedup();
         }
         ways.finish();
         if level == [cells.root(spot.row as usize).0] { Ok(()) } else { Err(blame(BROKEN_PATH)) }
