@@ -51,7 +51,13 @@ impl Ways {
 
     #[inline(never)]
     pub(crate) fn finish(&mut self) {
-        self.links.sort_unstable_by_key(Link::key);
+        // Links mostly come level by level, one way or the other, and a level is short.
+        if self.links.first().map(|link| link.level) > self.links.last().map(|link| link.level) {
+            self.links.reverse();
+        }
+        let by_level = self.links.is_sorted_by_key(|link| link.level);
+        let runs = self.links.chunk_by_mut(|a, b| !by_level || a.level == b.level);
+        runs.for_each(|links| links.sort_unstable_by_key(Link::key));
     }
 
     /// The number of move sequences. It takes an addition for each link.

@@ -76,14 +76,14 @@ impl Sheet {
         memory::resize(&mut self.buffer, self.len + bytes + spare, 0)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn snippet(&mut self, snippet: &Snippet) -> Result<()> {
         self.room(16)?[..16].copy_from_slice(&snippet.0);
         self.len += snippet.len();
         Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn put(&mut self, bytes: &[u8]) -> Result<()> {
         self.room(bytes.len())?[..bytes.len()].copy_from_slice(bytes);
         self.len += bytes.len();
