@@ -9,11 +9,11 @@ use crate::table::cells::BATCH_PAIRS;
 /// 64 bytes to classify, and room to load a number that starts at their end.
 const WINDOW: usize = 64 + 8;
 /// The most lines that end within a window, each as short as `1 2`.
-pub(super) const MOST_LINES: usize = 16;
+pub(crate) const MOST_LINES: usize = 16;
 /// Numbers taken from a window with no branch on how many it has: six lines of four-digit ones.
 const USUAL_NUMBERS: usize = 12;
 
-pub(super) struct Fast {
+pub(crate) struct Fast {
     isa: Isa,
     /// The first eight bytes from each number's start.
     words: [[u8; 8]; 2 * BATCH_PAIRS],
@@ -21,12 +21,12 @@ pub(super) struct Fast {
 }
 
 impl Fast {
-    pub(super) fn new(isa: Isa) -> Self {
+    pub(crate) fn new(isa: Isa) -> Self {
         Self { isa, words: [[0; 8]; _], numbers: [0; _] }
     }
 
     /// Takes clean lines from the front of `bytes`, up to `limit` or a batch, and gives their numbers.
-    pub(super) fn lines(&mut self, bytes: &mut &[u8], limit: usize) -> &mut [u32] {
+    pub(crate) fn lines(&mut self, bytes: &mut &[u8], limit: usize) -> &mut [u32] {
         let Self { isa, words, numbers } = self;
         let count = isa.with_digits(
             #[inline(always)]
