@@ -1,6 +1,6 @@
 //! What can be wrong with a request for answers.
 
-use crate::message::{counted, quoted};
+use crate::message::{counted, grouped, quoted};
 
 /// Why queries cannot be read or answered as asked.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -15,6 +15,24 @@ pub enum QueryError {
         /// How many there were.
         count: u64,
     },
+    /// The judges' count is not the number of queries.
+    #[error(
+        "the count is {}, but the input has {}; correct the count or remove it",
+        grouped(*count), counted(*queries, "pair")
+    )]
+    #[non_exhaustive]
+    WrongCount {
+        /// The count.
+        count: u64,
+        /// The number of queries.
+        queries: u64,
+    },
+    /// A column was chosen for a move's name, which a query does not have.
+    #[error("a query has only a source and a target; choose two columns")]
+    ThreeColumns,
+    /// The input's columns were to be kept in plain text.
+    #[error("answers in plain text have no columns to keep")]
+    TextHasNoColumns,
     /// A name is not that of a field of an answer.
     #[error("{} is not one of distance, moves, path, predecessor, next and count", quoted(name))]
     #[non_exhaustive]

@@ -2,6 +2,7 @@
 
 pub(crate) mod finder;
 mod list;
+mod sample;
 
 use std::{borrow::Cow, fmt};
 

@@ -8,10 +8,11 @@ use super::atlas::Atlas;
 use super::failover::Failover;
 use super::pipeline::{self, Outlet, Report};
 use super::read::careful::state_of_argument;
+use super::read::dialect::Reading;
 use super::{Field, Format, Style};
-use crate::error::{Error, Result};
+use crate::error::{Error, QueryError, Result};
 use crate::table::{Table, TableRef};
-use crate::text::Input;
+use crate::text::{ColumnChoice, Input};
 
 /// One long answer is written in pieces of this size.
 const PIECE_BYTES: usize = 1 << 20;
@@ -31,6 +32,7 @@ const PIECE_BYTES: usize = 1 << 20;
 pub struct Answerer<'a> {
     source: Failover<'a>,
     style: Style,
+    reading: Reading,
     threads: Option<usize>,
     report: Option<Box<Report<'a>>>,
 }
@@ -48,7 +50,13 @@ impl<'a> Answerer<'a> {
     }
 
     fn of(atlas: &'a dyn Atlas) -> Self {
-        Self { source: Failover::new(atlas), style: Style::default(), threads: None, report: None }
+        Self {
+            source: Failover::new(atlas),
+            style: Style::default(),
+            reading: Reading::default(),
+            threads: None,
+            report: None,
+        }
     }
 
     /// Sets what an answer says. With no field, it says what the puzzle's judges ask for.
@@ -76,6 +84,43 @@ impl<'a> Answerer<'a> {
     #[must_use]
     pub fn no_path(mut self, text: impl Into<String>) -> Self {
         self.style.no_path = text.into();
+        self
+    }
+
+    /// Makes every line a query that gets one answer, at once: there is no count, header, title or
+    /// comment. It suits a program that asks and waits.
+    #[must_use]
+    pub fn strict(mut self, strict: bool) -> Self {
+        self.reading.strict = strict;
+        self
+    }
+
+    /// Chooses the columns of the source and the target. With `None`, the header decides.
+    #[must_use]
+    pub fn columns(mut self, columns: impl Into<Option<ColumnChoice>>) -> Self {
+        self.reading.columns = columns.into();
+        self
+    }
+
+    /// Makes each answer of a stream follow the cells of its own row, in CSV or JSON. No row is
+    /// dropped, so one of empty cells is a bad line.
+    ///
+    /// ```
+    /// use hoptable::query::{Answerer, Format};
+    /// use hoptable::{Table, text::Input};
+    ///
+    /// let (table, mut answers) = (Table::open("data/primes-4.hop")?, Vec::new());
+    /// Answerer::new(&table)
+    ///     .columns(Some("old,new".parse()?))
+    ///     .keep_columns(true)
+    ///     .format(Format::Csv)
+    ///     .stream(Input::new("doors", &b"door;old;new\nA;1033;8179\n"[..]), &mut answers)?;
+    /// assert_eq!(answers, b"door,old,new,distance\nA,1033,8179,6\n");
+    /// # Ok::<(), hoptable::Error>(())
+    /// ```
+    #[must_use]
+    pub fn keep_columns(mut self, keep: bool) -> Self {
+        self.reading.keeps_rows = keep;
         self
     }
 
@@ -108,8 +153,11 @@ impl<'a> Answerer<'a> {
     /// the longest single answer, it takes at most 64 MB.
     pub fn stream(self, input: Input, mut answers: impl Write + Send) -> Result<()> {
         let style = self.style.settled(self.source.first)?;
+        if self.reading.keeps_rows && style.format == Format::Text {
+            return Err(QueryError::TextHasNoColumns.into());
+        }
         let outlet = Outlet::new(&mut answers, self.report.map(|report| report as _));
-        pipeline::run(&self.source, &style, self.threads, input, outlet).map(drop)
+        pipeline::run(&self.source, &style, &self.reading, self.threads, input, outlet).map(drop)
     }
 
     /// Answers one pair, whose labels may be written in any way that a line of queries allows.
@@ -129,6 +177,7 @@ impl<'a> Answerer<'a> {
             source: &self.source,
             spelling: Spelling::new(atlas, &style, None),
             need: Need::of(&style, atlas),
+            kept: None,
         };
         let mut empty = |sheet: &mut _| outlet.write(sheet, &mut Vec::new(), PIECE_BYTES);
         let [source, target] = labels.map(|label| state_of_argument(atlas, label));
@@ -154,6 +203,9 @@ impl<'a> Answerer<'a> {
 
 impl fmt::Debug for Answerer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Answerer").field("style", &self.style).finish_non_exhaustive()
+        f.debug_struct("Answerer")
+            .field("style", &self.style)
+            .field("reading", &self.reading)
+            .finish_non_exhaustive()
     }
 }

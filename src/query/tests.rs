@@ -5,8 +5,14 @@ use std::sync::{Arc, LazyLock};
 use proptest::prelude::*;
 
 use super::Answerer;
+use super::read::batch::Batch;
+use super::read::careful::Grammar;
+use super::read::dialect::Reading;
+use super::read::{preamble, scan::Scanner};
+use crate::label::LabelList;
 use crate::limits::MAX_LINE_BYTES;
-use crate::testing::{bytes_of, exercise_queries, input, run, seeded};
+use crate::simd::Isa;
+use crate::testing::{bytes_of, exercise_queries, graph, input, run, seeded};
 use crate::{Puzzle, State, Table};
 
 static DSLR_3: LazyLock<Arc<[u8]>> =
@@ -32,11 +38,29 @@ fn lines() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
+/// Rows of one width and separator, whose cells are mostly labels of one table or another.
+fn rows() -> impl Strategy<Value = Vec<u8>> {
+    let cell = prop_oneof![
+        20 => "(1|\"1\"| 1)",
+        10 => "(7|13|\"13\"|013|18446744073709551615|to|\"to\"|é|=b|#a|a b|\"a b\")",
+        2 => "(|\"\"|\"1,7\"|\"1\n7\"|\"a,\"\"\"|\"1\" |1\"|\"1|# 1|```|\u{feff}1|1\u{a0}7|1\u{b}7|1,033|x{70})",
+        1 => "[1 ,;\t\"#]{1,3}",
+    ];
+    let row = (prop::collection::vec(cell, 4), "(\n|\n|\r\n|\r)");
+    let header = "(|||from,to\n|id,to,from\n|from;to;a;b\n)";
+    (header, prop::collection::vec(row, 0..40), 2..5usize, "[ ,;\t]").prop_map(
+        |(header, rows, width, gap)| {
+            let rows = rows.iter().map(|(cells, end)| cells[..width].join(&gap) + end);
+            (header + &rows.collect::<String>()).into_bytes()
+        },
+    )
+}
+
 proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
-    fn both_paths_agree_wherever_chunks_are_cut(options: u8, piece: u8, text in lines()) {
+    fn both_paths_agree_wherever_chunks_are_cut(options: u8, piece: u8, text in prop_oneof![lines(), rows()]) {
         exercise_queries(&[&[options, piece], &text[..]].concat());
     }
 }
@@ -90,6 +114,42 @@ fn the_line_limit_is_exact_wherever_chunks_are_cut() {
                 run(Answerer::new(&table).threads(2), true, input(text.as_bytes(), piece));
             assert_eq!(outcome.answers, format!("S\n{answer}\nL\nInvalid\n"));
             assert!(outcome.messages.contains("line 4: `x`"), "{}", outcome.messages);
+        }
+    }
+}
+
+#[test]
+fn the_fast_path_takes_every_usual_form_and_returns_after_a_stray_line() {
+    let long = "https://example.org/".repeat(5);
+    let tables = [
+        (LabelList::numbers([7, 1234]), ["7", "1234"]),
+        (LabelList::numbers([7, 1 << 40]), ["7", "1099511627776"]),
+        (LabelList::texts(["cold", "wärm"]), ["cold", "wärm"]),
+        (LabelList::texts(["a", &long]), ["a", &long]),
+    ];
+    let forms = [
+        ("", "S T\n"),
+        ("", "S\tT\r\n"),
+        ("", "S, T\n"),
+        ("", "\"S\";\"T\"\r"),
+        ("id to from\n", "1 T S\n"),
+        ("id,from,to,note\n", "17,\"S\",\"T\",ok\n"),
+        (",to,note,from,more\n", ",T,\"a, b; c\",S,\r\n"),
+    ];
+    for (labels, [source, target]) in tables {
+        let table = Table::from_bytes(bytes_of(&graph(labels, &[], &[(0, 1, 0)]))).unwrap();
+        for ((header, row), isa) in
+            forms.iter().flat_map(|form| Isa::available().map(move |isa| (form, isa)))
+        {
+            let rows = row.replace('S', source).replace('T', target).repeat(1000);
+            let top = input((header.to_string() + &rows).as_bytes(), usize::MAX);
+            let dialect = preamble::read(top, &table, &Reading::default()).unwrap().dialect;
+            let (text, mut batch) = (format!("{rows}# a note\n{rows}"), Batch::default());
+            let grammar = Grammar::new(&table, dialect).for_bulk().unwrap();
+            let mut scanner = Scanner::on(isa, grammar, text.as_bytes());
+            scanner.fill(&mut batch, 9999);
+            assert!(batch.pairs == [(State(0), State(1)); 2000], "{row:?}");
+            assert_eq!(scanner.careful_lines, 1, "{row:?} with {target}");
         }
     }
 }

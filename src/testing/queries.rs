@@ -4,13 +4,16 @@ use std::sync::{Arc, LazyLock};
 
 use super::{bytes_of, graph, input, run};
 use crate::label::LabelList;
-use crate::query::read::careful::{Dialect, Grammar};
-use crate::query::read::scan::{Batch, Scanner};
+use crate::query::read::batch::Batch;
+use crate::query::read::careful::Grammar;
+use crate::query::read::dialect::Dialect;
+use crate::query::read::scan::Scanner;
 use crate::query::{Answerer, Field, Format};
 use crate::simd::Isa;
 use crate::table::cells::BATCH_PAIRS;
-use crate::text::chunks::take_line;
+use crate::text::fields::Separator;
 use crate::text::header::Columns;
+use crate::text::record::take_record;
 use crate::{Puzzle, Table};
 
 /// A table for each kind of finder.
@@ -36,31 +39,46 @@ pub fn exercise_queries(data: &[u8]) {
     let table = Table::from_bytes(bytes.clone()).unwrap();
     let field = Some(Field::ALL[options / 4 % 4])
         .filter(|&field| field != Field::Moves || table.has_move_names());
+    let (format, mode) = (Format::ALL[options / 32 % 3], piece % 8);
+    // Kept cells are copied whatever is in them.
+    let is_harmless =
+        |text: &str| !text.contains(|c: char| c.is_control() && !"\t\n\r".contains(c));
+    let keeps =
+        mode & 4 != 0 && format != Format::Text && str::from_utf8(text).is_ok_and(is_harmless);
     let answer = |piece| {
-        let answerer =
-            Answerer::new(&table).show(field).format(Format::ALL[options / 32 % 3]).threads(1);
+        let answerer = Answerer::new(&table).show(field).format(format).threads(1);
+        let columns = (mode % 4 == 3).then(|| "3,2".parse().unwrap());
+        let answerer = answerer.strict(mode % 4 == 2).columns(columns).keep_columns(keeps);
         run(answerer, options & 16 != 0, input(text, piece))
     };
     let whole = answer(usize::MAX);
-    assert_eq!(whole, answer(1 + usize::from(*piece)));
-    for shown in [&whole.answers, &whole.messages, &whole.error.unwrap_or_default()] {
+    assert_eq!(whole, answer(1 + usize::from(piece / 8).pow(2) / 4));
+    let spelled = if keeps { "" } else { &whole.answers };
+    for shown in [spelled, &whole.messages, &whole.error.unwrap_or_default()] {
         assert!(!shown.contains(|letter: char| letter.is_control() && letter != '\n'), "{shown:?}");
     }
-    let reversed = Dialect { columns: Columns { source: 1, target: 0, count: 2 }, ..Dialect::BARE };
-    let in_semicolons =
-        Dialect { separator: Some(crate::text::fields::Separator::Byte(b';')), ..Dialect::BARE };
-    for dialect in [Dialect::BARE, reversed, in_semicolons] {
-        both_paths_agree(Grammar::new(&table, dialect), text);
+    let shapes = [(0, 1, 2), (1, 0, 2), (2, 1, 3), (0, 1, 4), (1, 2, Dialect::ANY_COUNT)];
+    for (source, target, count) in shapes {
+        for byte in [None, Some(b','), Some(b';'), Some(b'\t')] {
+            let dialect = Dialect {
+                separator: byte.map(Separator::Byte),
+                columns: Columns { source, target, count },
+                has_header: mode & 1 != 0,
+                strict: mode == 2,
+                keeps_rows: keeps,
+                ..Dialect::BARE
+            };
+            both_paths_agree(Grammar::new(&table, dialect), text);
+        }
     }
 }
 
 fn both_paths_agree(grammar: Grammar, text: &[u8]) {
     let (mut rest, mut careful, mut lines) = (text, Vec::new(), 0);
     while !rest.is_empty() {
-        lines += 1;
-        careful.extend(
-            grammar.parse(take_line(&mut rest), &mut Vec::new()).map_err(|_| lines).transpose(),
-        );
+        let (record, its_lines) = take_record(&mut rest, grammar.dialect.multiline().as_ref());
+        careful.extend(grammar.parse(record, &mut Vec::new()).map_err(|_| lines + 1).transpose());
+        lines += its_lines;
     }
     for isa in Isa::available() {
         let (mut scanner, mut batch) =

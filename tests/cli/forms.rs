@@ -19,6 +19,11 @@ fn every_form_reads_as_the_clean_file() {
         "2\nend start\n0 1033\n1 9999\n",
         "id;END;note;Start\n7;0;\"a; b\";1033\n8;1;;9999\n",
         "\tsource\ttarget\n0\t1033\t0\n\t9999\t1\n",
+        "id,stop1,stop2\n7,1033,0\n8,9999,1\n",
+        ",a,b\n0,1033,0\n1,9999,1\n",
+        "\"a\nb\",from,to\n\"c\r\n1,2,3\",1033,0\n# d,1,2\n#8,9999,1\n",
+        "order #,to,from\n7,0,1033\n8,1,9999 #last\n",
+        "from,to\n1033,0\n#1,2\n9999,1\n",
         "dst,src\n0,1.033E+03\n1,9999\n",
     ];
     let scratch = Scratch::with_tables();
@@ -36,10 +41,13 @@ fn every_form_reads_as_the_clean_file() {
 
 #[test]
 fn nothing_is_guessed() {
-    let cases: [(&[u8], &str, &str); 16] = [
+    let cases: [(&[u8], &str, &str); 19] = [
         (b"1.033 8179\n", "", "line 1: `1.033` could stand for"),
         (b"1 2\n1.000 2\n", "D\n", "line 2: `1.000` could stand for"),
         (b"1;1,000\n", "", "line 1: `1,000` could stand for"),
+        (b"from;to\n1,033\n", "", "line 2: `1,033` could be one value or two"),
+        (b"a;b\n1;2\n1,033\n", "D\n", "line 3: `1,033` could be one value or two"),
+        (b"from,to,n\n1,2,\"a\n\nb\"\n1,x,\n", "D\n", "line 5: `x`"),
         (b"1 2 3\n", "", "line 1: `1 2 3` has 3 fields"),
         (b"from,to\n1,033,2\n", "", "line 2: `1,033,2` has 3 fields"),
         (b"1O33 8179\n1 2\n", "", "line 1: `1O33` is not a state"),
@@ -76,4 +84,72 @@ fn two_states_are_a_query_even_if_they_look_like_something_else() {
     assert_eq!(scratch.ok("hopq t in"), "1\n1\n3\n");
     scratch.write("in", "frum to\nsource target\nfrom to\n");
     scratch.ends("hopq t in", 2, "line 1: `frum`");
+}
+
+#[test]
+fn a_header_past_the_limit_on_titles_ends_even_a_run_that_keeps_going() {
+    let scratch = Scratch::with_tables();
+    scratch.write("in", "title\n".repeat(99) + "to,from\n16,1\n");
+    assert_eq!(scratch.ok("hopq dslr in"), "DDDD\n");
+    scratch.write("in", "title\n".repeat(100) + "to,from\n16,1\n");
+    scratch.ends("hopq dslr in", 2, "limit of 100 lines");
+    let answers =
+        scratch.ends("hopq dslr in --keep-going", 2, "line 101: this looks like a header");
+    assert_eq!(answers, "Invalid\n".repeat(100));
+}
+
+#[test]
+fn gzip_is_unpacked_and_must_be_whole() {
+    let scratch = Scratch::with_tables();
+    scratch.ok("(echo 1 16 | gzip; echo 1 2 | gzip) > in");
+    assert_eq!(scratch.ok("hopq dslr in; cat in | hopq dslr"), "DDDD\nD\n".repeat(2));
+    scratch.ends("head -c -5 in | hopq dslr", 2, "cut short");
+}
+
+fn with_edges(edges: &str) -> Scratch {
+    let scratch = Scratch::empty();
+    scratch.write("edges", format!("source,target\n{edges}"));
+    scratch.ok("hoptable generate --edges edges -o t");
+    scratch
+}
+
+#[test]
+fn part_of_a_label_is_not_cut_off_as_a_comment() {
+    let scratch = with_edges("hall,Room\nRoom,Room #3\n");
+    scratch.write("in", "hall,Room #3\nhall Room #2\nhall,\"Room\" #2\nhall,hall #same\n");
+    assert_eq!(scratch.ok("hopq t in"), "2\n1\n1\n0\n");
+    for label in ["Room #2", "Room # 3", "Room #B", "hall #1"] {
+        scratch.ends(&format!("echo 'hall,{label}' | hopq t"), 2, &format!("`{label}` is not"));
+    }
+    scratch.ends(r"printf 'from,to\n# a,b\n#tag,hall\n' | hopq t", 2, "line 3: `#tag` is not");
+}
+
+#[test]
+fn our_own_csv_reads_back() {
+    let scratch = with_edges("-1,a\na,\"#b\"\n\"#b\",=c\n=c,\"d;@e\"\n");
+    scratch.ok("hoptable export t --format csv -o all.csv");
+    let answers = scratch.ok("hopq t all.csv --format csv | tee again.csv");
+    assert_eq!(answers.lines().count(), 1 + 5 * 5);
+    assert!(answers.contains("\n'-1,\"d;'@e\",4\n"), "{answers}");
+    assert_eq!(scratch.ok("hopq t again.csv --format csv"), answers);
+}
+
+#[test]
+fn names_that_do_not_go_together_are_a_query_if_one_is_a_state() {
+    let scratch = with_edges("from,frog\n");
+    scratch.ends(r"printf 'dest from\nfrom frog\n' | hopq t", 2, "line 1: `dest` is not a state");
+    assert_eq!(scratch.ok(r"printf 'to from\nfrog from\n' | hopq t"), "1\n");
+    assert_eq!(scratch.ok(r"printf 'from,goal\nfrom,frog\n' | hopq t"), "1\n");
+}
+
+#[test]
+fn a_near_miss_gets_a_suggestion() {
+    let scratch = with_edges("Aarau,Lausanne\nLausanne,Sion\nSion,Zürich\n");
+    for (typed, meant) in [("lausane", "Lausanne"), ("Zurich", "Zürich"), ("Soin", "Sion")] {
+        let words = format!("did you mean `{meant}`?");
+        scratch.ends(&format!("hopq t {typed} Sion"), 2, &words);
+        let many = scratch.run(&format!("yes Aarau {typed} | head -500 | hopq t --keep-going"));
+        assert_eq!(many.err.matches(&words).count(), 500);
+    }
+    assert!(!scratch.run("hopq t Geneva Sion").err.contains("did you mean"));
 }

@@ -3,6 +3,7 @@
 #![cfg(all(feature = "cli", unix))]
 
 mod answers;
+mod columns;
 mod damage;
 mod export;
 mod faults;

@@ -31,6 +31,9 @@ Options:
       --limit N        The most that --all lists for one pair [default: 1000]
       --no-path TEXT   What to print in place of `Impossible`
       --format FORMAT  text, csv or jsonl [default: text]
+      --columns S,T    The source's and the target's columns, by name or by number from 1
+      --keep-columns   With csv or jsonl: each input row, then its answer
+      --strict         Every line is a query, with no count, header, title or comment
       --keep-going     Answer `Invalid` to a bad line, and go on
       --threads N      Threads to use [default: one for each core]
       --dir DIR        The folder of built-in tables [default: $HOPTABLE_DIR, else the user's cache]
@@ -61,6 +64,9 @@ fn run() -> Result<()> {
                 request.limit = Some(parse_limit(&text(&mut parser)?).map_err(Failure::Usage)?)
             }
             Arg::Long("no-path") => request.no_path = Some(text(&mut parser)?),
+            Arg::Long("columns") => request.columns = Some(text(&mut parser)?.parse()?),
+            Arg::Long("keep-columns") => request.keep_columns = true,
+            Arg::Long("strict") => request.strict = true,
             Arg::Long("keep-going") => request.keep_going = true,
             Arg::Long("threads") => {
                 request.threads = Some(parse_threads(&text(&mut parser)?).map_err(Failure::Usage)?)

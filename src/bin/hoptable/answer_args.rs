@@ -28,6 +28,12 @@ pub(super) struct AnswerArgs {
     /// How to write answers
     #[arg(long, default_value = "text", value_parser = one_of(Format::ALL, Format::name))]
     format: Format,
+    /// With csv or jsonl: each input row, then its answer
+    #[arg(long)]
+    keep_columns: bool,
+    /// Every line is a query, with no count, header, title or comment
+    #[arg(long)]
+    strict: bool,
     /// Answer `Invalid` to a bad line, and go on
     #[arg(long)]
     keep_going: bool,
@@ -35,8 +41,12 @@ pub(super) struct AnswerArgs {
 
 impl AnswerArgs {
     /// `queries` is nothing, a file, or a source and a target.
-    pub(super) fn request(self, queries: Vec<OsString>, threads: Option<usize>) -> Request {
-        let Self { show, all, limit, no_path, format, keep_going } = self;
+    pub(super) fn request(
+        self,
+        queries: Vec<OsString>,
+        threads: Option<usize>,
+    ) -> Request<'static> {
+        let Self { show, all, limit, no_path, format, keep_columns, strict, keep_going } = self;
         Request {
             queries,
             show: show.unwrap_or_default(),
@@ -44,8 +54,11 @@ impl AnswerArgs {
             all,
             limit,
             no_path,
+            keep_columns,
+            strict,
             keep_going,
             threads,
+            ..Request::default()
         }
     }
 }

@@ -5,10 +5,10 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use hoptable::Error;
-use hoptable::error::QueryError;
+use hoptable::error::{QueryError, TextError};
 use hoptable::limits::MAX_THREADS;
 use hoptable::query::{Answerer, Field, Format};
-use hoptable::text::Input;
+use hoptable::text::{ColumnChoice, Input};
 
 use super::{Failure, Result, stdio};
 
@@ -16,9 +16,14 @@ use super::{Failure, Result, stdio};
 const DEFAULT_LIMIT: u64 = 1000;
 
 #[derive(Default)]
-pub struct Request {
+pub struct Request<'a> {
     /// Nothing, a file, or a source and a target.
     pub queries: Vec<OsString>,
+    pub columns: Option<ColumnChoice>,
+    pub keep_columns: bool,
+    pub strict: bool,
+    /// Gives the input a legacy encoding, whose tables `hopq` does without.
+    pub decode: Option<&'a dyn Fn(Input<'static>) -> Input<'static>>,
     pub show: Vec<Field>,
     pub format: Format,
     pub all: bool,
@@ -28,10 +33,15 @@ pub struct Request {
     pub threads: Option<usize>,
 }
 
-impl Request {
+impl Request<'_> {
     /// `is_state` tells whether a text is the label of a state.
     pub fn answer(self, answerer: Answerer, is_state: impl Fn(&str) -> bool) -> Result<()> {
-        let queries = self.queries.clone();
+        let (queries, decode) = (self.queries.clone(), self.decode.unwrap_or(&|input| input));
+        if queries.len() == 2 && (self.columns.is_some() || self.keep_columns) {
+            let problem =
+                "--columns and --keep-columns go with a file of queries, not with one pair";
+            return Err(Failure::Usage(problem.into()));
+        }
         let answerer = self.set_options(answerer)?;
         let outcome = match &queries[..] {
             [source, target] => {
@@ -48,15 +58,20 @@ impl Request {
                             "give a target after the source, or a file of queries".into(),
                         ));
                     }
-                    input => answerer.stream(input?, stdio::stdout()),
+                    input => answerer.stream(decode(input?), stdio::stdout()),
                 }
             }
         };
         outcome.map_err(|error| Failure::from(error).advised(advice))
     }
 
-    fn set_options(self, answerer: Answerer) -> Result<Answerer> {
-        let mut answerer = answerer.show(self.show).format(self.format);
+    fn set_options<'t>(self, answerer: Answerer<'t>) -> Result<Answerer<'t>> {
+        let mut answerer = answerer
+            .show(self.show)
+            .format(self.format)
+            .strict(self.strict)
+            .columns(self.columns)
+            .keep_columns(self.keep_columns);
         if self.all {
             answerer = answerer.all(self.limit.unwrap_or(DEFAULT_LIMIT));
         } else if self.limit.is_some() {
@@ -74,13 +89,30 @@ impl Request {
 
 /// If even messages cannot be written, the exit status still tells.
 fn report(errors: &[Error]) {
-    let lines: String = errors.iter().map(|error| format!("error: {error}\n")).collect();
+    let line = |error: &Error| match advice(error.cause()) {
+        Some(advice) => format!("error: {error}; {advice}\n"),
+        None => format!("error: {error}\n"),
+    };
+    let lines: String = errors.iter().map(line).collect();
     let _ = stdio::stderr().write_all(lines.as_bytes());
 }
 
 fn advice(error: &Error) -> Option<String> {
-    matches!(error, Error::Query(QueryError::NothingToList))
-        .then(|| "--all goes with --show moves or --show path".into())
+    let advice = match error {
+        Error::Query(QueryError::NothingToList) => "--all goes with --show moves or --show path",
+        Error::Query(QueryError::TextHasNoColumns) => {
+            "--keep-columns goes with --format csv or --format jsonl"
+        }
+        Error::Text(TextError::UnclearHeader) => "or choose two with --columns",
+        Error::Text(TextError::ExtraFields { expected: 2, .. }) => {
+            "with no such header, choose two with --columns"
+        }
+        Error::Text(TextError::NotText { .. }) => {
+            "or name its encoding with `hoptable solve --encoding`"
+        }
+        _ => return None,
+    };
+    Some(advice.into())
 }
 
 /// Reads the value of `--threads`.

@@ -1,12 +1,14 @@
 //! Looks pairs up and writes their answers.
 
 mod glossary;
+mod kept;
 mod sheet;
 mod spelling;
 mod template;
 
 use super::atlas::Atlas;
 use super::failover::Failover;
+use super::read::batch::Rows;
 use super::{Field, Format, Style};
 use crate::error::Result;
 use crate::format::Coverage;
@@ -14,6 +16,7 @@ use crate::label::Pair;
 use crate::route::{NO_PATH, Routes, Ways};
 use crate::table::cells::BATCH_PAIRS;
 use crate::table::sorted::{Replay, Wanted};
+pub(crate) use kept::Kept;
 use sheet::SMALL_NUMBERS;
 pub(crate) use sheet::Sheet;
 use spelling::Found;
@@ -73,6 +76,8 @@ impl Need {
 #[derive(Default)]
 pub(crate) struct Renderer {
     pub sheet: Sheet,
+    /// The rows that the next pairs came from, if they are kept.
+    pub rows: Rows,
     routes: Routes,
     hops: Vec<u32>,
     ways: Ways,
@@ -83,6 +88,7 @@ pub(crate) struct Script<'a> {
     pub source: &'a Failover<'a>,
     pub spelling: Spelling<'a>,
     pub need: Need,
+    pub kept: Option<Kept>,
 }
 
 impl Renderer {
@@ -146,7 +152,7 @@ impl Renderer {
         let hops = (!matches!(script.need, Need::Route(_))).then_some(&self.hops[..]);
         let (sheet, mut cursor) = (&mut self.sheet, Cursor::default());
         while cursor.pair < pairs.len() {
-            if let Some(template) = &script.spelling.template {
+            if let (Some(template), None) = (&script.spelling.template, &script.kept) {
                 let (before, room) = (cursor.pair, sheet.room(Template::ROOM)?);
                 let written = template.write(pairs, &self.routes, hops, &mut cursor, room);
                 sheet.advance(written);
@@ -167,10 +173,13 @@ impl Renderer {
                 count = Some(self.ways.count());
             }
             let counted = count.as_ref().map(|count| (count, &mut self.ways, &mut *spill));
-            script
-                .spelling
-                .answer(sheet, &found, counted)
-                .inspect_err(|_| sheet.truncate(start))?;
+            let written = match &script.kept {
+                Some(kept) => {
+                    kept.answer(sheet, self.rows.take(), &script.spelling, &found, counted)
+                }
+                None => script.spelling.answer(sheet, &found, counted),
+            };
+            written.inspect_err(|_| sheet.truncate(start))?;
             spill.if_full(sheet)?;
         }
         Ok(())
@@ -227,6 +236,7 @@ pub(crate) fn spell_one(atlas: &dyn Atlas, style: &Style, pair: Pair) -> Result<
         source: &source,
         spelling: Spelling::new(atlas, style, None),
         need: Need::of(style, atlas),
+        kept: None,
     };
     let mut renderer = Renderer::default();
     renderer.render(

@@ -224,26 +224,35 @@ impl<'a> Spelling<'a> {
         }
         for &(ref introduction, field) in &self.fields {
             sheet.snippet(introduction)?;
-            match (field, &mut counted) {
-                (Field::Count, Some((count, ..))) => match count.to_u64() {
-                    Some(count) => sheet.number(count),
-                    None => sheet.put(count.to_string().as_bytes()),
-                },
-                _ if !has_path => sheet.snippet(&self.null),
-                (Field::Distance | Field::Count, _) => sheet.number(found.distance.into()),
-                (Field::Moves | Field::Path, Some((_, ways, spill)))
-                    if self.style.all.is_some() =>
-                {
-                    self.list(sheet, field, ways, spill)
-                }
-                (Field::Moves, _) => self.value(sheet, field, found.names),
-                (Field::Path, _) => self.value(sheet, field, found.states),
-                _ if found.distance == 0 => sheet.snippet(&self.null),
-                (Field::Predecessor, _) => self.value(sheet, field, &[found.predecessor]),
-                (Field::Next, _) => self.value(sheet, field, &[found.next]),
-            }?;
+            self.field(sheet, field, found, &mut counted)?;
         }
         sheet.snippet(&self.ending)
+    }
+
+    #[inline(always)]
+    pub(super) fn field(
+        &self,
+        sheet: &mut Sheet,
+        field: Field,
+        found: &Found,
+        counted: &mut Option<(&Count, &mut Ways, &mut Spill)>,
+    ) -> Result<()> {
+        match (field, counted) {
+            (Field::Count, Some((count, ..))) => match count.to_u64() {
+                Some(count) => sheet.number(count),
+                None => sheet.put(count.to_string().as_bytes()),
+            },
+            _ if found.distance == NO_PATH => sheet.snippet(&self.null),
+            (Field::Distance | Field::Count, _) => sheet.number(found.distance.into()),
+            (Field::Moves | Field::Path, Some((_, ways, spill))) if self.style.all.is_some() => {
+                self.list(sheet, field, ways, spill)
+            }
+            (Field::Moves, _) => self.value(sheet, field, found.names),
+            (Field::Path, _) => self.value(sheet, field, found.states),
+            _ if found.distance == 0 => sheet.snippet(&self.null),
+            (Field::Predecessor, _) => self.value(sheet, field, &[found.predecessor]),
+            (Field::Next, _) => self.value(sheet, field, &[found.next]),
+        }
     }
 
     /// Writes the moves, the path or a state.

@@ -16,11 +16,13 @@ use std::sync::Mutex;
 use std::thread;
 
 use super::Style;
-use super::answer::{Need, Renderer, Script, Sheet, Spelling, Spill};
+use super::answer::{Kept, Need, Renderer, Script, Sheet, Spelling, Spill};
 use super::failover::Failover;
+use super::read::batch::{Batch, spoils_one_line};
 use super::read::careful::Grammar;
+use super::read::dialect::Reading;
 use super::read::preamble;
-use super::read::scan::{Batch, Scanner};
+use super::read::scan::Scanner;
 use crate::error::{Error, QueryError, Result};
 use crate::message::shown;
 use crate::parallel::{Ticket, Turns, crew, lock};
@@ -75,19 +77,24 @@ type Turn<'t, 'r, 'o> = Ticket<'t, &'r mut Outlet<'o>>;
 pub(super) fn run(
     source: &Failover,
     style: &Style,
+    reading: &Reading,
     threads: Option<usize>,
     input: Input,
     mut outlet: Outlet,
 ) -> Result<usize> {
     let atlas = source.first;
-    let body = preamble::read(input, atlas)?;
+    let body = preamble::read(input, atlas, reading)?;
     let script = Script {
         source,
         spelling: Spelling::new(atlas, style, None),
         need: Need::of(style, atlas),
+        kept: reading.keeps_rows.then(|| Kept::new(style, body.dialect, &body.header)),
     };
     let mut heading = Sheet::default();
-    script.spelling.heading(&mut heading)?;
+    match &script.kept {
+        Some(kept) => kept.heading(&mut heading),
+        None => script.spelling.heading(&mut heading),
+    }?;
     outlet.write(&mut heading, &mut Vec::new(), 0)?;
     outlet.lines = body.lines_above;
     let grammar = Grammar::new(atlas, body.dialect);
@@ -167,6 +174,7 @@ impl Writer {
     ) -> Result<()> {
         let Self { renderer, errors, lines, queries } = self;
         let mut done = 0;
+        renderer.rows.clone_from(&batch.rows);
         for bad in batch.bad_lines().map(Some).chain([None]) {
             // Nobody hears of the cancellation: it only stops work on a run that has ended.
             let mut empty = |sheet: &mut Sheet| {
@@ -177,16 +185,25 @@ impl Writer {
             renderer.render(&run.script, &batch.pairs[done..end], replay.as_deref_mut(), spill)?;
             done = end;
             let Some(bad) = bad else { break };
+            if let Some(kept) = run.script.kept.as_ref().filter(|_| bad.is_blank(&run.grammar)) {
+                kept.unanswered(&mut renderer.sheet, bad.text, None)?;
+                spill.if_full(&mut renderer.sheet)?;
+                continue;
+            }
             // The line's number is known only once all earlier chunks are counted.
             let mut outlet = turn.wait().ok_or(Error::Cancelled)?;
-            let error = bad.error(&run.grammar, run.name, outlet.lines + *lines);
-            if outlet.report.is_none() || !error.is_bad_input() {
+            let earlier = outlet.bad_lines + errors.len() as u64;
+            let error = bad.error(&run.grammar, run.name, outlet.lines + *lines, earlier);
+            if outlet.report.is_none() || !spoils_one_line(&error) {
                 return Err(error);
             }
-            run.script.spelling.invalid(&mut renderer.sheet, &error)?;
+            match &run.script.kept {
+                Some(kept) => kept.unanswered(&mut renderer.sheet, bad.text, Some(&error)),
+                None => run.script.spelling.invalid(&mut renderer.sheet, &error),
+            }?;
             errors.push(error);
             *queries += 1;
-            if errors.len() >= HELD_ERRORS {
+            if errors.len() >= HELD_ERRORS || renderer.sheet.len() >= run.held_output {
                 outlet.write(&mut renderer.sheet, errors, run.held_output)?;
             }
         }

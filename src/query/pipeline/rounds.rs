@@ -15,7 +15,8 @@ use crate::error::Result;
 use crate::label::Pair;
 use crate::parallel::{Turns, crew, lock};
 use crate::query::answer::Need;
-use crate::query::read::scan::{Batch, Scanner};
+use crate::query::read::batch::Batch;
+use crate::query::read::scan::Scanner;
 use crate::route::NO_PATH;
 use crate::table::sorted::{Piece, Replay, Sorted, Sorter, Stage};
 

@@ -199,6 +199,7 @@ fn stream(table: &Table, style: &Style, threads: usize, queries: &[u8]) -> (Stri
     let sorted = run(
         &Failover::new(table),
         style,
+        &Default::default(),
         Some(threads),
         input(queries, 50_000),
         Outlet::new(&mut out, None),

@@ -1,33 +1,19 @@
 //! The careful path: what any one line of queries means.
 
+use super::cells::split_whole;
+use super::dialect::Dialect;
+use super::suggest;
 use crate::error::Result;
 use crate::label::finder::Finder;
-use crate::label::{Label, Labels, Pair, State};
+use crate::label::{Label, LabelKind, Labels, Pair, State};
 use crate::query::atlas::Atlas;
 use crate::text::fields::{self, Field, Separator};
-use crate::text::header::Columns;
-use crate::text::{lines, number};
-
-/// What the top of an input has settled about the lines below.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Dialect {
-    pub separator: Option<Separator>,
-    pub columns: Columns,
-}
-
-impl Dialect {
-    pub(crate) const BARE: Self = Self { separator: None, columns: Columns::PAIR };
-
-    /// For two columns, whether the target comes first.
-    pub(crate) fn is_reversed(&self) -> Option<bool> {
-        (self.columns.count == 2).then_some(self.columns.source == 1)
-    }
-}
+use crate::text::{lines, value};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Grammar<'a> {
     pub atlas: &'a dyn Atlas,
-    /// What finds labels in constant time, once the input is long enough to pay for it.
+    /// What finds labels quickly, once the input is long enough to pay for it.
     pub bulk: Option<(&'a Finder, Labels<'a>)>,
     pub dialect: Dialect,
 }
@@ -52,16 +38,13 @@ impl<'a> Grammar<'a> {
     }
 
     /// As `parse`, but a partial table need not hold the pair.
-    pub(crate) fn any_pair<'b>(
+    pub(super) fn any_pair<'b>(
         &self,
         line: &'b [u8],
         fields: &mut Vec<Field<'b>>,
     ) -> Result<Option<Pair>> {
         let line = lines::content(line)?;
-        if let Some(pair) = self.exact_pair(line) {
-            return Ok(Some(pair));
-        }
-        if lines::is_skipped(line) {
+        if lines::is_skipped(line) && !self.is_row(line, fields) {
             // A label may start with `#`, and a line of two states is always a query.
             let may_be_query = !self.atlas.has_numbers() && self.dialect.columns.count == 2;
             return match may_be_query.then(|| self.pair(line, fields)) {
@@ -69,51 +52,112 @@ impl<'a> Grammar<'a> {
                 outcome => outcome.transpose(),
             };
         }
-        let outcome = self.pair(line, fields).or_else(|error| match fields::before_comment(line) {
-            _ if !error.is_bad_input() => Err(error),
-            Some(uncommented) => self.pair(uncommented, fields),
+        let error = match self.pair(line, fields) {
+            Err(error) if error.is_bad_input() => error,
+            outcome => return outcome.map(Some),
+        };
+        if let Some(pair) = self.at_only_mark(line)? {
+            return Ok(Some(pair));
+        }
+        match self.before_comment(line, fields)? {
+            Some(uncommented) => self.pair(uncommented, fields).map(Some),
             // UTF-16 with no mark, or no text at all.
             None if line.contains(&0) => lines::utf8(line).and(Err(error)),
             None => Err(error),
-        });
-        outcome.map(Some)
+        }
     }
 
-    /// The common case for text: two labels as the table spells them, and one separator.
-    fn exact_pair(&self, line: &[u8]) -> Option<Pair> {
-        let Some((finder, Labels::Texts(texts))) = self.bulk else { return None };
-        let mut marks =
-            (0..line.len()).filter(|&at| matches!(line[at], b' ' | b'\t' | b',' | b';' | b'"'));
-        let at = marks.next().filter(|&at| line[at] != b'"' && marks.next().is_none())?;
-        let first = finder.text(texts, &line[..at])?;
-        let second = finder.text(texts, &line[at + 1..])?;
-        Some(if self.dialect.is_reversed()? { (second, first) } else { (first, second) })
+    /// The part of a good `line` that has its cells. Where the separator is not settled, a comment
+    /// could pass for more of them.
+    pub(super) fn row<'b>(&self, line: &'b [u8], fields: &mut Vec<Field<'b>>) -> &'b [u8] {
+        let uncommented =
+            fields::before_comment(line).filter(|_| self.dialect.delimiter().is_none());
+        uncommented.filter(|_| self.pair(line, fields).is_err()).unwrap_or(line)
+    }
+
+    /// Whether a line that is blank or looks like a comment is a row all the same.
+    fn is_row<'b>(&self, line: &'b [u8], fields: &mut Vec<Field<'b>>) -> bool {
+        let Dialect { strict, keeps_rows, has_header, columns, .. } = self.dialect;
+        let after = match fields::trim(line) {
+            _ if strict => return true,
+            [b'#', after @ ..] => after,
+            [b'`' | b'~', ..] => return false,
+            _ => return keeps_rows,
+        };
+        let Some(delimiter) = self.dialect.delimiter() else { return false };
+        let is_word = after.first().is_some_and(|next| !next.is_ascii_whitespace());
+        // No number starts with `#`, so there it puts a query out of use.
+        let marks_number = self.atlas.has_numbers() && columns.source.min(columns.target) == 0;
+        has_header
+            && (keeps_rows || is_word && !marks_number)
+            && split_whole(line, Separator::Byte(delimiter), fields).is_ok()
+            && fields.len() >= columns.count
+            && fields[columns.count..].iter().all(|field| fields::trim(&field.bytes).is_empty())
+    }
+
+    /// `line` without a comment at its end, provided that this cannot be part of a label.
+    fn before_comment<'b>(
+        &self,
+        line: &'b [u8],
+        fields: &mut Vec<Field<'b>>,
+    ) -> Result<Option<&'b [u8]>> {
+        let Some(before) = fields::before_comment(line).filter(|_| !self.dialect.strict) else {
+            return Ok(None);
+        };
+        let (comment, separator) =
+            (&line[before.len()..], Separator::choose(self.dialect.separator, line));
+        if self.atlas.has_numbers()
+            || separator == Separator::Blanks
+            || comment.starts_with(b"\t")
+            || fields::split(before, separator, fields).is_err()
+        {
+            return Ok(Some(before));
+        }
+        let Some(Field { bytes, quoted: false }) = fields.last() else { return Ok(Some(before)) };
+        // `Room #2` is a name, unless labels are words. So is `Room #B`, in a table that has `Room #A`.
+        let is_name = comment.get(2).is_some_and(u8::is_ascii_digit)
+            && self.atlas.labels()?.kind() != LabelKind::Folded
+            || suggest::starts_a_label(
+                self.atlas,
+                &format!("{} #", String::from_utf8_lossy(bytes)),
+            )?;
+        Ok((!is_name).then_some(before))
+    }
+
+    /// Two text labels with one ASCII separator between them, though they hold blanks of other kinds.
+    fn at_only_mark(&self, line: &[u8]) -> Result<Option<Pair>> {
+        let is_pair = self.dialect.columns.count == 2 && !self.atlas.has_numbers();
+        let text = str::from_utf8(line).ok().filter(|text| is_pair && !text.is_ascii());
+        let mut parts = text.unwrap_or_default().split([' ', '\t', ',', ';']);
+        let (Some(first), Some(second), None) = (parts.next(), parts.next(), parts.next()) else {
+            return Ok(None);
+        };
+        let ends = [self.find(first.into())?, self.find(second.into())?];
+        Ok(ends[self.dialect.columns.source].zip(ends[self.dialect.columns.target]))
     }
 
     fn pair<'b>(&self, line: &'b [u8], fields: &mut Vec<Field<'b>>) -> Result<Pair> {
-        fields::split(line, Separator::choose(self.dialect.separator, line), fields)?;
+        fields::split(line, self.dialect.separator_of(line)?, fields)?;
         let [source, target] = self.dialect.columns.pick(line, fields)?;
         Ok((self.state(source)?, self.state(target)?))
     }
 
-    pub(crate) fn state(&self, field: &Field) -> Result<State> {
-        let text = || lines::utf8(&field.bytes);
-        let label = match self.atlas.has_numbers() {
-            true => number::parse(field)?.map(Label::Number),
-            false => Some(Label::Text(text()?)),
-        };
-        let found = match (label, self.bulk) {
-            (Some(label), Some((finder, labels))) => finder.find(labels, label),
-            (Some(label), None) => self.atlas.find(label)?,
-            (None, _) => None,
-        };
-        found.map_or_else(|| Err(self.atlas.unknown(text()?.into())), Ok)
+    pub(super) fn state(&self, field: &Field) -> Result<State> {
+        let found = value::find(field, self.atlas.has_numbers(), |label| self.find(label))?;
+        found.ok_or_else(|| self.atlas.unknown(String::from_utf8_lossy(&field.bytes).into()))
+    }
+
+    fn find(&self, label: Label) -> Result<Option<State>> {
+        match self.bulk {
+            Some((finder, labels)) => Ok(finder.find(labels, label)),
+            None => self.atlas.find(label),
+        }
     }
 }
 
 /// The state that a command-line argument names.
 pub(crate) fn state_of_argument(atlas: &dyn Atlas, argument: &[u8]) -> Result<State> {
     // The shell has done the quoting.
-    Grammar::new(atlas, Dialect::BARE)
-        .state(&Field { bytes: fields::trim(argument).into(), quoted: true })
+    let field = Field { bytes: fields::trim(argument).into(), quoted: true };
+    Grammar::new(atlas, Dialect::BARE).state(&field).map_err(|error| suggest::add(atlas, error, 0))
 }

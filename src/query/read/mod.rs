@@ -1,9 +1,14 @@
 //! Turns the text of queries into pairs.
 
+pub(crate) mod batch;
 pub(crate) mod careful;
+pub(crate) mod cells;
+pub(crate) mod dialect;
 mod fast;
+mod first;
 pub(crate) mod preamble;
 pub(crate) mod scan;
+mod suggest;
 
 use std::path::Path;
 
@@ -12,8 +17,10 @@ use crate::error::Result;
 use crate::label::Pair;
 use crate::table::cells::BATCH_PAIRS;
 use crate::text::Input;
+use batch::Batch;
 use careful::Grammar;
-use scan::{Batch, Scanner};
+use dialect::Reading;
+use scan::Scanner;
 
 /// Calls `visit` with the pairs of `input`, some at a time, and gives their number. It stops at a
 /// bad line, after the pairs above it.
@@ -22,7 +29,7 @@ pub(crate) fn each_batch(
     input: Input,
     mut visit: impl FnMut(&[Pair]) -> Result<()>,
 ) -> Result<u64> {
-    let mut body = preamble::read(input, atlas)?;
+    let mut body = preamble::read(input, atlas, &Reading::default())?;
     let grammar = Grammar::new(atlas, body.dialect).for_bulk()?;
     let (mut batch, mut queries, mut lines) = (Batch::default(), 0, body.lines_above);
     loop {
@@ -30,7 +37,7 @@ pub(crate) fn each_batch(
         while scanner.fill(&mut batch, BATCH_PAIRS) {
             if let Some(bad) = batch.bad_lines().next() {
                 visit(&batch.pairs[..bad.after])?;
-                return Err(bad.error(&grammar, Path::new(&body.name), lines));
+                return Err(bad.error(&grammar, Path::new(&body.name), lines, 0));
             }
             visit(&batch.pairs)?;
             (queries, lines) = (queries + batch.pairs.len() as u64, lines + batch.lines);

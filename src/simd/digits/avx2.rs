@@ -4,35 +4,41 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Classes, SEPARATORS};
-
-/// Each separator at the place of its low four bits, which all differ. No other place holds a
-/// byte with its own bits, so a byte equals its look-up only if it is a separator.
-const BY_LOW_BITS: [u8; 16] = {
-    let (mut list, mut at) = ([0; 16], 0);
-    while at < SEPARATORS.len() {
-        list[SEPARATORS[at] as usize % 16] = SEPARATORS[at];
-        at += 1;
-    }
-    list
-};
+use super::ByteSet;
 
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) fn classify(bytes: &[u8; 64]) -> Classes {
+pub(super) fn equal(bytes: &[u8; 64], byte: u8) -> u64 {
+    let ([low, high], byte): ([__m256i; 2], _) = (cast(*bytes), _mm256_set1_epi8(byte as i8));
+    bits(_mm256_cmpeq_epi8(low, byte), _mm256_cmpeq_epi8(high, byte))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn among(bytes: &[u8; 64], set: &ByteSet) -> u64 {
+    let ([low, high], list): ([__m256i; 2], _) = (cast(*bytes), cast([set.by_low_bits; 2]));
+    let is_member = |bytes| _mm256_cmpeq_epi8(bytes, _mm256_shuffle_epi8(list, bytes));
+    bits(is_member(low), is_member(high))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn digits(bytes: &[u8; 64]) -> u64 {
     let [low, high]: [__m256i; 2] = cast(*bytes);
-    let bits = |low, high| {
-        u64::from(_mm256_movemask_epi8(low) as u32) | (_mm256_movemask_epi8(high) as u64) << 32
-    };
-    let is = |bytes, byte: u8| _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(byte as i8));
-    let is_separator =
-        |bytes| _mm256_cmpeq_epi8(bytes, _mm256_shuffle_epi8(cast([BY_LOW_BITS; 2]), bytes));
-    Classes {
-        digits: !bits(is_no_digit(low), is_no_digit(high)),
-        separators: bits(is_separator(low), is_separator(high)),
-        returns: bits(is(low, b'\r'), is(high, b'\r')),
-        feeds: bits(is(low, b'\n'), is(high, b'\n')),
-    }
+    !bits(is_no_digit(low), is_no_digit(high))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn unusual(bytes: &[u8; 64]) -> u64 {
+    let ([low, high], space): ([__m256i; 2], _) = (cast(*bytes), _mm256_set1_epi8(b' ' as i8));
+    bits(_mm256_cmpgt_epi8(space, low), _mm256_cmpgt_epi8(space, high))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn bits(low: __m256i, high: __m256i) -> u64 {
+    u64::from(_mm256_movemask_epi8(low) as u32) | (_mm256_movemask_epi8(high) as u64) << 32
 }
 
 #[inline]

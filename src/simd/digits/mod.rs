@@ -1,4 +1,4 @@
-//! Finds and reads decimal numbers many bytes at a time.
+//! Finds separators and digits, a bit for each of 64 bytes, and reads eight numbers at a time.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -6,15 +6,28 @@ mod portable;
 
 use super::{Isa, Level};
 
-const SEPARATORS: [u8; 4] = *b" \t,;";
+/// Up to four ASCII bytes whose low four bits all differ.
+#[derive(Clone, Copy)]
+pub(crate) struct ByteSet {
+    members: [u8; 4],
+    /// Each member at the place of its low bits. Every other place has a member too, so a byte
+    /// equals its look-up only if it is one.
+    #[cfg(target_arch = "x86_64")]
+    by_low_bits: [u8; 16],
+}
 
-/// For each class, a bit for each of 64 bytes.
-#[derive(Debug, PartialEq)]
-pub(crate) struct Classes {
-    pub digits: u64,
-    pub separators: u64,
-    pub returns: u64,
-    pub feeds: u64,
+impl ByteSet {
+    /// A byte may be given more than once.
+    pub(crate) fn new(members: [u8; 4]) -> Self {
+        Self {
+            members,
+            #[cfg(target_arch = "x86_64")]
+            by_low_bits: members.iter().fold([members[0]; 16], |mut list, &member| {
+                list[usize::from(member % 16)] = member;
+                list
+            }),
+        }
+    }
 }
 
 /// The routines of one instruction set, which this CPU has.
@@ -38,13 +51,46 @@ impl Isa {
 
 impl Digits {
     #[inline(always)]
-    pub(crate) fn classify(self, bytes: &[u8; 64]) -> Classes {
+    pub(crate) fn equal(self, bytes: &[u8; 64], byte: u8) -> u64 {
         #[cfg(target_arch = "x86_64")]
         if self.0 != Level::Portable {
             // SAFETY: `Isa::available` makes a level above portable only on a CPU with AVX2.
-            return unsafe { avx2::classify(bytes) };
+            return unsafe { avx2::equal(bytes, byte) };
         }
-        portable::classify(bytes)
+        portable::passing(bytes, |other| other == byte)
+    }
+
+    #[inline(always)]
+    pub(crate) fn among(self, bytes: &[u8; 64], set: &ByteSet) -> u64 {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 != Level::Portable {
+            // SAFETY: as in `equal`.
+            return unsafe { avx2::among(bytes, set) };
+        }
+        portable::passing(bytes, |byte| {
+            set.members.iter().fold(false, |is, &other| is | (byte == other))
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn digits(self, bytes: &[u8; 64]) -> u64 {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 != Level::Portable {
+            // SAFETY: as in `equal`.
+            return unsafe { avx2::digits(bytes) };
+        }
+        portable::passing(bytes, |byte| byte.is_ascii_digit())
+    }
+
+    /// The bytes that are below a space or beyond ASCII.
+    #[inline(always)]
+    pub(crate) fn unusual(self, bytes: &[u8; 64]) -> u64 {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 != Level::Portable {
+            // SAFETY: as in `equal`.
+            return unsafe { avx2::unusual(bytes) };
+        }
+        portable::passing(bytes, |byte| (byte as i8) < b' ' as i8)
     }
 
     /// The value of the digits that each word starts with, or 0 if there are none.
@@ -55,10 +101,16 @@ impl Digits {
     pub(crate) fn values(self, words: &[[u8; 8]; 8]) -> [u32; 8] {
         #[cfg(target_arch = "x86_64")]
         if self.0 != Level::Portable {
-            // SAFETY: as in `classify`.
+            // SAFETY: as in `equal`.
             return unsafe { avx2::values(words) };
         }
         words.map(portable::value)
+    }
+
+    /// The value of the first 1 to 8 bytes of `word`, if they are all digits.
+    #[inline(always)]
+    pub(crate) fn value_of_first(word: [u8; 8], length: usize) -> Option<u32> {
+        portable::value_of_first(word, length)
     }
 }
 
@@ -72,11 +124,22 @@ mod tests {
         {
             let mut bytes = [b'x'; 64];
             bytes[place] = byte;
-            let [digits, separators, returns, feeds] = ["0123456789", " \t,;", "\r", "\n"]
+            let [a, b, c, d] = ["0123456789", " \t,;", "|", "\n"]
                 .map(|class| u64::from(class.as_bytes().contains(&byte)) << place);
+            let expected = [a, b, c, d, u64::from(!(32..128).contains(&byte)) << place];
+            let sets = [*b" \t,;", [b'|'; 4]].map(ByteSet::new);
             for isa in Isa::available() {
-                let found = isa.with_digits(|routines| routines.classify(&bytes));
-                assert_eq!(found, Classes { digits, separators, returns, feeds }, "{isa:?}");
+                let found = isa.with_digits(|find| {
+                    let [four, one] = sets.map(|set| find.among(&bytes, &set));
+                    [
+                        find.digits(&bytes),
+                        four,
+                        one,
+                        find.equal(&bytes, b'\n'),
+                        find.unusual(&bytes),
+                    ]
+                });
+                assert_eq!(found, expected, "{isa:?}");
             }
         }
     }

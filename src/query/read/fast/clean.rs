@@ -1,9 +1,8 @@
-//! The fast path: lines that are two short numbers and one separator, judged 64 bytes at a time.
-//!
-//! It only ever accepts. At any other line it stops, and the careful path decides.
+//! Reads lines that are two short numbers and one separator. They can be judged by arithmetic on
+//! a window's bits alone, several lines at once, with no visit to each.
 
 use crate::simd::Isa;
-use crate::simd::digits::{Classes, Digits};
+use crate::simd::digits::{ByteSet, Digits};
 use crate::table::cells::BATCH_PAIRS;
 
 /// 64 bytes to classify, and room to load a number that starts at their end.
@@ -13,25 +12,33 @@ pub(crate) const MOST_LINES: usize = 16;
 /// Numbers taken from a window with no branch on how many it has: six lines of four-digit ones.
 const USUAL_NUMBERS: usize = 12;
 
-pub(crate) struct Fast {
+pub(super) struct Clean {
     isa: Isa,
+    separators: ByteSet,
     /// The first eight bytes from each number's start.
     words: [[u8; 8]; 2 * BATCH_PAIRS],
     numbers: [u32; 2 * BATCH_PAIRS],
 }
 
-impl Fast {
-    pub(crate) fn new(isa: Isa) -> Self {
-        Self { isa, words: [[0; 8]; _], numbers: [0; _] }
+impl Clean {
+    /// With no `separator` settled, any of the usual ones will do.
+    pub(super) fn new(isa: Isa, separator: Option<u8>) -> Self {
+        let separators = ByteSet::new(separator.map_or(*b" \t,;", |byte| [byte; 4]));
+        Self { isa, separators, words: [[0; 8]; _], numbers: [0; _] }
     }
 
     /// Takes clean lines from the front of `bytes`, up to `limit` or a batch, and gives their numbers.
-    pub(crate) fn lines(&mut self, bytes: &mut &[u8], limit: usize) -> &mut [u32] {
-        let Self { isa, words, numbers } = self;
+    pub(super) fn lines(&mut self, bytes: &mut &[u8], limit: usize) -> &mut [u32] {
+        let Self { isa, separators, words, numbers } = self;
         let count = isa.with_digits(
             #[inline(always)]
             |digits| {
-                let count = take_words(digits, bytes, &mut words[..2 * limit.min(BATCH_PAIRS)]);
+                let count = take_words(
+                    digits,
+                    *separators,
+                    bytes,
+                    &mut words[..2 * limit.min(BATCH_PAIRS)],
+                );
                 let groups = words.as_chunks().0.iter().take(count.div_ceil(8));
                 for (numbers, words) in numbers.as_chunks_mut().0.iter_mut().zip(groups) {
                     *numbers = digits.values(words);
@@ -45,13 +52,18 @@ impl Fast {
 
 /// Moves the numbers of clean lines from `bytes` to `words`, and says how many there were.
 #[inline(always)]
-fn take_words(digits: Digits, bytes: &mut &[u8], words: &mut [[u8; 8]]) -> usize {
+fn take_words(
+    digits: Digits,
+    separators: ByteSet,
+    bytes: &mut &[u8],
+    words: &mut [[u8; 8]],
+) -> usize {
     let (mut rest, mut count) = (*bytes, 0);
     while let Some(room) = words[count..].first_chunk_mut::<{ 2 * MOST_LINES }>()
         && let Some(window) = rest.first_chunk::<WINDOW>()
         && let Some(front) = window.first_chunk()
     {
-        let Marks { mut lines, numbers, faults } = Marks::of(digits.classify(front));
+        let Marks { mut lines, numbers, faults } = Marks::of(digits, &separators, front);
         if faults != 0 {
             // As a branch, this keeps the next window from waiting for the search for faults.
             seldom();
@@ -102,7 +114,9 @@ struct Marks {
 
 impl Marks {
     #[inline(always)]
-    fn of(Classes { digits, separators, returns, feeds }: Classes) -> Self {
+    fn of(find: Digits, separators: &ByteSet, window: &[u8; 64]) -> Self {
+        let (digits, separators) = (find.digits(window), find.among(window, separators));
+        let (returns, feeds) = (find.equal(window, b'\r'), find.equal(window, b'\n'));
         // Adding a number's first bit to the digits carries to the byte after its last.
         let after = |starts: u64| digits.wrapping_add(starts) & !digits;
         let line_ends = returns | feeds;
@@ -146,7 +160,7 @@ mod tests {
             let expected: Vec<u32> = lines.iter().flat_map(|(a, _, b, _)| [a, b]).map(|n| n.parse().unwrap()).collect();
             let text = clean + &below;
             for isa in Isa::available() {
-                let (mut fast, mut rest) = (Fast::new(isa), text.as_bytes());
+                let (mut fast, mut rest) = (Clean::new(isa, None), text.as_bytes());
                 prop_assert_eq!(&*fast.lines(&mut rest, usize::MAX), &expected[..]);
                 prop_assert_eq!(rest, below.as_bytes());
             }
@@ -158,7 +172,7 @@ mod tests {
         let text = "1 2\n".repeat(2 * BATCH_PAIRS);
         for limit in MOST_LINES..BATCH_PAIRS + 2 {
             let mut rest = text.as_bytes();
-            let numbers = Fast::new(Isa::best()).lines(&mut rest, limit).to_vec();
+            let numbers = Clean::new(Isa::best(), None).lines(&mut rest, limit).to_vec();
             let lines = (text.len() - rest.len()) / 4;
             assert!((1..=limit).contains(&lines));
             assert_eq!(numbers, [1, 2].repeat(lines));

@@ -1,5 +1,109 @@
-//! The fast path. It only ever accepts.
+//! The fast path: runs of lines whose ends are spelled as the table spells them.
+//!
+//! It only ever accepts. At any other line it stops, and the careful path decides.
 
 mod clean;
+mod split;
 
-pub(super) use clean::{Fast, MOST_LINES};
+use super::careful::Grammar;
+use super::dialect::Dialect;
+use crate::format::Coverage;
+use crate::label::finder::Finder;
+use crate::label::{Labels, Pair, State};
+use crate::simd::Isa;
+use crate::text::chunks::take_line;
+use clean::Clean;
+pub(super) use clean::MOST_LINES;
+use split::Splitter;
+
+/// After this many failures in a row, the fast path sits out a line for each further one.
+const FAILURES_BEFORE_RESTING: usize = 4;
+const LONGEST_REST: usize = 64;
+
+pub(super) struct Fast {
+    clean: Clean,
+    splitter: Splitter,
+    /// The lines to read ahead. It shrinks at a line that is no query, which wastes those after it.
+    reach: usize,
+    failures: usize,
+    resting: usize,
+}
+
+impl Fast {
+    pub(super) fn new(isa: Isa, dialect: &Dialect) -> Self {
+        let (clean, splitter) = (Clean::new(isa, dialect.delimiter()), Splitter::new(isa));
+        Self { clean, splitter, reach: usize::MAX, failures: 0, resting: 0 }
+    }
+
+    /// Moves up to `limit` lines from the front of `bytes` to `pairs`, and says how many.
+    #[inline(never)]
+    pub(super) fn take(
+        &mut self,
+        grammar: &Grammar,
+        bytes: &mut &[u8],
+        pairs: &mut Vec<Pair>,
+        limit: usize,
+    ) -> usize {
+        let Some((finder, labels)) = grammar.bulk else { return 0 };
+        if self.resting > 0 {
+            self.resting -= 1;
+            return 0;
+        }
+        let (dialect, above, limit) = (&grammar.dialect, pairs.len(), limit.min(self.reach));
+        let mut rest = *bytes;
+        let mut read = match (labels, dialect.is_reversed()) {
+            (Labels::Numbers(labels), Some(reversed)) => {
+                let numbers = self.clean.lines(&mut rest, limit);
+                append(numbers, finder, labels, reversed, pairs);
+                numbers.len() / 2
+            }
+            _ => 0,
+        };
+        let mut is_wasteful = false;
+        if read == 0 {
+            is_wasteful = !self.splitter.take(dialect, (finder, labels), &mut rest, pairs, limit);
+            read = pairs.len() - above;
+        }
+        if let Some(table) =
+            grammar.atlas.table().filter(|table| table.coverage() != Coverage::Whole)
+        {
+            let cells = table.cells();
+            let held =
+                pairs[above..].iter().take_while(|&&pair| cells.spot(pair).is_some()).count();
+            pairs.truncate(above + held);
+        }
+        let lines = pairs.len() - above;
+        if lines < read {
+            (0..lines).for_each(|_| _ = take_line(bytes));
+        } else {
+            *bytes = rest;
+        }
+        self.reach =
+            if is_wasteful || lines < read { MOST_LINES } else { self.reach.saturating_mul(2) };
+        self.failures = if lines == 0 { self.failures + 1 } else { 0 };
+        self.resting = self.failures.saturating_sub(FAILURES_BEFORE_RESTING).min(LONGEST_REST);
+        lines
+    }
+}
+
+/// Appends the pairs of `numbers`, up to the first number that is no state.
+fn append(
+    numbers: &mut [u32],
+    finder: &Finder,
+    labels: &[[u8; 8]],
+    reversed: bool,
+    pairs: &mut Vec<Pair>,
+) {
+    finder.renumber(labels, numbers);
+    let is_state = |&index: &u32| index < labels.len() as u32;
+    let mut lines = numbers.len() / 2;
+    // Unlike `any`, a fold is vectorised.
+    if numbers.iter().fold(false, |any, index| any | !is_state(index)) {
+        lines = numbers.iter().take_while(|index| is_state(index)).count() / 2;
+    }
+    let found = &mut numbers.as_chunks_mut().0[..lines];
+    if reversed {
+        found.iter_mut().for_each(|pair| pair.reverse());
+    }
+    pairs.extend(found.iter().map(|&[source, target]| (State(source), State(target))));
+}

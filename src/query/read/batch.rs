@@ -1,0 +1,145 @@
+//! The pairs and the bad lines of a stretch of input.
+
+use std::path::Path;
+
+use super::careful::Grammar;
+use super::{first, suggest};
+use crate::error::{Error, TextError};
+use crate::label::Pair;
+use crate::limits::MAX_TITLE_LINES;
+use crate::memory;
+use crate::text::fields;
+
+/// Lines of input, to be taken in turn.
+#[derive(Default, Clone)]
+pub(crate) struct Rows {
+    text: Vec<u8>,
+    ends: Vec<u32>,
+    taken: usize,
+}
+
+impl Rows {
+    pub(super) fn push(&mut self, row: &[u8]) {
+        self.text.extend_from_slice(row);
+        self.ends.push(self.text.len() as u32);
+    }
+
+    pub(crate) fn take(&mut self) -> &[u8] {
+        self.taken += 1;
+        self.get(self.taken - 1)
+    }
+
+    fn get(&self, place: usize) -> &[u8] {
+        let start = place.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.text[start as usize..self.ends[place] as usize]
+    }
+
+    fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
+    }
+
+    fn bytes(&self) -> usize {
+        self.text.capacity() + size_of::<u32>() * self.ends.capacity()
+    }
+}
+
+/// The queries of some consecutive lines.
+#[derive(Default)]
+pub(crate) struct Batch {
+    pub pairs: Vec<Pair>,
+    /// The row of each pair, if rows are kept.
+    pub rows: Rows,
+    /// All its lines, those to skip included.
+    pub lines: u64,
+    /// For each bad line: the pairs above it, and its number here.
+    bad: Vec<[u32; 2]>,
+    /// An error takes far more memory than its line, so it is made only when it is reported.
+    bad_rows: Rows,
+}
+
+pub(crate) struct BadLine<'a> {
+    /// The pairs of the batch that are above it.
+    pub after: usize,
+    /// Counted from 1 in the batch.
+    pub number: u64,
+    pub text: &'a [u8],
+}
+
+impl Batch {
+    pub(super) fn clear(&mut self) {
+        self.pairs.clear();
+        self.rows.clear();
+        self.bad.clear();
+        self.bad_rows.clear();
+        self.lines = 0;
+    }
+
+    /// Notes that the line after those counted is bad.
+    pub(super) fn push_bad(&mut self, line: &[u8]) {
+        self.bad.push([self.pairs.len() as u32, self.lines as u32 + 1]);
+        self.bad_rows.push(line);
+    }
+
+    pub(crate) fn bad_lines(&self) -> impl Iterator<Item = BadLine<'_>> {
+        self.bad.iter().enumerate().map(|(place, &[after, number])| BadLine {
+            after: after as usize,
+            number: number.into(),
+            text: self.bad_rows.get(place),
+        })
+    }
+
+    /// Makes it a copy of `other` that has little room to spare.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        memory::refit(&mut self.pairs, other.pairs.len());
+        self.pairs.clone_from(&other.pairs);
+        (self.lines, self.rows) = (other.lines, other.rows.clone());
+        (self.bad, self.bad_rows) = (other.bad.clone(), other.bad_rows.clone());
+    }
+
+    /// The memory that it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Pair>() * self.pairs.capacity()
+            + size_of::<[u32; 2]>() * self.bad.capacity()
+            + self.rows.bytes()
+            + self.bad_rows.bytes()
+    }
+}
+
+impl BadLine<'_> {
+    /// Whether it is here only to keep its place among the rows, and is no fault.
+    pub(crate) fn is_blank(&self, grammar: &Grammar) -> bool {
+        !grammar.dialect.strict && self.text.is_empty()
+    }
+
+    /// What is wrong with it, where `file` has `lines_above` the batch and `earlier` bad lines.
+    pub(crate) fn error(
+        &self,
+        grammar: &Grammar,
+        file: &Path,
+        lines_above: u64,
+        earlier: u64,
+    ) -> Error {
+        let (past_titles, line) = (grammar.dialect.past_titles, lines_above + self.number);
+        if past_titles && first::names_both_ends(fields::trim(self.text)) {
+            return Error::from(TextError::LateHeader).on_line(file, line);
+        }
+        // Only a table that changes under its mapping could make the line good the second time.
+        let error = grammar.parse(self.text, &mut Vec::new()).err().unwrap_or(Error::ForeignState);
+        let mut error = suggest::add(grammar.atlas, error, earlier).on_line(file, line);
+        if let Error::Input { problem, .. } = &mut error
+            && past_titles
+            && earlier == 0
+        {
+            *problem += &format!(
+                " (it is no title: no header is within the limit of {MAX_TITLE_LINES} lines)"
+            );
+        }
+        error
+    }
+}
+
+/// Whether the lines below a bad one still mean what they seem to.
+pub(crate) fn spoils_one_line(error: &Error) -> bool {
+    error.is_bad_input() && !matches!(error.cause(), Error::Text(TextError::LateHeader))
+}
