@@ -11,7 +11,7 @@ use crate::format::layout::Layout;
 use crate::limits::{MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
 use crate::search::probe::{Probe, farthest_from, probe};
 use crate::search::schedule::Schedule;
-use crate::search::{Census, Direction, Method, Stop, Tile};
+use crate::search::{Census, Direction, Method, Stop, Tile, farthest_at_most};
 use crate::simd::Isa;
 use crate::{Coverage, Graph, State};
 
@@ -106,7 +106,7 @@ impl<'a> Plan<'a> {
         name: &Path,
         reserve: impl Fn(&mut W, u64) -> Result<()>,
     ) -> Result<u64> {
-        if self.may_not_fit() {
+        if self.may_not_fit()? {
             // Want of room is the quicker refusal.
             reserve(file, self.least_bytes())?;
             self.packing = narrowest(self.packing.slot_bits, self.greatest_distance()?)?;
@@ -124,9 +124,11 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Whether a path through every state would overflow the widest cells.
-    fn may_not_fit(&self) -> bool {
-        narrowest(self.packing.slot_bits, self.graph.moves.states() as u32 - 1).is_err()
+    /// Whether no quick bound shows that every distance fits the widest cells.
+    fn may_not_fit(&self) -> Result<bool> {
+        let overflows = |distance| Packing::narrowest(self.packing.slot_bits, distance).is_none();
+        Ok(overflows(self.graph.moves.states() as u32 - 1)
+            && overflows(farthest_at_most(self.graph)?))
     }
 
     fn greatest_distance(&self) -> Result<u32> {

@@ -12,8 +12,6 @@ use crate::error::Result;
 use crate::format::cell::Packing;
 use crate::graph::moves::{Departure, Moves};
 use crate::memory;
-use crate::search::Direction;
-use crate::simd::prefetch;
 
 /// The moves of a hub that are sifted before their slots are fetched.
 const SIFTED: usize = u64::BITS as usize;
@@ -177,22 +175,13 @@ impl Sweep<'_> {
     ) -> Lanes {
         let slots = self.slots.as_chunks_mut::<HELD>().0;
         let (mut left, mut inherited) = (open, [Lanes::NONE; HELD]);
-        Direction::Forward.each_in_pass(
-            self.moves,
-            state,
-            #[inline(always)]
-            |to, soon| {
-                prefetch(frontier, soon);
-                for bit in 0..HELD {
-                    prefetch(slots.as_flattened(), soon * HELD + bit);
-                }
-                let taken = frontier[to] & left;
-                left = left ^ taken;
-                for (plane, &theirs) in inherited.iter_mut().zip(&slots[to]) {
-                    *plane |= theirs & taken;
-                }
-            },
-        );
+        for &Departure { to, .. } in self.moves.outgoing(state) {
+            let taken = frontier[to as usize] & left;
+            left = left ^ taken;
+            for (plane, &theirs) in inherited.iter_mut().zip(&slots[to as usize]) {
+                *plane |= theirs & taken;
+            }
+        }
         if !(open ^ left).is_empty() {
             for (plane, inherited) in slots[state].iter_mut().zip(inherited) {
                 *plane |= inherited;
