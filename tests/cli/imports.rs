@@ -85,7 +85,7 @@ fn our_own_csv_reads_back_as_edges() {
     let scratch = Scratch::empty();
     scratch.write("in", "from\tto\n-1\t#b\n#b\ta;=c\na;=c\t@d, \"e\"\n");
     scratch.ok(&format!("{GENERATE} --edges in && hoptable export t --format csv -o all.csv"));
-    scratch.ok("grep -E ',(1|distance)$' all.csv | hoptable generate --edges - -o again");
+    scratch.ok("grep -E ',(1|distance),' all.csv | hoptable generate --edges - -o again");
     assert_eq!(scratch.read("again"), scratch.read("t"));
 }
 
