@@ -11,8 +11,10 @@ use crate::failure::{Result, collect};
 
 /// The index of a label that no state has.
 pub(crate) const UNKNOWN: i64 = -1;
-/// Labels found between two looks at signals.
-const PIECE: usize = 1 << 12;
+/// Objects that are read and then found, while their texts are in the L1 cache.
+const PIECE: usize = 1 << 9;
+/// Objects that are remembered. More would leave the L2 cache.
+const RECENT: usize = 1 << 15;
 
 pub(crate) type Indices<'py> = PyReadonlyArray1<'py, i64>;
 
@@ -122,7 +124,7 @@ impl Labels {
     ) -> Result<Bound<'py, PyArray1<i64>>> {
         let numbers = numbers.as_slice()?;
         let mut found = self.expect(numbers.len())?;
-        for piece in numbers.chunks(256 * PIECE) {
+        for piece in numbers.chunks(PIECE << 11) {
             py.detach(|| self.find(piece.iter().copied().map(Label::Number), &mut found))?;
             py.check_signals()?;
         }
@@ -137,10 +139,28 @@ impl Labels {
     ) -> Result<Bound<'py, PyArray1<i64>>> {
         let objects = objects.as_slice()?;
         let mut found = self.expect(objects.len())?;
+        // A column often holds few objects many times each, so the latest are known by address.
+        let mut recent = vec![(0, UNKNOWN); objects.len().clamp(1, RECENT).next_power_of_two()];
+        let last_slot = recent.len() - 1;
+        let slot = |address: usize| (address.wrapping_mul(0x9e37_79b9) >> 16) & last_slot;
+        let (mut new, mut labels, mut indices) = (Vec::new(), Vec::new(), Vec::new());
         for piece in objects.chunks(PIECE) {
+            for object in piece {
+                let address = object.as_ptr().addr();
+                let (known, index) = recent[slot(address)];
+                if known != address {
+                    new.push(found.len());
+                }
+                found.push(index);
+            }
             // No label is empty.
-            let labels = piece.iter().map(|object| label_of(object.bind(py)).unwrap_or("".into()));
-            self.find(labels, &mut found)?;
+            let label = |&place: &usize| label_of(objects[place].bind(py)).unwrap_or("".into());
+            labels.extend(new.iter().map(label));
+            self.find(labels.drain(..), &mut indices)?;
+            for (place, index) in new.drain(..).zip(indices.drain(..)) {
+                let address = objects[place].as_ptr().addr();
+                (found[place], recent[slot(address)]) = (index, (address, index));
+            }
             py.check_signals()?;
         }
         Ok(PyArray1::from_vec(py, found))
