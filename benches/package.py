@@ -9,7 +9,7 @@ import statistics
 import subprocess
 import sys
 import timeit
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib import import_module
@@ -36,6 +36,7 @@ def graphs(disk: Path) -> Iterator[tuple[str, puzzles.Edges]]:
     yield "dslr", puzzles.dslr()
     yield "primes-5", puzzles.primes(5)
     yield from ((name, edges) for name, (edges, _) in puzzles.users_puzzles(disk).items())
+    yield from puzzles.lifelike().items()
     for entry in filter(None, os.environ.get("HOPTABLE_BENCH_GRAPHS", "").split(os.pathsep)):
         path = entry.removesuffix("=undirected")
         edges = [(str(a), str(b)) for a, b in np.loadtxt(path, np.int64, usecols=(0, 1))]
@@ -57,8 +58,11 @@ def matrices(disk: Path, _ram: Path) -> None:
     ratios = []
     for name, edges in graphs(disk):
         matrix = adjacency(edges)
-        jobs = [partial(hoptable.distance_matrix, matrix), rustworkx_job(edges)]
-        if not np.array_equal(np.maximum(jobs[0](), 0), jobs[1]()):  # type: ignore[call-overload]
+        jobs: list[Callable[[], Any]] = [
+            partial(hoptable.distance_matrix, matrix),
+            rustworkx_job(edges),
+        ]
+        if not np.array_equal(np.maximum(jobs[0](), 0), jobs[1]()):
             raise SystemExit(f"{name}: the matrices differ")
         ours, theirs = race(jobs, 5)
         graph = igraph.Graph(matrix.shape[0], np.transpose(matrix.nonzero()), directed=True)

@@ -21,6 +21,10 @@ class Column(NamedTuple):
     values: Array
     codes: Array | None = None
 
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (self.values if self.codes is None else self.codes).shape
+
     def spread(self, results: Indices) -> Indices:
         """From a result for each of `values` to one for each place, with -1 for a missing value."""
         return results if self.codes is None else np.append(results, -1)[self.codes]

@@ -6,42 +6,58 @@ import numpy as np
 
 from . import _columns
 from ._build import Edges, numbered
+from ._columns import Column
 from ._errors import ArgumentTypeError, InputError
 from ._types import Array, Indices
 
 
 def edges(sources: Any, targets: Any, directed: bool, moves: Any) -> Edges:
-    source_nodes, source_places = _distinct(sources, "source")
-    target_nodes, target_places = _distinct(targets, "target")
-    if len(source_places) != len(target_places):
-        raise InputError(f"there are {len(source_places)} sources and {len(target_places)} targets")
-    nodes = list(dict.fromkeys(source_nodes + target_nodes))
+    ends = _flat(sources, "source"), _flat(targets, "target")
+    (count,), (other,) = ends[0].shape, ends[1].shape
+    if count != other:
+        raise InputError(f"there are {count} sources and {other} targets")
+    kinds = {column.values.dtype.kind if column.codes is None else "O" for column in ends}
+    if kinds in ({"i"}, {"u"}):
+        nodes, places = np.unique(np.concatenate([end.values for end in ends]), return_inverse=True)
+        numbers = places[:count].astype(np.int64), places[count:].astype(np.int64)
+    else:
+        nodes, numbers = _merged(_distinct(ends[0], "source"), _distinct(ends[1], "target"))
+    return Edges(nodes, *numbers, directed, None if moves is None else _names(moves, count))
+
+
+def _merged(
+    sources: tuple[list[Any], Indices], targets: tuple[list[Any], Indices]
+) -> tuple[Array, tuple[Indices, Indices]]:
+    """The nodes of both ends, ascending if they are numbers or texts, and each end's places."""
+    nodes = list(dict.fromkeys(sources[0] + targets[0]))
     if {type(node) for node in nodes} in ({int}, {str}):
         nodes.sort()
     places = {node: place for place, node in enumerate(nodes)}
-    return Edges(
-        _columns.objects(nodes),
-        np.array([places[node] for node in source_nodes], np.int64)[source_places],
-        np.array([places[node] for node in target_nodes], np.int64)[target_places],
-        directed,
-        None if moves is None else _names(moves, len(source_places)),
+    first, second = (
+        np.array([places[node] for node in distinct], np.int64)[own_places]
+        for distinct, own_places in (sources, targets)
     )
+    return _columns.objects(nodes), (first, second)
 
 
 def _names(moves: Any, count: int) -> tuple[list[str], Indices]:
-    names, places = _distinct(moves, "move")
+    names, places = _distinct(_flat(moves, "move"), "move")
     if len(places) != count:
         raise InputError(f"there are {count} edges and {len(places)} moves")
     return [str(name) for name in names], places
 
 
-def _distinct(values: Any, role: str) -> tuple[list[Any], Indices]:
-    """The values that occur, as plain objects, and the place of each value among them."""
+def _flat(values: Any, role: str) -> Column:
     if not (_columns.is_array_like(values) or isinstance(values, tuple)):
         raise ArgumentTypeError(f"the {role}s must be array-like, not {type(values).__name__}")
     column = _columns.column(values, keep_tuples=True)
-    if (shape := (column.values if column.codes is None else column.codes).shape)[1:]:
-        raise InputError(f"the {role}s have shape {shape}; give a flat list")
+    if len(column.shape) != 1:
+        raise InputError(f"the {role}s have shape {column.shape}; give a flat list")
+    return column
+
+
+def _distinct(column: Column, role: str) -> tuple[list[Any], Indices]:
+    """The values that occur, as plain objects, and the place of each value among them."""
     distinct, places = _numbered(column.values, role)
     places = column.spread(places)
     # The last entry is for the place -1.
