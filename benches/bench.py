@@ -6,7 +6,10 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import earlier
 import generation
+import large
+import package
 import queries
 import tools
 from timing import HOPTABLE, RELEASE, Command
@@ -19,9 +22,18 @@ SECTIONS = [
     generation.gigabyte,
     queries.startup,
     queries.bulk,
+    queries.answers,
     queries.forms,
     queries.stream,
     tools.tools,
+    large.no_table,
+    large.partial_tables,
+    large.cube,
+    large.info_with_no_table,
+    package.matrices,
+    package.look_ups,
+    package.cluster,
+    earlier.earlier,
 ]
 
 

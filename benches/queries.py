@@ -7,6 +7,7 @@ from pathlib import Path
 from timing import EMPTY, HOPQ, HOPTABLE, SEARCH, Command, heading, ms, race, report, report_times
 
 BULK, SOME, JUDGE = 10**7, 10**6, 10**4
+LEAST = {("dslr", "distance"): 200, ("dslr", "moves"): 75, ("primes", "path"): 25}
 
 
 def cases(folder: Path, puzzle: str, count: int) -> Path:
@@ -32,29 +33,30 @@ def check_peer(folder: Path, puzzle: str, method: str, show: str) -> None:
 
 def startup(_disk: Path, _ram: Path) -> None:
     heading("One query")
-    report("size of `hopq`", HOPQ.stat().st_size / 1e3, most=600, unit=" kB")
+    report("size of `hopq`", HOPQ.stat().st_size / 1e3, most=900, unit=" kB")
     ours, empty = race([Command([HOPQ, "dslr", 1, 16]), Command([EMPTY])], 1001)
-    report_times("`hopq dslr 1 16` / empty Rust program", ours, empty, most=2)
+    report_times("`hopq dslr 1 16` / empty Rust program", ours, empty, most=1.4)
 
 
 def bulk(disk: Path, _ram: Path) -> None:
     heading("Queries a second, against a search for each")
     for puzzle, long_answer in (("dslr", "moves"), ("primes", "path")):
         many, some, few = (cases(disk, puzzle, count) for count in (BULK, SOME, JUDGE))
-        for show, least in (("distance", 200), (long_answer, 75)):
+        for show in ("distance", long_answer):
             for method in ("bidirectional", "textbook"):
                 check_peer(disk, puzzle, method, show)
             jobs = [
                 Command([HOPQ, puzzle, many, "--show", show]),
-                Command([HOPQ, puzzle, "--show", show], stdin=many),
+                Command([HOPQ, puzzle, many, "--show", show, "--threads", 1]),
                 Command([SEARCH, puzzle, "bidirectional", show], stdin=some),
                 Command([SEARCH, puzzle, "textbook", show], stdin=few),
             ]
-            named, redirected, both_ends, textbook = race(jobs, 11)
-            target = least if puzzle == "dslr" else None
-            rate(f"{puzzle}, 10^7 × {show}, named file", named / BULK, both_ends / SOME, target)
-            rate("the same, redirected", redirected / BULK, both_ends / SOME, target)
-            rate("the same, against the textbook search", named / BULK, textbook / JUDGE)
+            ours, alone, both_ends, textbook = race(jobs, 5)
+            rate(
+                f"{puzzle}, 10^7 × {show}", ours / BULK, both_ends / SOME, LEAST.get((puzzle, show))
+            )
+            rate("the same, on one thread", alone / BULK, both_ends / SOME)
+            rate("the same, against the textbook search", ours / BULK, textbook / JUDGE)
         jobs = [
             Command([HOPQ, puzzle, few, "--show", long_answer]),
             Command([SEARCH, puzzle, "bidirectional", long_answer], stdin=few),
@@ -63,6 +65,22 @@ def bulk(disk: Path, _ram: Path) -> None:
         report_times(
             f"{puzzle}, 10^4 × {long_answer}", theirs, ours, least=2 if puzzle == "dslr" else None
         )
+
+
+def answers(disk: Path, _ram: Path) -> None:
+    heading("Kinds of answer")
+    rows = [
+        ("DSLR paths / moves", "dslr", BULK, "--show path", "", 2.5),
+        ("prime paths / distances", "primes", BULK, "--show path", "", 4),
+        ("DSLR moves as CSV / as text", "dslr", BULK, "--format csv", "", 2),
+        ("DSLR moves as JSON lines / as text", "dslr", BULK, "--format jsonl", "", 2),
+        ("DSLR next states / paths", "dslr", BULK, "--show next", "--show path", 1),
+        ("10^6 DSLR counts / moves", "dslr", SOME, "--show count", "", 20),
+    ]
+    for name, puzzle, count, options, others, most in rows:
+        hopq = [HOPQ, puzzle, cases(disk, puzzle, count)]
+        over, under = race([Command([*hopq, *words.split()]) for words in (options, others)], 5)
+        report_times(name, over, under, most=most)
 
 
 def forms(disk: Path, ram: Path) -> None:

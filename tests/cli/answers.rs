@@ -167,3 +167,43 @@ fn every_command_has_an_example_and_completions() {
     assert!(scratch.ok("hopq --help").contains("hopq dslr 1 16"));
     assert!(scratch.ok("hoptable completions fish --hopq").contains("-c hopq -l keep-going"));
 }
+
+#[test]
+fn hints_counts_and_lists_come_alike_from_a_table_and_a_search() {
+    let scratch = Scratch::with_tables();
+    scratch.write("edges", "1 2\n1 3\n2 4\n3 4\n");
+    scratch.write("in", "1 4\n2 2\n4 1\n");
+    scratch.ok("hoptable generate --edges edges -o t");
+    let cases = [
+        ("--show next", "2\n-\nImpossible\n"),
+        ("--show count", "2\n1\n0\n"),
+        ("--show distance,path --no-path -1", "2\n1 2 4\n0\n2\n-1\n"),
+        ("--all", "1 2 4\t1 3 4\n2\nImpossible\n"),
+        ("--all --limit 1 --show count,path", "2\n1 2 4\n1\n2\nImpossible\n"),
+        (
+            "--all --format csv",
+            "source,target,distance,path,count\n1,4,2,\"1 2 4\t1 3 4\",2\n2,2,0,\"2\",1\n4,1,,,0\n",
+        ),
+    ];
+    for program in ["hopq t", "hoptable solve --edges edges"] {
+        for (options, answers) in cases {
+            assert_eq!(
+                scratch.ok(&format!("{program} in {options}")),
+                answers,
+                "{program} {options}"
+            );
+        }
+        scratch.ends(&format!("{program} in --limit 3"), 2, "--limit goes with --all");
+        scratch.ends(&format!("{program} in --all --show count"), 2, "--show path");
+        scratch.ends(&format!("{program} in --no-path $'a\\nb'"), 2, "control character");
+    }
+    assert_eq!(
+        scratch.ok("hopq primes 1033 8179 --show next; hopq dslr 1234 3412 --show count"),
+        "1733\n2\n"
+    );
+    assert!(
+        scratch
+            .ok("hopq dslr 1234 3412 --all --format jsonl")
+            .ends_with("\"moves\":[\"LL\",\"RR\"],\"count\":2}\n")
+    );
+}

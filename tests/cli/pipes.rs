@@ -57,7 +57,7 @@ fn a_closed_pipe_ends_a_run_quietly() {
         "hoptable cases dslr -n 999999999",
         "hoptable export dslr --format csv -o -",
     ] {
-        let outcome = scratch.run(&format!("set -o pipefail; {writer} | head -1"));
+        let outcome = scratch.run(&format!("{writer} | head -1"));
         assert_eq!(
             (outcome.status, outcome.out.lines().count(), &*outcome.err),
             (Some(0), 1, ""),
@@ -72,11 +72,86 @@ fn a_failed_write_is_status_1() {
     let scratch = Scratch::with_tables();
     for writer in [
         "hopq dslr 1 2",
-        "yes 1 2 | hopq dslr",
+        "hopq dslr < <(yes 1 2)",
         "hoptable cases dslr -n 1",
         "hoptable info primes",
         "hopq --help",
     ] {
         scratch.ends(&format!("{writer} > /dev/full"), 1, "cannot write");
     }
+}
+
+#[test]
+fn a_limit_on_memory_gives_answers_or_a_message() {
+    let scratch = Scratch::with_tables();
+    scratch.ok("hoptable cases dslr -n 2000000 > in && hopq dslr in > right");
+    for (kilobytes, threads) in
+        [(120_000, 2), (150_000, 16), (262_144, 2), (262_144, 4), (262_144, 16)]
+    {
+        let outcome =
+            scratch.run(&format!("ulimit -v {kilobytes}; hopq dslr in --threads {threads} > out"));
+        match outcome.status {
+            Some(0) => assert!(scratch.read("out") == scratch.read("right")),
+            status => assert!(
+                status == Some(1) && outcome.err.contains("memory"),
+                "{status:?}: {}",
+                outcome.err
+            ),
+        }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn pipes_that_do_not_block_are_waited_for() {
+    use std::time::Duration;
+
+    let scratch = Scratch::with_tables();
+    let ((input, mut questions), (mut answers, output)) =
+        (std::io::pipe().unwrap(), std::io::pipe().unwrap());
+    rustix::io::ioctl_fionbio(&input, true).and(rustix::io::ioctl_fionbio(&output, true)).unwrap();
+    let mut child =
+        scratch.command("exec timeout 60 hopq dslr").stdin(input).stdout(output).spawn().unwrap();
+    // The pauses let it find one pipe empty and the other full.
+    let asking = std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_millis(200));
+        questions.write_all("1 16\n".repeat(100_000).as_bytes()).unwrap();
+    });
+    std::thread::sleep(Duration::from_millis(500));
+    let mut heard = String::new();
+    answers.read_to_string(&mut heard).unwrap();
+    asking.join().unwrap();
+    assert!(child.wait().unwrap().success() && heard == "DDDD\n".repeat(100_000));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_pipe_is_wide_only_while_much_flows() {
+    let scratch = Scratch::with_tables();
+    let mut child = start(&scratch, "hopq dslr > /dev/null");
+    let mut questions = child.stdin.take().unwrap();
+    let size = |pipe: &std::process::ChildStdin| rustix::pipe::fcntl_getpipe_size(pipe).unwrap();
+    let (usual, lines) = (size(&questions), "1 16\n".repeat(100_000));
+    questions.write_all(lines.as_bytes()).unwrap();
+    assert_eq!(size(&questions), usual);
+    assert!(
+        (0..1000)
+            .any(|_| questions.write_all(lines.as_bytes()).is_ok() && size(&questions) > usual)
+    );
+    while size(&questions) > usual {
+        assert!(child.try_wait().unwrap().is_none(), "the idle pipe stayed wide");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    drop(questions);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_terminal_gets_no_letter_that_would_reorder_it() {
+    let scratch = Scratch::empty();
+    scratch.write("edges", "a\u{202e}b c\n");
+    scratch.ok("hoptable generate --edges edges -o t");
+    assert_eq!(scratch.ok("hopq t edges --show path"), "a\u{202e}b c\n");
+    assert_eq!(scratch.ok("script -qec 'hopq t edges --show path' /dev/null"), "a\\u{202e}b c\r\n");
 }

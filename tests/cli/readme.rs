@@ -7,7 +7,14 @@ use crate::support::{ROOT, Scratch};
 #[test]
 fn every_example_prints_what_it_shows() {
     let mut commands = 0;
-    for page in ["README.md", "docs/queries.md", "docs/puzzles.md", "docs/judging.md"] {
+    for page in [
+        "README.md",
+        "docs/queries.md",
+        "docs/puzzles.md",
+        "docs/judging.md",
+        "docs/large.md",
+        "docs/tables.md",
+    ] {
         let text = fs::read_to_string(format!("{ROOT}/{page}")).unwrap();
         let scratch = Scratch::empty();
         scratch.ok(&format!("ln -s '{ROOT}'/{{data,examples}} ."));

@@ -79,7 +79,9 @@ fn along_chain<T: Distance + PartialEq>(states: u32, targets: &[u32]) -> Option<
         schedule.method = method;
         let mut found = vec![T::NO_PATH; 2 * targets.len()];
         match matrix::fill(&schedule, &sources, targets, &Progress::default(), &mut found) {
-            Err(Error::Graph(GraphError::DistanceOverflow { most })) if most == u64::from(T::MOST) => {
+            Err(Error::Graph(GraphError::DistanceOverflow { most }))
+                if most == u64::from(T::MOST) =>
+            {
                 None
             }
             other => other.map(|()| Some(found)).unwrap(),
