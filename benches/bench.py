@@ -11,6 +11,7 @@ import generation
 import large
 import package
 import queries
+import reading
 import tools
 from timing import HOPTABLE, RELEASE, Command
 
@@ -24,6 +25,8 @@ SECTIONS = [
     queries.bulk,
     queries.answers,
     queries.forms,
+    reading.labels,
+    reading.rows,
     queries.stream,
     tools.tools,
     large.no_table,

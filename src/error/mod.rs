@@ -196,10 +196,6 @@ impl Error {
         Self::Input { file: shown(file), line, problem: self.to_string(), cause: self.into() }
     }
 
-    pub(crate) fn at_line(file: &Path, line: u64, problem: impl std::fmt::Display) -> Self {
-        Self::Invalid(problem.to_string()).on_line(file, line)
-    }
-
     /// The error as the calls that promise `Invalid` give it.
     pub(crate) fn into_invalid(self) -> Self {
         match self {

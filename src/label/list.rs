@@ -181,6 +181,17 @@ pub(crate) enum LabelList {
 }
 
 impl LabelList {
+    pub(crate) fn view(&self) -> Labels<'_> {
+        match self {
+            Self::Numbers(numbers) => Labels::Numbers(numbers),
+            Self::Texts(texts) => Labels::Texts(texts.view()),
+            Self::Folded(texts) => Labels::Texts(Texts { folded: true, ..texts.view() }),
+        }
+    }
+}
+
+#[cfg(any(test, fuzzing))]
+impl LabelList {
     pub(crate) fn numbers(numbers: impl IntoIterator<Item = u64>) -> Self {
         Self::Numbers(numbers.into_iter().map(u64::to_le_bytes).collect())
     }
@@ -191,13 +202,5 @@ impl LabelList {
 
     pub(crate) fn folded(texts: impl IntoIterator<Item: AsRef<str>>) -> Self {
         Self::Folded(texts.into_iter().collect())
-    }
-
-    pub(crate) fn view(&self) -> Labels<'_> {
-        match self {
-            Self::Numbers(numbers) => Labels::Numbers(numbers),
-            Self::Texts(texts) => Labels::Texts(texts.view()),
-            Self::Folded(texts) => Labels::Texts(Texts { folded: true, ..texts.view() }),
-        }
     }
 }

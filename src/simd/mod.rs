@@ -3,7 +3,7 @@
 
 #[cfg(feature = "survey")]
 pub(crate) mod count;
-#[cfg(feature = "cli")]
+#[cfg(feature = "query")]
 pub(crate) mod digits;
 
 mod fours;

@@ -20,9 +20,6 @@ const MOST_IN_PASSES: usize = 3 * count::VALUES;
 /// Blocks counted between reports of progress.
 const TASK_BLOCKS: usize = 1024;
 
-#[cfg(test)]
-pub(crate) type Summary = Statistics;
-
 /// The counts of some of a table's blocks.
 #[derive(Default)]
 pub(crate) struct Tally {
@@ -115,11 +112,6 @@ impl Tally {
     }
 
     /// The statistics of a whole table, once every block is counted.
-    #[cfg(test)]
-    pub(crate) fn finish(self, states: usize) -> Result<Statistics, Damage> {
-        self.conclude(states, states)
-    }
-
     fn conclude(self, rows: usize, states: usize) -> Result<Statistics, Damage> {
         let (histogram, rows) = (self.histogram, rows as u64);
         let possible = histogram.first() == Some(&rows) && !histogram.contains(&0);

@@ -201,7 +201,7 @@ impl<'a> TableRef<'a> {
     }
 
     #[inline]
-    pub(crate) fn unchecked_index(&self) -> Index<'_> {
+    fn unchecked_index(&self) -> Index<'_> {
         Index::new(self.bytes.get(), &self.header, &self.layout)
     }
 

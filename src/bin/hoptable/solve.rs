@@ -53,7 +53,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     } else if reads_stdin && graph.path().is_some_and(|path| path == "-") {
         return Err(Failure::Usage("standard input cannot give both a graph and queries".into()));
     }
-    let request = answers.request(queries, common.threads);
+    let decode = |input| graph.decoded(input);
+    let (columns, request) =
+        (graph.query_columns().cloned(), answers.request(queries, common.threads));
+    let request = Request { columns, decode: Some(&decode), ..request };
     if let Some(graph) = graph.load(false)? {
         return search(request, &Solver::new(graph), common);
     }
@@ -130,6 +133,9 @@ fn generate(built_in: &BuiltIn, common: &Common, damage: Option<&Error>) -> Resu
 pub(super) struct HopqArgs {
     #[command(flatten)]
     answers: AnswerArgs,
+    /// The columns of the source and the target: names from the header, or numbers from 1
+    #[arg(long, value_name = "S,T")]
+    columns: Option<String>,
     #[command(flatten)]
     table: super::options::TableArgs,
     #[command(flatten)]
