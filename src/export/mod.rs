@@ -21,6 +21,9 @@ use crate::table::TableRef;
 pub use dtype::Dtype;
 use pairs::Pairs;
 
+/// Writes a format that is one file.
+type Writer = fn(&Pairs, Sink) -> Result<()>;
+
 /// What to export as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -154,7 +157,7 @@ impl<'a> Export<'a> {
         out.flush().map_err(write_failed)
     }
 
-    fn writer(&self) -> Result<fn(&Pairs, Sink) -> Result<()>, OutputError> {
+    fn writer(&self) -> Result<Writer, OutputError> {
         match self.format {
             Format::Npy => Err(OutputError::NotAFolder),
             Format::Csv => Ok(csv::write),

@@ -67,13 +67,10 @@ impl Sorter<'_> {
             .starts
             .iter_mut()
             .for_each(|token| *token = start as u32 + *token * self.token_width as u32);
-        match (self.cells.striping.packing.bytes, self.token_width) {
-            (1, 1) => self.fill::<1, 1>(piece.bucket, stage, trails),
-            (1, 2) => self.fill::<1, 2>(piece.bucket, stage, trails),
-            (1, _) => self.fill::<1, 4>(piece.bucket, stage, trails),
-            (2, 2) => self.fill::<2, 2>(piece.bucket, stage, trails),
-            (2, _) => self.fill::<2, 4>(piece.bucket, stage, trails),
-            _ => self.fill::<4, 4>(piece.bucket, stage, trails),
+        match self.token_width {
+            1 => self.fill::<1>(piece.bucket, stage, trails),
+            2 => self.fill::<2>(piece.bucket, stage, trails),
+            _ => self.fill::<4>(piece.bucket, stage, trails),
         }
     }
 
@@ -116,7 +113,7 @@ impl Sorter<'_> {
     }
 
     #[inline(never)]
-    fn fill<const CELL: usize, const TOKEN: usize>(
+    fn fill<const TOKEN: usize>(
         &self,
         bucket: usize,
         stage: &mut Stage,
@@ -128,12 +125,12 @@ impl Sorter<'_> {
                 as usize;
         let group = (GROUP_BYTES / (line * TOKEN)).clamp(16, 2 * BATCH_PAIRS);
         lines.resize(lines.len().max(((group + 1) * line + RUN) * TOKEN), 0);
-        let mut terrain = Staged::<CELL, TOKEN> {
+        let mut terrain = Staged::<TOKEN> {
             sorter: self,
             first_row: bucket << self.row_bits,
             // Dividing by the row's length is then a multiplication, and exact for a row's start.
             per_cell: (1u64 << 32).div_ceil(self.cells.striping.states as u64),
-            rows: rows.as_chunks().0,
+            rows,
             lines: lines.as_chunks_mut().0,
             line,
         };
@@ -199,17 +196,17 @@ fn gather<const TOKEN: usize>(
 }
 
 /// A bucket's rows, and the tokens of a group of walks.
-struct Staged<'a, const CELL: usize, const TOKEN: usize> {
+struct Staged<'a, const TOKEN: usize> {
     sorter: &'a Sorter<'a>,
     first_row: usize,
     per_cell: u64,
-    rows: &'a [[u8; CELL]],
+    rows: &'a [u8],
     /// A walk's tokens start its line, or under targets they end it.
     lines: &'a mut [[u8; TOKEN]],
     line: usize,
 }
 
-impl<const CELL: usize, const TOKEN: usize> Terrain for Staged<'_, CELL, TOKEN> {
+impl<const TOKEN: usize> Terrain for Staged<'_, TOKEN> {
     fn advance(&mut self, spots: &mut [Spot], left: u32) -> Result<(), Damage> {
         let Sorter { cells, steps, wanted, .. } = self.sorter;
         let place = if cells.coverage == Coverage::Targets {
@@ -220,10 +217,12 @@ impl<const CELL: usize, const TOKEN: usize> Terrain for Staged<'_, CELL, TOKEN> 
         let (least, shift) =
             (left << cells.striping.packing.slot_bits, if wanted.states { 0 } else { COLUMN_BITS });
         let tokens = (&mut self.lines[place..], self.line);
-        match steps {
-            Steps::Grid(grid) => step(self.rows, grid.reader(), spots, least, tokens, shift),
-            Steps::Lists(lists) => step(self.rows, lists.reader(), spots, least, tokens, shift),
-        }
+        for_width!(cells.striping.packing, CELL => match (steps, self.rows.as_chunks::<CELL>().0) {
+            // A token holds a distance, so it is never narrower than a cell.
+            _ if CELL > TOKEN => None,
+            (Steps::Grid(grid), rows) => step(rows, grid.reader(), spots, least, tokens, shift),
+            (Steps::Lists(lists), rows) => step(rows, lists.reader(), spots, least, tokens, shift),
+        })
         .ok_or(BROKEN_PATH)
     }
 
