@@ -2,7 +2,6 @@
 
 import os
 import signal
-from collections import Counter
 
 import networkx as nx
 import numpy as np
@@ -62,9 +61,16 @@ def test_a_cluster_gets_the_graph_once_a_worker_and_survives_a_death():
     graph = Graph.builtin("primes-5")
     lazy = hoptable.dask.distance_matrix(graph, chunks=128).map_blocks(slowly, dtype=np.int8)
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    # Even with no dashboard, the scheduler would serve its health checks on a fixed port.
+    options["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=2, processes=True, **options) as cluster, Client(cluster) as client:
-        client.register_worker_callbacks(count_arrivals)
-        running = client.persist(lazy)
+        client.run(count_arrivals)
+        assert client.compute(lazy.max()).result(timeout=120) == 10
+        assert list(client.run(arrivals).values()) == [1, 1]
+
+        # To make the lost blocks again, Dask may send the graph again.
+        again = hoptable.dask.distance_matrix(graph, chunks=128).map_blocks(slowly, dtype=np.int8)
+        running = client.persist(again)
         blocks = futures_of(running)
         first = next(as_completed(blocks))
         victim = client.who_has([first])[first.key][0]
@@ -72,8 +78,6 @@ def test_a_cluster_gets_the_graph_once_a_worker_and_survives_a_death():
         assert not all(block.done() for block in blocks)
         os.kill(process, signal.SIGKILL if os.name == "posix" else signal.SIGTERM)
 
-        assert np.array_equal(running.compute(), hoptable.distance_matrix(graph))
-        client.wait_for_workers(2)
-        assert process not in client.run(os.getpid).values()
-        workers_by_arrivals = Counter(client.run(arrivals).values())
-        assert workers_by_arrivals[1] >= 1 and max(workers_by_arrivals) == 1
+        whole = client.compute(running).result(timeout=120)
+        assert np.array_equal(whole, hoptable.distance_matrix(graph))
+        assert victim not in client.nthreads()
