@@ -30,17 +30,22 @@ pub(super) enum Part {
     Field(Field),
 }
 
-#[derive(Clone, Copy)]
-enum Op {
-    Piece(u32),
+/// What varies between answers. The single values come first, and are picked out of an array, since
+/// a jump by a table is slow where the CPU may not predict it.
+#[derive(Clone, Copy, PartialEq)]
+enum Blank {
+    None,
     Source,
     Target,
     Distance,
-    Moves,
-    Path,
     Predecessor,
     Next,
+    Moves,
+    Path,
 }
+
+/// A blank, and the piece that its value 0 stands for.
+type Op = (Blank, u32);
 
 /// Labels or names, and what stands between two of them.
 pub(super) struct Words<'a> {
@@ -124,13 +129,13 @@ impl Template {
                     .chunks(PIECE - 1)
                     .try_for_each(|text| self.add_piece(case, piece(text, b"")?));
             }
-            Part::Source => (Op::Source, label_gap),
-            Part::Target => (Op::Target, label_gap),
-            Part::Field(Field::Distance) => (Op::Distance, &[][..]),
-            Part::Field(Field::Moves) => (Op::Moves, name_gap),
-            Part::Field(Field::Path) => (Op::Path, label_gap),
-            Part::Field(Field::Predecessor) => (Op::Predecessor, label_gap),
-            Part::Field(Field::Next) => (Op::Next, label_gap),
+            Part::Source => ((Blank::Source, self.first_label), label_gap),
+            Part::Target => ((Blank::Target, self.first_label), label_gap),
+            Part::Field(Field::Distance) => ((Blank::Distance, 0), &[][..]),
+            Part::Field(Field::Moves) => ((Blank::Moves, self.first_name), name_gap),
+            Part::Field(Field::Path) => ((Blank::Path, self.first_label), label_gap),
+            Part::Field(Field::Predecessor) => ((Blank::Predecessor, self.first_label), label_gap),
+            Part::Field(Field::Next) => ((Blank::Next, self.first_label), label_gap),
             Part::Field(Field::Count) => return None,
         };
         self.shapes[case].push(op);
@@ -143,7 +148,7 @@ impl Template {
     }
 
     fn add_piece(&mut self, case: usize, piece: Piece) -> Option<()> {
-        self.shapes[case].push(Op::Piece(self.pieces.len() as u32));
+        self.shapes[case].push((Blank::None, self.pieces.len() as u32));
         self.pieces.push(piece);
         // An answer of this shape then fits the list, with its paths or not at all.
         (self.shapes[case].len() < LISTED / 8).then_some(())
@@ -151,6 +156,7 @@ impl Template {
 
     /// Writes answers from `cursor` on, until one is too long or `room` may be full, and gives their
     /// bytes. With `hops`, `routes` has distances alone.
+    #[inline(never)]
     pub(super) fn write(
         &self,
         pairs: &[Pair],
@@ -185,37 +191,28 @@ impl Template {
         list: &mut [u32; LISTED],
         mut end: usize,
     ) -> Option<usize> {
-        let (moves, label) = (distance as usize, |state: u32| self.first_label + state);
-        let beside = |at: usize| hop.or_else(|| routes.states.get(at).copied()).map(label);
-        for op in &self.shapes[if distance == NO_PATH { 0 } else { 1 + usize::from(distance > 0) }]
-        {
-            *list.get_mut(end)? = match *op {
-                Op::Piece(piece) => piece,
-                Op::Source => label(pair.0.0),
-                Op::Target => label(pair.1.0),
-                Op::Distance => Some(distance).filter(|&distance| distance < FAR)?,
-                Op::Predecessor => beside(place + moves - 1)?,
-                Op::Next => beside(place + 1)?,
-                Op::Moves => {
-                    end += list_words(
-                        &routes.names[place..],
-                        moves,
-                        self.first_name,
-                        &mut list[end..],
-                    )?;
-                    continue;
-                }
-                Op::Path => {
-                    end += list_words(
-                        &routes.states[place..],
-                        moves + 1,
-                        self.first_label,
-                        &mut list[end..],
-                    )?;
-                    continue;
-                }
-            };
-            end += 1;
+        let (moves, case) = (
+            distance as usize,
+            usize::from(distance != NO_PATH) + usize::from((1..NO_PATH).contains(&distance)),
+        );
+        if (FAR..NO_PATH).contains(&distance) {
+            return None;
+        }
+        let state = |at: usize| hop.or_else(|| routes.states.get(at).copied()).unwrap_or(0);
+        let (before, after) = (place.wrapping_add(moves).wrapping_sub(1), place + 1);
+        let values = [0, pair.0.0, pair.1.0, distance, state(before), state(after), 0, 0];
+        for &(blank, first) in &self.shapes[case] {
+            if (blank as usize) < Blank::Moves as usize {
+                *list.get_mut(end)? = first + values[blank as usize];
+                end += 1;
+            } else {
+                let (words, count) = if blank == Blank::Path {
+                    (&routes.states, moves + 1)
+                } else {
+                    (&routes.names, moves)
+                };
+                end += list_words(&words[place..], count, first, &mut list[end..])?;
+            }
         }
         Some(end)
     }
