@@ -84,7 +84,7 @@ impl<'a> Links<'a> {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests {
     use super::*;
     use crate::Table;

@@ -140,5 +140,5 @@ fn explain(table: &TableRef, style: &Style, finding: Finding) -> Result<Verdict>
     Ok(fault.verdict(Some(number), reason))
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
