@@ -22,6 +22,8 @@ import puzzles
 from generation import rustworkx_job
 from timing import heading, ms, race, report, report_times
 
+# scipy and igraph search from one source at a time, so they are timed on a sample of the sources.
+SLOW_RIVALS_STEP = 20
 PEAK_MEMORY = """
 import re, hoptable, scipy.sparse, sys
 def size(field):
@@ -64,10 +66,12 @@ def matrices(disk: Path, _ram: Path) -> None:
         ]
         if not np.array_equal(np.maximum(jobs[0](), 0), jobs[1]()):
             raise SystemExit(f"{name}: the matrices differ")
-        ours, theirs = race(jobs, 5)
+        ours, theirs = race(jobs, 3)
         graph = igraph.Graph(matrix.shape[0], np.transpose(matrix.nonzero()), directed=True)
-        scipys = partial(csgraph.shortest_path, matrix, method="D", unweighted=True)
-        scipy_time, igraph_time = race([scipys, graph.distances], 1)
+        some = list(range(0, matrix.shape[0], SLOW_RIVALS_STEP))
+        scipys = partial(csgraph.shortest_path, matrix, method="D", unweighted=True, indices=some)
+        slow = race([scipys, partial(graph.distances, some)], 1)
+        scipy_time, igraph_time = (seconds * matrix.shape[0] / len(some) for seconds in slow)
         ratios.append(theirs / ours)
         others = f"scipy {scipy_time / ours:.0f}×, igraph {igraph_time / ours:.0f}×"
         detail = f"{ms(theirs)} / {ms(ours)}; {others}"
