@@ -196,6 +196,7 @@ impl LabelList {
         Self::Numbers(numbers.into_iter().map(u64::to_le_bytes).collect())
     }
 
+    #[cfg(test)]
     pub(crate) fn texts(texts: impl IntoIterator<Item: AsRef<str>>) -> Self {
         Self::Texts(texts.into_iter().collect())
     }
