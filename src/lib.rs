@@ -69,6 +69,8 @@ pub mod graph;
 pub mod import;
 #[cfg(feature = "judge")]
 pub mod judge;
+#[cfg(feature = "text")]
+pub mod list;
 #[cfg(feature = "generate")]
 mod puzzle;
 #[cfg(feature = "query")]

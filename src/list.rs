@@ -1,12 +1,12 @@
 //! Lists of states that users write: with commas between, or one a line.
 
-use super::fields::{self, Field, Separator};
-use super::{Input, lines, value};
 use crate::error::{Error, Result};
 use crate::label::{Label, State};
 use crate::limits::MAX_LINE_BYTES;
 use crate::memory;
 use crate::table::TableRef;
+use crate::text::fields::{self, Field, Separator};
+use crate::text::{Input, lines, value};
 
 /// What has states with labels: a table or a graph. No other type can be one.
 pub trait Labelled: sealed::Finds {}
@@ -51,7 +51,7 @@ impl sealed::Finds for crate::Graph {
 ///
 /// ```
 /// let table = hoptable::Table::open("data/primes-4.hop")?;
-/// let states = hoptable::text::states_in_list(&table, "8179, 1033")?;
+/// let states = hoptable::list::states_in_list(&table, "8179, 1033")?;
 /// assert_eq!(states, [table.state(8179)?, table.state(1033)?]);
 /// # Ok::<(), hoptable::Error>(())
 /// ```
@@ -65,7 +65,7 @@ pub fn states_in_list(known: &impl Labelled, list: &str) -> Result<Vec<State>> {
 /// of CSV. Blank lines are skipped, and so are those that start with `#` and are no label.
 ///
 /// ```
-/// use hoptable::text::{Input, states_in_lines};
+/// use hoptable::{list::states_in_lines, text::Input};
 ///
 /// let table = hoptable::Table::open("data/primes-4.hop")?;
 /// let states = states_in_lines(&table, Input::new("goals", "# Goals\n8179\n".as_bytes()))?;

@@ -10,7 +10,6 @@ pub(crate) mod fields;
 mod gzip;
 pub(crate) mod header;
 pub(crate) mod lines;
-mod list;
 pub(crate) mod number;
 #[cfg(feature = "judge")]
 mod plain;
@@ -29,7 +28,6 @@ use crate::error::{Error, Result};
 pub use columns::ColumnChoice;
 #[cfg(feature = "import")]
 pub use encoding::Encoding;
-pub use list::{Labelled, states_in_lines, states_in_list};
 use stream::Gathering;
 
 type Reader<'a> = Box<dyn Read + Send + 'a>;

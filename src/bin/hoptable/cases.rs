@@ -10,8 +10,9 @@ use crate::shared::place::Place;
 use crate::shared::{Result, stdio};
 use hoptable::error::JudgeError;
 use hoptable::judge::Cases;
+use hoptable::list::states_in_lines;
 use hoptable::message::shown;
-use hoptable::text::{Input, states_in_lines};
+use hoptable::text::Input;
 use hoptable::{Error, Generator, State, Table};
 
 /// Write a judge's input: a count line, then pairs

@@ -1,7 +1,7 @@
 //! The lists of states that flags take.
 
 use hoptable::State;
-use hoptable::text::{Labelled, states_in_list};
+use hoptable::list::{Labelled, states_in_list};
 
 use crate::shared::{Failure, Result};
 

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::lists::listed;
 use crate::shared::Result;
-use hoptable::text::{Input, states_in_lines};
+use hoptable::list::states_in_lines;
+use hoptable::text::Input;
 use hoptable::{Generator, Graph};
 
 #[derive(clap::Args)]
