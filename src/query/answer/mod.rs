@@ -9,15 +9,14 @@ mod template;
 use super::atlas::Atlas;
 use super::failover::Failover;
 use super::read::batch::Rows;
-use super::{Field, Format, Style};
+use super::{Field, Style};
 use crate::error::Result;
 use crate::format::Coverage;
 use crate::label::Pair;
-use crate::route::{NO_PATH, Routes, Ways};
+use crate::route::{Routes, Ways};
 use crate::table::cells::BATCH_PAIRS;
 use crate::table::sorted::{Replay, Wanted};
 pub(crate) use kept::Kept;
-use sheet::SMALL_NUMBERS;
 pub(crate) use sheet::Sheet;
 use spelling::Found;
 pub(crate) use spelling::Spelling;
@@ -119,11 +118,11 @@ impl Renderer {
             found?;
             let done;
             (done, pairs) = pairs.split_at(self.routes.distances.len());
-            let style = &script.spelling.style;
-            if (style.format, &style.fields[..]) == (Format::Text, &[Field::Distance]) {
-                self.write_distances(&style.no_path, spill)?;
-            } else {
-                self.write(script, done, spill)?;
+            match &script.spelling.distance_lines {
+                Some(lines) if lines.write(&self.routes.distances, &mut self.sheet)? => {
+                    spill.if_full(&mut self.sheet)?
+                }
+                _ => self.write(script, done, spill)?,
             }
         }
         Ok(())
@@ -199,30 +198,6 @@ impl Renderer {
             let (done, written) = replay.lines(pairs, no_path, room)?;
             sheet.advance(written);
             pairs = &pairs[done..];
-            spill.if_full(sheet)?;
-        }
-        Ok(())
-    }
-
-    /// Distances alone as text, where a line takes so little time that choosing its shape would show.
-    fn write_distances(&mut self, no_path: &str, spill: &mut Spill) -> Result<()> {
-        let (sheet, mut rest) = (&mut self.sheet, &self.routes.distances[..]);
-        while !rest.is_empty() {
-            let (room, mut end, mut done) = (sheet.room(4 * rest.len())?, 0, 0);
-            for line in rest.iter().map_while(|&distance| SMALL_NUMBERS.get(distance as usize)) {
-                room[end..end + 4].copy_from_slice(line);
-                (end, done) = (end + usize::from(line[3]), done + 1);
-            }
-            sheet.advance(end);
-            if let Some(&distance) = rest.get(done) {
-                if distance == NO_PATH {
-                    sheet.put(no_path.as_bytes())
-                } else {
-                    sheet.number(distance.into())
-                }?;
-                sheet.put(b"\n")?;
-            }
-            rest = rest.get(done + 1..).unwrap_or_default();
             spill.if_full(sheet)?;
         }
         Ok(())

@@ -94,15 +94,3 @@ impl Sheet {
         self.put(itoa::Buffer::new().format(number).as_bytes())
     }
 }
-
-/// Each number below 100 and a line feed, and in the last byte their length.
-pub(super) const SMALL_NUMBERS: [[u8; 4]; 100] = {
-    let (mut lines, mut number) = ([[0; 4]; 100], 0);
-    while number < 100 {
-        let (tens, ones) = (b'0' + number / 10, b'0' + number % 10);
-        lines[number as usize] =
-            if number < 10 { [ones, b'\n', 0, 2] } else { [tens, ones, b'\n', 3] };
-        number += 1;
-    }
-    lines
-};

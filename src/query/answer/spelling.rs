@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::Spill;
 use super::glossary::Glossary;
 use super::sheet::{Sheet, Snippet};
-use super::template::{Cursor, Part, Template, Words};
+use super::template::{Cursor, DistanceLines, Part, Template, Words};
 use crate::error::{Error, Result};
 use crate::label::{Labels, Pair};
 use crate::query::atlas::Atlas;
@@ -77,6 +77,7 @@ pub(crate) struct Spelling<'a> {
     moves: Frame,
     /// The same shape, for the usual answers of bulk input.
     pub(super) template: Option<Template>,
+    pub(super) distance_lines: Option<DistanceLines>,
 }
 
 impl<'a> Spelling<'a> {
@@ -101,6 +102,9 @@ impl<'a> Spelling<'a> {
                 .any(|field| matches!(field, Field::Path | Field::Predecessor | Field::Next));
         let spelling = Self {
             template: None,
+            distance_lines: (labels.is_some() && is_text && style.fields == [Field::Distance])
+                .then(|| DistanceLines::new(&style.no_path))
+                .flatten(),
             style: style.clone(),
             atlas,
             ends: (!is_text).then(|| [introduce("source", true), introduce("target", false)]),

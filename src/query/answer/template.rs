@@ -3,6 +3,8 @@
 //! Answers are first listed as numbers of pieces, and the list is then copied out with no branch on
 //! where one ends. It serves where every word is short and its format takes it as it is.
 
+use super::sheet::Sheet;
+use crate::error::Result;
 use crate::label::{Label, Labels, Pair};
 use crate::query::Field;
 use crate::route::{NO_PATH, Routes};
@@ -244,4 +246,40 @@ fn copy(pieces: &[Piece], list: &[u32], room: &mut [u8]) -> usize {
         },
     );
     end
+}
+
+/// Distances alone as text, where a line takes so little time that listing its pieces would show.
+pub(super) struct DistanceLines(Box<[Piece; 256]>);
+
+impl DistanceLines {
+    pub(super) fn new(no_path: &str) -> Option<Self> {
+        let (mut lines, mut digits) =
+            (Box::new([piece(no_path.as_bytes(), b"\n")?; 256]), itoa::Buffer::new());
+        for (distance, line) in (0u32..).zip(&mut lines[1..]) {
+            *line = piece(digits.format(distance).as_bytes(), b"\n")?;
+        }
+        Some(Self(lines))
+    }
+
+    /// Writes a line for each of `distances`, if it has them all, and says whether it did.
+    #[inline(never)]
+    pub(super) fn write(&self, distances: &[u32], sheet: &mut Sheet) -> Result<bool> {
+        // No path is all ones, which this takes round to the first line.
+        let place = |distance: u32| distance.wrapping_add(1);
+        if distances.iter().fold(0, |bits, &distance| bits | place(distance)) >= 256 {
+            return Ok(false);
+        }
+        let (lines, room, mut end) = (&*self.0, sheet.room(PIECE * distances.len())?, 0);
+        let line = |at: usize| &lines[place(distances[at]) as usize % 256];
+        in_fours(
+            distances.len(),
+            |at| (line(at), line(at)[PIECE - 1]),
+            |(line, length)| {
+                room[end..end + PIECE].copy_from_slice(line);
+                end += usize::from(length);
+            },
+        );
+        sheet.advance(end);
+        Ok(true)
+    }
 }
