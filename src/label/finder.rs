@@ -101,9 +101,11 @@ impl Finder {
     pub(crate) fn text(&self, texts: Texts, text: &[u8]) -> Option<State> {
         match self {
             Self::Hashed(hashed, hasher) => {
-                // Unlike `find`, this leaves no indirect call in the loop.
-                let mut candidates = hashed.iter_hash(hash_text(hasher, text));
-                let found = candidates.find(|&&state| are_same(texts.bytes(state as usize), text));
+                let found = hashed.find(
+                    hash_text(hasher, text),
+                    #[inline(always)]
+                    |&state| are_same(&texts.joined[texts.span(state as usize)], text),
+                );
                 found.copied().map(State)
             }
             Self::Sampled(sample) => sample.text(texts, text).map(State),
