@@ -50,7 +50,7 @@ pub(crate) fn input(bytes: &[u8], piece: usize) -> Input<'static> {
             self.0.read(&mut buffer[..most])
         }
     }
-    Input::new("in", Pieces(io::Cursor::new(bytes.into()), piece))
+    Input::with_pauses("in", Pieces(io::Cursor::new(bytes.into()), piece))
 }
 
 /// All that a run of the pipeline shows.

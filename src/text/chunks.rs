@@ -138,7 +138,8 @@ impl<'a> Chunker<'a> {
     }
 
     /// Fills `chunk` with the records that are ready, waiting only if there are none. It is left
-    /// empty at the end of the input. After `WouldBlock`, nothing is lost: call again.
+    /// empty at the end of the input. It gives `WouldBlock` at a pause, and also where much input
+    /// has given nothing, so no call reads without end. Nothing is then lost: call again.
     ///
     /// A line is given as soon as it is known to be over the limit, cut short but still over it.
     pub(crate) fn next(&mut self, chunk: &mut Chunk) -> io::Result<()> {
@@ -219,7 +220,10 @@ impl<'a> Chunker<'a> {
         self.ended = count == 0;
         let mut start = 0;
         if self.skip == Skip::RestOfLine {
-            let Some(end) = memchr2(b'\n', b'\r', &buffer[..count]) else { return Ok(0) };
+            // The line may never end, and the caller must get to report it.
+            let Some(end) = memchr2(b'\n', b'\r', &buffer[..count]) else {
+                return if self.ended { Ok(0) } else { Err(ErrorKind::WouldBlock.into()) };
+            };
             self.skip = if buffer[end] == b'\r' { Skip::LineFeed } else { Skip::Nothing };
             start = end + 1;
         }

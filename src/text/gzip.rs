@@ -55,7 +55,10 @@ impl<'a> Unpacker<'a> {
                 }
                 Self::Member(member) => match member.read(buffer) {
                     Ok(0) => {}
-                    Ok(count) => return Ok(count),
+                    Ok(count) => {
+                        member.get_mut().fruitless = 0;
+                        return Ok(count);
+                    }
                     Err(error) => {
                         let packed = member.get_mut();
                         match packed.failure.take() {
@@ -68,12 +71,12 @@ impl<'a> Unpacker<'a> {
                 },
                 Self::Between(packed) => {
                     // Tapes and tar pad with zeros, which gzip itself accepts.
-                    let next = packed.reader.fill_buf()?;
+                    let next = packed.next_bytes()?;
                     let zeros = next.iter().take_while(|&&byte| byte == 0).count();
                     if next.is_empty() {
                         *self = Self::Ended;
                     } else if zeros > 0 {
-                        packed.reader.consume(zeros);
+                        packed.consume(zeros);
                         continue;
                     }
                 }
@@ -91,7 +94,7 @@ impl<'a> Unpacker<'a> {
                     return Self::Plain(reader);
                 }
                 let reader = BufReader::with_capacity(PACKED_READ, reader);
-                Self::Between(Packed { reader, failure: None })
+                Self::Between(Packed { reader, failure: None, fruitless: 0 })
             }
             Self::Between(packed) => Self::Member(Box::new(GzDecoder::new(packed))),
             Self::Member(member) => Self::Between(member.into_inner()),
@@ -104,20 +107,33 @@ impl<'a> Unpacker<'a> {
 pub(super) struct Packed<'a> {
     reader: BufReader<Prefixed<'a>>,
     failure: Option<io::Error>,
+    /// The bytes used since any text came of them. Padding and empty blocks can go on for ever.
+    fruitless: usize,
+}
+
+impl Packed<'_> {
+    fn next_bytes(&mut self) -> io::Result<&[u8]> {
+        if self.fruitless > PACKED_READ {
+            self.fruitless = 0;
+            return Err(ErrorKind::WouldBlock.into());
+        }
+        self.reader.fill_buf()
+    }
 }
 
 impl BufRead for Packed<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.failure.is_some() {
-            return Err(ErrorKind::WouldBlock.into());
+        if self.failure.is_none() {
+            self.failure = self.next_bytes().err();
         }
-        self.reader.fill_buf().map_err(|failure| {
-            self.failure = Some(failure);
-            ErrorKind::WouldBlock.into()
-        })
+        match self.failure {
+            Some(_) => Err(ErrorKind::WouldBlock.into()),
+            None => Ok(self.reader.buffer()),
+        }
     }
 
     fn consume(&mut self, count: usize) {
+        self.fruitless += count;
         self.reader.consume(count);
     }
 }

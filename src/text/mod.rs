@@ -28,7 +28,7 @@ use crate::error::{Error, Result};
 pub use columns::ColumnChoice;
 #[cfg(feature = "import")]
 pub use encoding::Encoding;
-use stream::Gathering;
+use stream::{Gathering, Pausing};
 
 type Reader<'a> = Box<dyn Read + Send + 'a>;
 
@@ -56,14 +56,20 @@ impl<'a> Input<'a> {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if path == "-" {
-            return Ok(Self::new("standard input", Gathering::new(io::stdin())));
+            return Ok(Self::with_pauses("standard input", Gathering::new(io::stdin())));
         }
         let file = File::open(path).map_err(Error::io("read", path))?;
-        Ok(Self::new(path, Gathering::new(file)))
+        Ok(Self::with_pauses(path, Gathering::new(file)))
     }
 
-    /// What `reader` gives, which needs no buffer of its own.
+    /// What `reader` gives, which needs no buffer of its own. A read that comes up short is taken
+    /// for a pause: the queries so far are answered before the next read.
     pub fn new(name: impl Into<PathBuf>, reader: impl Read + Send + 'a) -> Self {
+        Self::with_pauses(name, Pausing::new(reader))
+    }
+
+    /// `reader` marks its own pauses, with `WouldBlock`.
+    pub(crate) fn with_pauses(name: impl Into<PathBuf>, reader: impl Read + Send + 'a) -> Self {
         Self { name: name.into(), reader: Box::new(reader), transcoder: None }
     }
 

@@ -1,12 +1,49 @@
 //! Makes a pipe that carries bulk input read like a file, and leaves one that does not prompt.
 
+use std::io::{self, ErrorKind, Read};
+use std::time::Duration;
+
 #[cfg(target_os = "linux")]
 pub(crate) use linux::Gathering;
 #[cfg(not(target_os = "linux"))]
-pub(crate) use other::Gathering;
+pub(crate) type Gathering<R> = Pausing<R>;
 
 /// A read this large is taken for part of a stream, not for a question that awaits its answer.
 const BULK: usize = 4096;
+
+/// For a reader that cannot be asked whether it has more. It gives `WouldBlock` once after a read
+/// that came up short, since the next may have to wait, so that its caller can first finish with
+/// what has come.
+pub(crate) struct Pausing<R> {
+    reader: R,
+    came_short: bool,
+}
+
+impl<R> Pausing<R> {
+    pub(crate) fn new(reader: R) -> Self {
+        Self { reader, came_short: false }
+    }
+}
+
+impl<R: Read> Read for Pausing<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if std::mem::take(&mut self.came_short) {
+            return Err(ErrorKind::WouldBlock.into());
+        }
+        loop {
+            match self.reader.read(buffer) {
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                    std::thread::sleep(Duration::from_millis(1));
+                }
+                Ok(count) => {
+                    self.came_short = (1..buffer.len().max(BULK)).contains(&count);
+                    return Ok(count);
+                }
+                failure => return failure,
+            }
+        }
+    }
+}
 
 #[cfg(target_os = "linux")]
 mod linux {
@@ -99,45 +136,6 @@ mod linux {
             self.widen_if_flowing(filled);
             self.last = filled;
             Ok(filled)
-        }
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-mod other {
-    use std::io::{self, ErrorKind, Read};
-    use std::time::Duration;
-
-    /// Gives `WouldBlock` once after a read that came up short, since the next may have to wait,
-    /// so that its caller can first finish with what has come.
-    pub(crate) struct Gathering<R> {
-        reader: R,
-        came_short: bool,
-    }
-
-    impl<R> Gathering<R> {
-        pub(crate) fn new(reader: R) -> Self {
-            Self { reader, came_short: false }
-        }
-    }
-
-    impl<R: Read> Read for Gathering<R> {
-        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            if std::mem::take(&mut self.came_short) {
-                return Err(ErrorKind::WouldBlock.into());
-            }
-            loop {
-                match self.reader.read(buffer) {
-                    Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                        std::thread::sleep(Duration::from_millis(1));
-                    }
-                    Ok(count) => {
-                        self.came_short = (1..buffer.len().max(super::BULK)).contains(&count);
-                        return Ok(count);
-                    }
-                    failure => return failure,
-                }
-            }
         }
     }
 }

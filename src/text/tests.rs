@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use flate2::{Compression, GzBuilder};
 use proptest::prelude::*;
 
+use super::chunks::{Chunk, Chunker};
 use super::header::Columns;
 use super::lines::Lines;
 use super::record::Multiline;
@@ -48,8 +49,10 @@ fn notes() -> Option<Multiline> {
 
 /// Each record with its first line's number. Only those after the first may have line breaks.
 fn records(bytes: &[u8], piece: usize) -> Result<Vec<(u64, String)>> {
-    let mut lines =
-        Lines::new(Input::new("in", Halting { bytes, piece, halted: false }), MAX_LINE_BYTES);
+    let mut lines = Lines::new(
+        Input::with_pauses("in", Halting { bytes, piece, halted: false }),
+        MAX_LINE_BYTES,
+    );
     lines.peek(9)?;
     let mut found = Vec::new();
     while let number = lines.number + 1
@@ -140,5 +143,24 @@ fn a_line_is_given_before_more_is_read() {
         let mut lines = Lines::new(Input::new("in", sent.chain(Waiting)), MAX_LINE_BYTES);
         lines.set_multiline(notes());
         assert_eq!(lines.next().unwrap().unwrap(), b"\"1,2");
+    }
+}
+
+#[test]
+fn input_that_gives_nothing_is_not_read_without_end() {
+    let mut open = GzBuilder::new().write(Vec::new(), Compression::fast());
+    open.write_all(b"1 2\n").and_then(|()| open.flush()).unwrap();
+    let (whole, empty_member, empty_block) = (gzip(b"1 2\n"), gzip(b""), b"\0\0\0\xff\xff");
+    let floods: [(&[u8], &[u8]); 4] =
+        [(b"", b"x"), (&whole, b"\0"), (&whole, &empty_member), (open.get_ref(), empty_block)];
+    for (start, nothing) in floods {
+        let flood = nothing.repeat((4 << 20) / nothing.len());
+        let input = Input::with_pauses("in", start.chain(&flood[..]).chain(Waiting));
+        let (mut chunker, mut chunk) = (Chunker::new(input, MAX_LINE_BYTES), Chunk::default());
+        chunker.wait(&mut chunk, "in".as_ref()).unwrap();
+        assert!(!chunk.bytes().is_empty());
+        for _ in 0..3 {
+            assert_eq!(chunker.next(&mut chunk).unwrap_err().kind(), ErrorKind::WouldBlock);
+        }
     }
 }

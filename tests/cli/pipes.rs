@@ -50,6 +50,20 @@ fn a_bad_line_ends_the_run_while_the_input_stays_open() {
 }
 
 #[test]
+fn a_bad_line_ends_the_run_though_what_follows_never_ends() {
+    let scratch = Scratch::with_tables();
+    scratch.write("in", "1 2\n".repeat(99_000));
+    for (input, message) in [
+        ("cat in /dev/zero", "line 99001: the line is longer"),
+        ("(cat in; echo 1 x) | gzip | cat - /dev/zero", "line 99001: `x`"),
+    ] {
+        for show in ["distance", "moves"] {
+            scratch.ends(&format!("{input} | hopq dslr --threads 4 --show {show}"), 2, message);
+        }
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_a_run_quietly() {
     let scratch = Scratch::with_tables();
     for writer in [

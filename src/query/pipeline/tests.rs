@@ -1,6 +1,10 @@
 //! Answers against a textbook search, by every path through the pipeline.
 
 use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -10,6 +14,7 @@ use crate::label::LabelList;
 use crate::query::failover::Failover;
 use crate::query::{Answerer, Field, Format, Style};
 use crate::testing::{graph, input, seeded};
+use crate::text::Input;
 use crate::text::spell::Syntax;
 use crate::{Coverage, Generator, Label, State, Table};
 
@@ -291,14 +296,14 @@ struct Gauge {
     largest: usize,
 }
 
-impl std::io::Write for Gauge {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+impl Write for Gauge {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.largest = self.largest.max(bytes.len());
         self.left = self.left.checked_sub(bytes.len()).ok_or(std::io::ErrorKind::BrokenPipe)?;
         Ok(bytes.len())
     }
 
-    fn flush(&mut self) -> std::io::Result<()> {
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }
@@ -326,4 +331,19 @@ fn long_answers_are_held_by_their_bytes() {
         .unwrap();
     assert_eq!(gauge.left, 0);
     assert!(gauge.largest <= super::HELD_OUTPUT / 2 + 200_200, "{}", gauge.largest);
+}
+
+#[test]
+fn a_callers_pipe_that_stays_open_keeps_nothing_waiting() {
+    let table = Table::open("data/primes-4.hop").unwrap();
+    let ((reader, mut writer), (sender, receiver)) = (io::pipe().unwrap(), mpsc::channel());
+    writer.write_all(("1033 8179\n".repeat(1000) + "1033 x\n").as_bytes()).unwrap();
+    thread::spawn(move || {
+        let mut answers = Vec::new();
+        let outcome =
+            Answerer::new(&table).threads(4).stream(Input::new("in", reader), &mut answers);
+        sender.send((outcome.is_err(), answers))
+    });
+    let ended = receiver.recv_timeout(Duration::from_secs(60));
+    assert_eq!(ended, Ok((true, b"6\n".repeat(1000))));
 }
