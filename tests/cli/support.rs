@@ -1,13 +1,17 @@
 //! Runs shell lines in a scratch folder, with the binaries on the path.
 
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
-use std::{env, fs};
+use std::sync::{LazyLock, mpsc};
+use std::time::Duration;
+use std::{env, fs, thread};
 
+use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const HANG: Duration = Duration::from_secs(300);
 
 /// The four-digit tables, made afresh once for each run. No test may change them.
 pub static TABLES: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -101,8 +105,16 @@ impl Scratch {
     }
 }
 
+/// Runs `command`. One that hangs is killed with its children, and fails the test.
 pub fn outcome(mut command: Command) -> Outcome {
-    let output = command.output().unwrap();
+    command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let (child, (sender, receiver)) = (command.spawn().unwrap(), mpsc::channel());
+    let group = Pid::from_child(&child);
+    thread::spawn(move || sender.send(child.wait_with_output().unwrap()));
+    let output = receiver.recv_timeout(HANG).unwrap_or_else(|_| {
+        kill_process_group(group, Signal::KILL).unwrap();
+        panic!("this hangs: {:?}", command.get_args().last())
+    });
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Outcome { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
 }
