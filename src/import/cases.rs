@@ -225,6 +225,10 @@ fn doubtful_edge_lists_are_refused_at_their_line() {
         ("a b\nc,d e\n", "line 2: `c,d e` mixes separators"),
         ("from;to\n1,033\n", "line 2: `1,033` could be one value or two"),
         ("from,to\nParis,Rome\nNew York\n", "line 3: `New York` could be one value or two"),
+        ("from,to\nParis,Rome\nNew York\nNew York\n", "line 3: `New York` could be one"),
+        ("Le Mans,Rome\nRome Termini\nRome,Oslo\n", "line 2: `Rome Termini` could be one"),
+        ("Le Mans,Le\nLe Mans\nMans,Le\n", "line 2: `Le Mans` could be one"),
+        ("from,to\nLe Mans,Rome\nNew York City\n", "line 3: `New York City` could be one"),
         ("from,to,note\na,b,\"x\ny\"\nc,d,\"z\ne,f,g\n", "line 4: `c,d,\"z` has a quote"),
         ("a b\x1b[0m\n", "line 1: the label `b\\u{1b}[0m` has a control character"),
         ("source,target\n", "has no edges"),
@@ -232,6 +236,16 @@ fn doubtful_edge_lists_are_refused_at_their_line() {
         (&titled("id,from,to\n1,2,3"), "line 121: this looks like a header, past the limit"),
     ];
     are_refused(EdgeList::new(), &cases);
+}
+
+#[test]
+fn a_row_without_the_separator_is_an_edge_between_known_labels() {
+    let cases = [
+        ("Le Mans,Rome\nOslo Rome\nRome,Oslo\n", "Le Mans>Rome Oslo>Rome Rome>Oslo", ""),
+        ("id;from;to\n1;Le Mans;Rome\n2,Rome,Le Mans\n", "Le Mans>Rome Rome>Le Mans", ""),
+        ("\tsource\ttarget\n0 a b\n1\tb\ta\n", "a>b b>a", ""),
+    ];
+    are_read(EdgeList::new(), &cases);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod hindsight;
 mod reader;
 mod shape;
+mod strays;
 mod top;
 
 use super::collector::Collector;

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use super::hindsight::Hindsight;
 use super::shape::Shape;
+use super::strays::Strays;
 use crate::error::{Error, ImportError, Result, TextError};
 use crate::import::collector::Collector;
 use crate::import::declared::is_any;
 use crate::import::{Doubt, weight};
-use crate::label::Label;
 use crate::limits::MAX_TITLE_LINES;
 use crate::text::fields::{self, Field, Separator};
 use crate::text::header::Columns;
@@ -27,8 +27,7 @@ pub(super) struct Reader<'a, 'o> {
     /// Whether a row's `Type` was a direction, and the first that was not, with its line.
     is_gephi: bool,
     other_type: Option<(String, u64)>,
-    /// How many of the labels are known to have no space and no comma.
-    unbroken_labels: usize,
+    strays: Strays,
     has_doubted_comment: bool,
 }
 
@@ -43,7 +42,7 @@ impl<'a, 'o> Reader<'a, 'o> {
             fields: Vec::new(),
             is_gephi: false,
             other_type: None,
-            unbroken_labels: 0,
+            strays: Strays::new(shape.byte()),
             has_doubted_comment: false,
         }
     }
@@ -71,8 +70,11 @@ impl<'a, 'o> Reader<'a, 'o> {
             self.out.report.warn(number, Doubt::CommentMayBeLabel);
         }
         let mut fields = fields::recycle(std::mem::take(&mut self.fields));
-        let outcome =
-            self.split(&cut.cells, &mut fields).and_then(|()| self.edge(line, &fields, number));
+        let outcome = match self.split(&cut.cells, &mut fields) {
+            Ok(true) => self.stray_edge(&cut.cells, &fields, number),
+            Ok(false) => self.edge(line, &fields, number),
+            Err(error) => Err(error),
+        };
         if outcome.is_err()
             && self.shape.header.is_none()
             && self.out.options.header.is_none()
@@ -106,15 +108,16 @@ impl<'a, 'o> Reader<'a, 'o> {
         is_full && !next.is_ascii_whitespace() && *next != b'#' && !is_struck_out
     }
 
-    /// A row that lacks the file's separator may have another, where that leaves one reading.
-    fn split<'b>(&mut self, line: &'b [u8], fields: &mut Vec<Field<'b>>) -> Result<()> {
+    /// A row that lacks the file's separator may have another. Says whether it could then be one
+    /// label as well.
+    fn split<'b>(&self, line: &'b [u8], fields: &mut Vec<Field<'b>>) -> Result<bool> {
         let settled = self.shape.dialect.separator;
         let has_it = match settled {
             Separator::Blanks => memchr::memchr2(b',', b';', line).is_none(),
             _ => memchr::memchr(self.shape.byte(), line).is_some(),
         };
         if has_it {
-            return fields::split(line, settled, fields);
+            return fields::split(line, settled, fields).map(|()| false);
         }
         let own = Separator::choose_surely(Some(settled.for_columns()), line)?;
         if settled == Separator::Blanks {
@@ -123,32 +126,21 @@ impl<'a, 'o> Reader<'a, 'o> {
             return if is_mixed {
                 Err(ImportError::MixedSeparators { line: line.into() }.into())
             } else {
-                Ok(())
+                Ok(false)
             };
         }
         fields::split(line, own, fields)?;
-        let may_be_one_label =
-            matches!(own, Separator::Blanks | Separator::Byte(b',')) && fields.len() > 1;
-        if may_be_one_label && !self.are_plainly_labels(line, &fields[..2]) {
-            return Err(
-                TextError::TwoReadings { line: line.into(), separator: self.shape.byte() }.into()
-            );
-        }
-        Ok(())
+        Ok(matches!(own, Separator::Blanks | Separator::Byte(b',')) && fields.len() > 1)
     }
 
-    /// Whether a pair cannot well be the halves of one label, as `New York` can.
-    fn are_plainly_labels(&mut self, line: &[u8], pair: &[Field]) -> bool {
-        let builder = &self.out.builder;
-        let is_unbroken = |&state: &usize| !matches!(builder.label(state), Label::Text(text) if text.contains([' ', ',']));
-        self.unbroken_labels +=
-            (self.unbroken_labels..builder.state_count()).take_while(is_unbroken).count();
-        let is_known =
-            |field: &Field| str::from_utf8(&field.bytes).is_ok_and(|text| builder.has(text));
-        pair.iter().any(|field| field.quoted)
-            || pair.iter().all(|field| field.bytes.iter().all(u8::is_ascii_digit))
-            || self.unbroken_labels == builder.state_count()
-                && (pair.iter().any(is_known) || !line.contains(&b' '))
+    fn stray_edge(&mut self, line: &[u8], fields: &[Field], number: u64) -> Result<()> {
+        let is_plain = self.strays.is_plain(line, &fields[..2], &self.out.builder);
+        let first_move = self.out.builder.moves().len();
+        let added = self.edge(line, fields, number);
+        if !is_plain {
+            self.strays.doubt(line, number, added.is_ok().then_some(first_move))?;
+        }
+        added.and_then(|()| self.strays.note(first_move..self.out.builder.moves().len()))
     }
 
     fn edge(&mut self, line: &[u8], fields: &[Field], number: u64) -> Result<()> {
@@ -253,6 +245,7 @@ impl<'a, 'o> Reader<'a, 'o> {
                 Error::from(ImportError::UnknownDirection { text }).on_line(&self.out.file, line)
             );
         }
+        self.strays.review(&self.out.builder, &self.out.file)?;
         self.shape.describe(
             self.hindsight.widest,
             self.is_gephi,
