@@ -99,6 +99,15 @@ fn a_header_past_the_limit_on_titles_ends_even_a_run_that_keeps_going() {
 }
 
 #[test]
+fn a_number_among_titles_is_no_count() {
+    let scratch = Scratch::with_tables();
+    for titles in ["Run1,Run2,x\n2024\n", "2024\nRun1,Run2,x\n", "Runs\n2024\n"] {
+        scratch.write("in", format!("{titles}from,to\n1,16\n"));
+        assert_eq!(scratch.ok("hopq dslr in"), "DDDD\n");
+    }
+}
+
+#[test]
 fn gzip_is_unpacked_and_must_be_whole() {
     let scratch = Scratch::with_tables();
     scratch.ok("(echo 1 16 | gzip; echo 1 2 | gzip) > in");

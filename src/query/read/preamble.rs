@@ -61,6 +61,8 @@ impl Held {
 struct Top {
     dialect: Dialect,
     header: Vec<u8>,
+    /// Whether `header` is a title too, should another follow.
+    is_guess: bool,
     count: Option<(u64, u64)>,
     held: Vec<Held>,
 }
@@ -84,7 +86,7 @@ pub(crate) fn read<'a>(input: Input<'a>, atlas: &dyn Atlas, reading: &Reading) -
     }
     top.dialect.past_titles = !is_settled && top.held.len() == MAX_TITLE_LINES;
     top.settle_by_row();
-    let Top { dialect, header, count, held } = top;
+    let Top { dialect, header, count, held, .. } = top;
     let lines_above = held.first().map_or(lines.number, |line| line.number - 1);
     let mut first = Chunk::default();
     for line in held {
@@ -108,7 +110,7 @@ impl Top {
             }
             _ => {}
         }
-        Ok(Self { dialect, header: Vec::new(), count: None, held: Vec::new() })
+        Ok(Self { dialect, header: Vec::new(), is_guess: false, count: None, held: Vec::new() })
     }
 
     /// Takes the next line into account, and says whether that settles everything.
@@ -116,7 +118,7 @@ impl Top {
         let titles = self.held.iter().filter(|line| line.is_title()).count();
         match line.kind {
             Kind::Header { trust: trust @ (Trust::Sure | Trust::Sentence), .. } => {
-                self.count.take_if(|_| titles > 0);
+                self.count.take_if(|_| titles > 0 || self.is_guess);
                 self.adopt(line);
                 self.held.clear();
                 return trust == Trust::Sure;
@@ -156,6 +158,7 @@ impl Top {
         if let Kind::Header { separator, columns, trust } = line.kind {
             let text = lines::content(&line.text).unwrap_or_default();
             self.header = first::uncommented(text, self.dialect.separator).into();
+            self.is_guess = trust == Trust::IfFirst;
             self.dialect = Dialect { columns, has_header: true, ..self.dialect };
             // Two names of the user's own may well be followed by rows that are lined up with tabs.
             if trust != Trust::AboveData || columns.count > 2 || separator != Separator::Byte(b'\t')
