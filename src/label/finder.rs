@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hasher};
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::sample::Sample;
+use super::short::ShortTexts;
 use super::{Label, Labels, State, Texts};
 
 /// Numbers below this get an array rather than a hash table: at most 12 MB.
@@ -17,8 +18,8 @@ pub(crate) enum Finder {
     Counting(u32),
     /// By label: its state plus one, or 0.
     Dense(Vec<u32>),
-    /// States by the hash of their label.
-    Hashed(HashTable<u32>, DefaultHashBuilder),
+    /// States by the hash of their label, and a faster way to many short ones.
+    Hashed(HashTable<u32>, DefaultHashBuilder, Option<ShortTexts>),
     Sampled(Sample),
 }
 
@@ -54,7 +55,12 @@ impl Finder {
         for state in 0..states {
             hashed.insert_unique(hash(&state), state, hash);
         }
-        Self::Hashed(hashed, hasher)
+        let short = if let Labels::Texts(texts) = labels { ShortTexts::new(texts) } else { None };
+        Self::Hashed(hashed, hasher, short)
+    }
+
+    pub(crate) fn short_texts(&self) -> Option<&ShortTexts> {
+        if let Self::Hashed(_, _, short) = self { short.as_ref() } else { None }
     }
 
     /// As [`Labels::find`], where `labels` are those that it was built from.
@@ -75,7 +81,7 @@ impl Finder {
         match self {
             Self::Counting(states) => (number < (*states).into()).then_some(State(number as u32)),
             Self::Dense(dense) => listed(dense, number),
-            Self::Hashed(hashed, hasher) => {
+            Self::Hashed(hashed, hasher, _) => {
                 let is_it = |&state: &u32| numbers[state as usize] == number.to_le_bytes();
                 hashed.find(hasher.hash_one(number), is_it).copied().map(State)
             }
@@ -100,7 +106,7 @@ impl Finder {
     #[inline(always)]
     pub(crate) fn text(&self, texts: Texts, text: &[u8]) -> Option<State> {
         match self {
-            Self::Hashed(hashed, hasher) => {
+            Self::Hashed(hashed, hasher, _) => {
                 let found = hashed.find(
                     hash_text(hasher, text),
                     #[inline(always)]

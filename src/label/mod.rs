@@ -4,6 +4,7 @@ mod compose;
 pub(crate) mod finder;
 mod list;
 mod sample;
+pub(crate) mod short;
 
 use std::fmt;
 

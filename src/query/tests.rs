@@ -124,6 +124,7 @@ fn the_fast_path_takes_every_usual_form_and_returns_after_a_stray_line() {
     let tables = [
         (LabelList::numbers([7, 1234]), ["7", "1234"]),
         (LabelList::numbers([7, 1 << 40]), ["7", "1099511627776"]),
+        (LabelList::texts(["cold", "warm"]), ["cold", "warm"]),
         (LabelList::texts(["cold", "wärm"]), ["cold", "wärm"]),
         (LabelList::texts(["a", &long]), ["a", &long]),
     ];

@@ -30,9 +30,9 @@ pub(super) fn digits(bytes: &[u8; 64]) -> u64 {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) fn unusual(bytes: &[u8; 64]) -> u64 {
-    let ([low, high], space): ([__m256i; 2], _) = (cast(*bytes), _mm256_set1_epi8(b' ' as i8));
-    bits(_mm256_cmpgt_epi8(space, low), _mm256_cmpgt_epi8(space, high))
+pub(super) fn below(bytes: &[u8; 64], least: u8) -> u64 {
+    let ([low, high], least): ([__m256i; 2], _) = (cast(*bytes), _mm256_set1_epi8(least as i8));
+    bits(_mm256_cmpgt_epi8(least, low), _mm256_cmpgt_epi8(least, high))
 }
 
 #[inline]

@@ -82,15 +82,15 @@ impl Digits {
         portable::passing(bytes, |byte| byte.is_ascii_digit())
     }
 
-    /// The bytes that are below a space or beyond ASCII.
+    /// The bytes that are below `least`, which is ASCII, or are beyond ASCII.
     #[inline(always)]
-    pub(crate) fn unusual(self, bytes: &[u8; 64]) -> u64 {
+    pub(crate) fn below(self, bytes: &[u8; 64], least: u8) -> u64 {
         #[cfg(target_arch = "x86_64")]
         if self.0 != Level::Portable {
             // SAFETY: as in `equal`.
-            return unsafe { avx2::unusual(bytes) };
+            return unsafe { avx2::below(bytes, least) };
         }
-        portable::passing(bytes, |byte| (byte as i8) < b' ' as i8)
+        portable::passing(bytes, |byte| (byte as i8) < least as i8)
     }
 
     /// The value of the digits that each word starts with, or 0 if there are none.
@@ -136,7 +136,7 @@ mod tests {
                         four,
                         one,
                         find.equal(&bytes, b'\n'),
-                        find.unusual(&bytes),
+                        find.below(&bytes, b' '),
                     ]
                 });
                 assert_eq!(found, expected, "{isa:?}");

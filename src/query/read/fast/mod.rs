@@ -8,7 +8,6 @@ mod split;
 use super::careful::Grammar;
 use super::dialect::Dialect;
 use crate::format::Coverage;
-use crate::label::finder::Finder;
 use crate::label::{Labels, Pair, State};
 use crate::simd::Isa;
 use crate::text::chunks::take_line;
@@ -51,14 +50,18 @@ impl Fast {
         }
         let (dialect, above, limit) = (&grammar.dialect, pairs.len(), limit.min(self.reach));
         let mut rest = *bytes;
-        let mut read = match (labels, dialect.is_reversed()) {
-            (Labels::Numbers(labels), Some(reversed)) => {
-                let numbers = self.clean.lines(&mut rest, limit);
-                append(numbers, finder, labels, reversed, pairs);
-                numbers.len() / 2
+        let indices = match (labels, finder.short_texts()) {
+            _ if dialect.is_reversed().is_none() => &mut [],
+            (Labels::Numbers(labels), _) => {
+                let numbers = self.clean.numbers(&mut rest, limit);
+                finder.renumber(labels, numbers);
+                numbers
             }
-            _ => 0,
+            (_, Some(texts)) => self.clean.words(texts, &mut rest, limit),
+            (_, None) => &mut [],
         };
+        append(indices, labels.len(), dialect.is_reversed() == Some(true), pairs);
+        let mut read = indices.len() / 2;
         let mut is_wasteful = false;
         if read == 0 {
             is_wasteful = !self.splitter.take(dialect, (finder, labels), &mut rest, pairs, limit);
@@ -86,22 +89,15 @@ impl Fast {
     }
 }
 
-/// Appends the pairs of `numbers`, up to the first number that is no state.
-fn append(
-    numbers: &mut [u32],
-    finder: &Finder,
-    labels: &[[u8; 8]],
-    reversed: bool,
-    pairs: &mut Vec<Pair>,
-) {
-    finder.renumber(labels, numbers);
-    let is_state = |&index: &u32| index < labels.len() as u32;
-    let mut lines = numbers.len() / 2;
+/// Appends the pairs of `indices`, up to the first that is past the `states`.
+fn append(indices: &mut [u32], states: usize, reversed: bool, pairs: &mut Vec<Pair>) {
+    let is_state = |&index: &u32| index < states as u32;
+    let mut lines = indices.len() / 2;
     // Unlike `any`, a fold is vectorised.
-    if numbers.iter().fold(false, |any, index| any | !is_state(index)) {
-        lines = numbers.iter().take_while(|index| is_state(index)).count() / 2;
+    if indices.iter().fold(false, |any, index| any | !is_state(index)) {
+        lines = indices.iter().take_while(|index| is_state(index)).count() / 2;
     }
-    let found = &mut numbers.as_chunks_mut().0[..lines];
+    let found = &mut indices.as_chunks_mut().0[..lines];
     if reversed {
         found.iter_mut().for_each(|pair| pair.reverse());
     }

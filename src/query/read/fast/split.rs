@@ -130,7 +130,7 @@ fn find_ends(find: Digits, cut: Cut, text: &[u8], ends: &mut [u32], lines: usize
             quotes & inside & !starts | (closes << 1 | after_close) & !marks | breaks & inside;
         if let Some(rivals) = &cut.rivals {
             faults |= find.among(block, rivals) & !separators & !inside | found & starts;
-            odd |= find.unusual(block) & !breaks;
+            odd |= find.below(block, b' ') & !breaks;
         }
         found &= !faults & faults.wrapping_sub(1);
         count += found.count_ones() as usize;
