@@ -104,8 +104,12 @@ impl TableRef<'_> {
     }
 
     /// Fills `spots` and `distances` for up to a batch of `pairs`.
-    #[inline(always)]
-    fn look_up(&self, pairs: &[Pair], spots: &mut [Spot], distances: &mut [u32]) -> Result<()> {
+    pub(super) fn look_up(
+        &self,
+        pairs: &[Pair],
+        spots: &mut [Spot],
+        distances: &mut [u32],
+    ) -> Result<()> {
         let cells = self.cells();
         self.locate(&cells, pairs, spots)?;
         cells

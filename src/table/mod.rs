@@ -3,6 +3,7 @@
 pub(crate) mod batch;
 pub(crate) mod cells;
 mod checked;
+pub(crate) mod descent;
 pub(crate) mod guard;
 mod lookup;
 #[allow(unsafe_code)]

@@ -15,6 +15,7 @@ use crate::format::Coverage;
 use crate::label::Pair;
 use crate::route::{Routes, Ways};
 use crate::table::cells::BATCH_PAIRS;
+use crate::table::descent::UNCOUNTED;
 use crate::table::sorted::{Replay, Wanted};
 pub(crate) use kept::Kept;
 pub(crate) use sheet::Sheet;
@@ -79,6 +80,7 @@ pub(crate) struct Renderer {
     pub rows: Rows,
     routes: Routes,
     hops: Vec<u32>,
+    counts: Vec<u64>,
     ways: Ways,
 }
 
@@ -150,6 +152,14 @@ impl Renderer {
     fn write(&mut self, script: &Script, pairs: &[Pair], spill: &mut Spill) -> Result<()> {
         let hops = (!matches!(script.need, Need::Route(_))).then_some(&self.hops[..]);
         let (sheet, mut cursor) = (&mut self.sheet, Cursor::default());
+        let style = &script.spelling.style;
+        self.counts.clear();
+        if let Some(table) =
+            script.source.first.table().filter(|_| style.counts() && style.all.is_none())
+        {
+            // Damage is met again below, at the pair that it spoils.
+            _ = table.find_counts(pairs, &mut self.counts);
+        }
         while cursor.pair < pairs.len() {
             if let (Some(template), None) = (&script.spelling.template, &script.kept) {
                 let (before, room) = (cursor.pair, sheet.room(Template::ROOM)?);
@@ -162,12 +172,13 @@ impl Renderer {
             }
             let pair = pairs[cursor.pair];
             let found = Found::new(pair, &self.routes, hops, cursor);
+            let known = self.counts.get(cursor.pair).filter(|&&count| count != UNCOUNTED);
             cursor = Cursor {
                 pair: cursor.pair + 1,
                 place: cursor.place + Routes::places(found.distance),
             };
-            let (start, mut count) = (sheet.len(), None);
-            if script.spelling.style.counts() {
+            let (start, mut count) = (sheet.len(), known.map(|&count| count.into()));
+            if style.counts() && count.is_none() {
                 script.source.run(&mut |atlas| atlas.find_ways(pair, &mut self.ways))?;
                 count = Some(self.ways.count());
             }

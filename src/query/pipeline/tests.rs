@@ -13,7 +13,8 @@ use super::{Outlet, run};
 use crate::label::LabelList;
 use crate::query::failover::Failover;
 use crate::query::{Answerer, Field, Format, Style};
-use crate::testing::{graph, input, seeded};
+use crate::table::descent::UNCOUNTED;
+use crate::testing::{bytes_of, graph, input, seeded};
 use crate::text::Input;
 use crate::text::spell::Syntax;
 use crate::{Coverage, Generator, Label, State, Table};
@@ -252,9 +253,13 @@ proptest! {
     #[test]
     fn counts_and_lists_are_those_of_trying_every_sequence(puzzle in puzzles(8), limit in prop_oneof![1..4u64, Just(1000)]) {
         let table = puzzle.table();
-        for pair in held_pairs(&table, 12) {
+        let (pairs, mut together) = (held_pairs(&table, 12), Vec::new());
+        table.find_counts(&Vec::from_iter(pairs.iter().map(|pair| (State(pair.0), State(pair.1)))), &mut together).unwrap();
+        prop_assert_eq!(together.len(), pairs.len());
+        for (pair, together) in pairs.into_iter().zip(together) {
             let walks = puzzle.textbook(pair).map(|path| puzzle.walks(pair, path.len()));
             let count = walks.as_ref().map_or(0, Vec::len);
+            prop_assert_eq!(together, count as u64);
             let list = |field| walks.as_ref().map(|walks| {
                 let mut list: Vec<Value> = Vec::new();
                 for value in walks.iter().map(|walk| puzzle.value(field, pair.0, walk)) {
@@ -280,6 +285,27 @@ fn braid() -> Table {
     let moves = (0..200).flat_map(|from| (0..3).map(move |name| (from, from + 1, name))).collect();
     Puzzle { labels: LabelList::numbers(0..201), names: NAMES[0], moves, coverage: Coverage::Whole }
         .table()
+}
+
+#[test]
+fn pairs_that_crowd_a_level_are_counted_one_by_one() {
+    // From 0 through two layers of a hundred to 201, with every move between neighbouring layers.
+    let layers = [0..1, 1..101, 101..201, 201..202];
+    let moves = layers.windows(2).flat_map(|pair| {
+        pair[0].clone().flat_map(|from| pair[1].clone().map(move |to| (from, to, 0)))
+    });
+    let table = Table::from_bytes(bytes_of(&graph(
+        LabelList::numbers(0..202),
+        &[],
+        &Vec::from_iter(moves),
+    )))
+    .unwrap();
+    let mut counts = Vec::new();
+    table.find_counts(&[(State(0), State(201)); 3], &mut counts).unwrap();
+    assert_eq!(counts, [10_000, 10_000, UNCOUNTED]);
+    let style = Style { fields: vec![Field::Count], ..Style::default() };
+    let answers = stream(&table, &style, 1, &b"0 201\n1 201\n201 0\n".repeat(50)).0;
+    assert_eq!(answers, "10000\n100\n0\n".repeat(50));
 }
 
 #[test]
