@@ -1,6 +1,8 @@
 //! Reads the text files that people really have: gzipped or not, and with any line end, encoding or
 //! separator.
 
+#[cfg(feature = "query")]
+pub(crate) mod cells;
 pub(crate) mod chunks;
 mod columns;
 mod decode;

@@ -1,12 +1,12 @@
 //! The careful path: what any one line of queries means.
 
-use super::cells::split_whole;
 use super::dialect::Dialect;
 use super::suggest;
 use crate::error::Result;
 use crate::label::finder::Finder;
 use crate::label::{Label, LabelKind, Labels, Pair, State};
 use crate::query::atlas::Atlas;
+use crate::text::cells::split_whole;
 use crate::text::fields::{self, Field, Separator};
 use crate::text::{lines, value};
 

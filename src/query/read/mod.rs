@@ -2,7 +2,6 @@
 
 pub(crate) mod batch;
 pub(crate) mod careful;
-pub(crate) mod cells;
 pub(crate) mod dialect;
 mod fast;
 mod first;

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::careful::Grammar;
-use super::cells::split_whole;
 use super::dialect::{Dialect, Reading};
 use super::first::{self, Kind, Trust};
 use crate::error::{Error, QueryError, Result};
 use crate::limits::{MAX_LINE_BYTES, MAX_TITLE_LINES};
 use crate::query::atlas::Atlas;
+use crate::text::cells::split_whole;
 use crate::text::chunks::{Chunk, Chunker};
 use crate::text::fields::{Field, Separator};
 use crate::text::header::Columns;

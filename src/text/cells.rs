@@ -1,7 +1,7 @@
 //! Gives the cells of a row as they were written, where fields are trimmed and may be dropped.
 
+use super::fields::{self, Field, Separator};
 use crate::error::Result;
-use crate::text::fields::{self, Field, Separator};
 
 /// As `fields::split`, but delimited cells keep their padding, and empty ones at the end stay.
 pub(crate) fn split_whole<'a>(
