@@ -4,16 +4,13 @@ use std::path::PathBuf;
 
 use super::lists::listed;
 use super::options::{Common, TableArgs};
-use super::progress::with_bar;
-use crate::shared::exit::say;
 use crate::shared::place::Place;
 use crate::shared::{Result, stdio};
 use hoptable::error::JudgeError;
 use hoptable::judge::Cases;
 use hoptable::list::states_in_lines;
-use hoptable::message::shown;
 use hoptable::text::Input;
-use hoptable::{Error, Generator, State, Table};
+use hoptable::{Error, State, Table};
 
 /// Write a judge's input: a count line, then pairs
 #[derive(clap::Args)]
@@ -89,9 +86,7 @@ fn write(args: &Args) -> Result<()> {
 /// The table at `place`, generated first if it is a small built-in one that is not there.
 fn provide(place: &Place, common: &Common) -> Result<Table> {
     if let Some(built_in) = place.built_in().filter(|it| it.is_modest() && !it.path().exists()) {
-        say(format_args!("generating {}", shown(built_in.path())));
-        let generate = |progress| built_in.generate(Generator::new().progress(progress));
-        common.on_pool(|| with_bar(&built_in.puzzle().to_string(), generate))?;
+        common.generate(built_in, None)?;
     }
     place.open()
 }

@@ -5,11 +5,14 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::graph_args::GraphArgs;
+use super::progress::with_bar;
 use crate::shared::exit::say;
 use crate::shared::place::Place;
 use crate::shared::request::parse_threads;
 use crate::shared::{Failure, Result};
-use hoptable::{Error, Graph, Table};
+use hoptable::message::shown;
+use hoptable::store::BuiltIn;
+use hoptable::{Error, Generator, Graph, Table};
 
 #[derive(clap::Args)]
 pub(super) struct Common {
@@ -25,6 +28,16 @@ impl Common {
     /// Runs `work` on a pool of the threads asked for.
     pub(super) fn on_pool<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         self.pool().build().map_err(no_threads)?.install(work)
+    }
+
+    /// Generates a built-in table that is needed, and says why: it is missing, or has `damage`.
+    pub(super) fn generate(&self, built_in: &BuiltIn, damage: Option<&Error>) -> Result<()> {
+        match damage {
+            Some(error) => say_damaged(error, "rebuilding it"),
+            None => say(format_args!("generating {}", shown(built_in.path()))),
+        }
+        let generate = |progress| built_in.generate(Generator::new().progress(progress));
+        self.on_pool(|| with_bar(&built_in.puzzle().to_string(), generate)).map(drop)
     }
 
     /// Gives rayon's own pool the threads asked for, for work that comes from other threads.

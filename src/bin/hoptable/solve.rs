@@ -5,15 +5,13 @@ use std::io::ErrorKind;
 
 use super::answer_args::AnswerArgs;
 use super::options::{Common, SubjectArgs, say_damaged};
-use super::progress::with_bar;
 use crate::shared::exit::say;
 use crate::shared::request::Request;
 use crate::shared::{Failure, Result};
-use hoptable::message::shown;
 use hoptable::query::Answerer;
 use hoptable::search::Solver;
 use hoptable::store::{BuiltIn, Found};
-use hoptable::{Error, Generator, Table};
+use hoptable::{Error, Table};
 
 /// Answer queries as hopq does: from a table, which it generates if it is small, or by search
 #[derive(clap::Args)]
@@ -117,14 +115,7 @@ fn repair(built_in: &BuiltIn, common: &Common, damage: Error) -> Result<Table, E
 }
 
 fn generate(built_in: &BuiltIn, common: &Common, damage: Option<&Error>) -> Result<Table> {
-    match damage {
-        Some(error) => say_damaged(error, "rebuilding it"),
-        None => say(format_args!("generating {}", shown(built_in.path()))),
-    }
-    let title = built_in.puzzle().to_string();
-    common.on_pool(|| {
-        with_bar(&title, |progress| built_in.generate(Generator::new().progress(progress)))
-    })?;
+    common.generate(built_in, damage)?;
     Ok(built_in.open()?)
 }
 
