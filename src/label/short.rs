@@ -14,7 +14,8 @@ const MOST_STATES: usize = 7 << 14;
 pub(crate) type Padded = [u8; SHORT_BYTES];
 
 pub(crate) struct ShortTexts {
-    /// By state. A text that is too long is all zeros, and has no entry in `states`.
+    /// By state. A text that is too long is all zeros, and has no entry in `states`. So is one with
+    /// a blank or a byte-order mark, which a line need not read as one word.
     padded: Vec<u128>,
     states: HashTable<u32>,
     hasher: DefaultHashBuilder,
@@ -24,9 +25,11 @@ impl ShortTexts {
     /// Gives `None` unless the `texts` are few, and most are short.
     pub(super) fn new(texts: Texts) -> Option<Self> {
         let pad = |state: usize| {
-            let (text, mut padded) = (texts.bytes(state), Padded::default());
-            padded.get_mut(..text.len())?.copy_from_slice(text);
-            Some(u128::from_ne_bytes(padded))
+            let (text, mut padded) = (texts.text(state), Padded::default());
+            padded.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+            let is_word =
+                !text.contains(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
+            is_word.then_some(u128::from_ne_bytes(padded))
         };
         let count = Some(texts.len()).filter(|&count| count <= MOST_STATES)?;
         let padded: Vec<u128> = (0..count).map(|state| pad(state).unwrap_or(0)).collect();

@@ -151,7 +151,8 @@ impl Marks {
             find.digits(window)
         } else {
             // Below `-` are blanks, quotes and `#`. A code fence starts with one of the others.
-            !(find.below(window, b'-') | find.among(window, &ByteSet::new(*b";`~~")) | separators)
+            let marks = find.below(window, b'-') & !find.below(window, 0);
+            !(marks | find.among(window, &ByteSet::new(*b";`~~")) | separators)
         };
         let (returns, feeds) = (find.equal(window, b'\r'), find.equal(window, b'\n'));
         // Adding a word's first bit to the letters carries to the byte after its last.
@@ -186,7 +187,7 @@ mod tests {
     const UNCLEAN: &str =
         "(1|1 | 1 2|1  2|1 2 |1 2 3|1:2|1 2x|123456789 1|1 123456789|1\\x002|é 1| 2)\n";
 
-    const WORD: &str = "[ab]|a{1,16}|[a-zA-Z0-9_./-]{1,16}";
+    const WORD: &str = "[ab]|a{1,16}|[a-zA-Z0-9_./-]{1,16}|[aé語]{1,5}";
 
     proptest! {
         #![proptest_config(seeded(1000))]
@@ -213,7 +214,7 @@ mod tests {
         #[test]
         fn words_are_found_whole_and_nothing_else_is(
             lines in prop::collection::vec((WORD, "[ ,;\t]", WORD, "\n|\r\n|\r"), 0..40),
-            unclean in "(a|a |#a a|a  a|a a a|\"a\" a|a é|a\\x00 a|a{17} a|a a{17}|``` a)\n",
+            unclean in "(a|a |#a a|a  a|a a a|\"a\" a|a\\x00 a|a{17} a|a a{17}|``` a)\n",
         ) {
             let below = unclean + &"a a\n".repeat(WINDOW);
             let clean: String = lines.iter().map(|(a, gap, b, end)| format!("{a}{gap}{b}{end}")).collect();
