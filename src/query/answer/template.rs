@@ -23,7 +23,7 @@ const RUN: usize = 16;
 /// Pieces listed before they are copied out. With their bytes they fit the L1 cache.
 const LISTED: usize = 2048;
 
-/// A part of an answer's shape.
+/// A part of an answer's shape. A text, which may be empty, follows each of the others.
 #[derive(Clone)]
 pub(super) enum Part {
     Text(Vec<u8>),
@@ -58,8 +58,6 @@ pub(super) struct Words<'a> {
 pub(super) struct Template {
     /// The distances, then the words, each with its gap, and then the fixed texts.
     pieces: Vec<Piece>,
-    first_label: u32,
-    first_name: u32,
     /// For a pair with no path, for one at distance 0, and for any other.
     shapes: [Vec<Op>; 3],
 }
@@ -89,13 +87,30 @@ impl Template {
         names: Words,
         syntax: Syntax,
     ) -> Option<Self> {
+        // A lone value carries the first byte of what usually follows it, which saves a piece.
+        let usual = &shapes[2];
+        let follower = |is_it: fn(&Part) -> bool| match usual
+            .iter()
+            .position(is_it)
+            .and_then(|at| usual.get(at + 1))
+        {
+            Some(Part::Text(text)) => &text[..text.len().min(1)],
+            _ => &[],
+        };
+        let is_label = |part: &Part| {
+            !matches!(part, Part::Text(_) | Part::Field(Field::Moves | Field::Distance))
+        };
+        let has_path = usual.iter().any(|part| matches!(part, Part::Field(Field::Path)));
+        let labels =
+            Words { gap: if has_path { labels.gap } else { follower(is_label) }, ..labels };
+        let distance_gap = follower(|part| matches!(part, Part::Field(Field::Distance)));
         let mut digits = itoa::Buffer::new();
         let mut pieces = (0..FAR)
-            .map(|distance| piece(digits.format(distance).as_bytes(), b""))
+            .map(|distance| piece(digits.format(distance).as_bytes(), distance_gap))
             .collect::<Option<Vec<_>>>()?;
         let mut add = |Words { words, gap }: &Words, is_used: fn(&Part) -> bool| {
             let first = pieces.len() as u32;
-            let count = if shapes[2].iter().any(is_used) { words.len() } else { 0 };
+            let count = if usual.iter().any(is_used) { words.len() } else { 0 };
             for word in 0..Some(count).filter(|&count| count <= MOST_WORDS)? {
                 let text = match words.at(word) {
                     Label::Number(number) => digits.format(number),
@@ -105,48 +120,44 @@ impl Template {
             }
             Some(first)
         };
-        let first_label = add(&labels, |part| {
-            !matches!(part, Part::Text(_) | Part::Field(Field::Moves | Field::Distance))
-        })?;
+        let first_label = add(&labels, is_label)?;
         let first_name = add(&names, |part| matches!(part, Part::Field(Field::Moves)))?;
-        let mut template = Self { pieces, first_label, first_name, shapes: Default::default() };
+        let mut template = Self { pieces, shapes: Default::default() };
         for (case, parts) in shapes.iter().enumerate() {
+            // What the last word has written after itself.
+            let mut gap = &[][..];
             for part in parts {
-                template.add_part(case, part, labels.gap, names.gap)?;
+                let op;
+                (op, gap) = match part {
+                    Part::Text(text) => {
+                        template.add_text(case, std::mem::take(&mut gap), text)?;
+                        continue;
+                    }
+                    Part::Source => ((Blank::Source, first_label), labels.gap),
+                    Part::Target => ((Blank::Target, first_label), labels.gap),
+                    Part::Field(Field::Distance) => ((Blank::Distance, 0), distance_gap),
+                    Part::Field(Field::Moves) => ((Blank::Moves, first_name), names.gap),
+                    Part::Field(Field::Path) => ((Blank::Path, first_label), labels.gap),
+                    Part::Field(Field::Predecessor) => {
+                        ((Blank::Predecessor, first_label), labels.gap)
+                    }
+                    Part::Field(Field::Next) => ((Blank::Next, first_label), labels.gap),
+                    Part::Field(Field::Count) => return None,
+                };
+                template.shapes[case].push(op);
             }
         }
         Some(template)
     }
 
-    fn add_part(
-        &mut self,
-        case: usize,
-        part: &Part,
-        label_gap: &[u8],
-        name_gap: &[u8],
-    ) -> Option<()> {
-        let (op, gap) = match part {
-            Part::Text(text) => {
-                return text
-                    .chunks(PIECE - 1)
-                    .try_for_each(|text| self.add_piece(case, piece(text, b"")?));
-            }
-            Part::Source => ((Blank::Source, self.first_label), label_gap),
-            Part::Target => ((Blank::Target, self.first_label), label_gap),
-            Part::Field(Field::Distance) => ((Blank::Distance, 0), &[][..]),
-            Part::Field(Field::Moves) => ((Blank::Moves, self.first_name), name_gap),
-            Part::Field(Field::Path) => ((Blank::Path, self.first_label), label_gap),
-            Part::Field(Field::Predecessor) => ((Blank::Predecessor, self.first_label), label_gap),
-            Part::Field(Field::Next) => ((Blank::Next, self.first_label), label_gap),
-            Part::Field(Field::Count) => return None,
-        };
-        self.shapes[case].push(op);
-        // The gap after the last word is taken back.
-        if gap.is_empty() {
-            Some(())
-        } else {
-            self.add_piece(case, [(gap.len() as u8).wrapping_neg(); PIECE])
+    /// Adds the `text` that follows a word, whose `gap` starts it or is taken back.
+    fn add_text(&mut self, case: usize, gap: &[u8], text: &[u8]) -> Option<()> {
+        let rest = text.strip_prefix(gap);
+        if rest.is_none() {
+            self.add_piece(case, [(gap.len() as u8).wrapping_neg(); PIECE])?;
         }
+        let mut parts = rest.unwrap_or(text).chunks(PIECE - 1);
+        parts.try_for_each(|text| self.add_piece(case, piece(text, b"")?))
     }
 
     fn add_piece(&mut self, case: usize, piece: Piece) -> Option<()> {
@@ -234,14 +245,18 @@ fn list_words(words: &[u32], count: usize, first: u32, list: &mut [u32]) -> Opti
 
 #[inline(never)]
 fn copy(pieces: &[Piece], list: &[u32], room: &mut [u8]) -> usize {
-    let mut end = 0usize;
+    let (room, mut end) = (&mut room[..Template::ROOM], 0usize);
     in_fours(
         list.len(),
         #[inline(always)]
-        |at| (&pieces[list[at] as usize], pieces[list[at] as usize][PIECE - 1] as i8),
+        |at| {
+            let piece = &pieces[list[at] as usize];
+            (piece, piece[PIECE - 1] as i8)
+        },
         #[inline(always)]
         |(piece, advance)| {
-            room[end..end + PIECE].copy_from_slice(piece);
+            // The remainder changes nothing, and spares two tests.
+            room[end % (PIECE * LISTED)..][..PIECE].copy_from_slice(piece);
             end = end.wrapping_add_signed(advance.into());
         },
     );
