@@ -150,9 +150,9 @@ impl Marks {
         let letters = if BYTES == DIGITS {
             find.digits(window)
         } else {
-            // Below `-` are blanks, quotes and `#`. A code fence starts with one of the others.
-            let marks = find.below(window, b'-') & !find.below(window, 0);
-            !(marks | find.among(window, &ByteSet::new(*b";`~~")) | separators)
+            // Below `$` are blanks, quotes and `#`. A code fence starts with a backquote or a tilde.
+            let marks = find.below(window, b'$') & !find.below(window, 0);
+            !(marks | find.among(window, &ByteSet::new(*b",;`~")) | separators)
         };
         let (returns, feeds) = (find.equal(window, b'\r'), find.equal(window, b'\n'));
         // Adding a word's first bit to the letters carries to the byte after its last.
@@ -187,7 +187,7 @@ mod tests {
     const UNCLEAN: &str =
         "(1|1 | 1 2|1  2|1 2 |1 2 3|1:2|1 2x|123456789 1|1 123456789|1\\x002|é 1| 2)\n";
 
-    const WORD: &str = "[ab]|a{1,16}|[a-zA-Z0-9_./-]{1,16}|[aé語]{1,5}";
+    const WORD: &str = "[ab]|a{1,16}|[a-zA-Z0-9_./'-]{1,16}|[aé語]{1,5}";
 
     proptest! {
         #![proptest_config(seeded(1000))]
