@@ -106,6 +106,7 @@ impl<'a> Cells<'a> {
     }
 
     /// Starts fetching `bytes` of a row, from the cell in `column` on. The row may be past the last.
+    #[cfg(feature = "survey")]
     #[inline(always)]
     pub(crate) fn prefetch_run(&self, row: u32, column: u32, bytes: usize) {
         let (_, offset) = self.place(self.striping.packing.bytes, Spot { row, column });

@@ -41,9 +41,9 @@ impl Hop {
 
 /// Where walks find their cells and moves, and where they leave their paths.
 pub(super) trait Terrain {
-    /// Moves each of `spots`, which are the first walks, one step towards its root. Each must be
-    /// `left` moves from it.
-    fn advance(&mut self, spots: &mut [Spot], left: u32) -> Result<(), Damage>;
+    /// Moves each of `columns`, which are those of the first walks, one step towards the root of
+    /// its row. Each must be `left` moves from it.
+    fn advance(&mut self, rows: &[u32], columns: &mut [u32], left: u32) -> Result<(), Damage>;
 
     /// The state at which the walks of `row` must end.
     fn root(&self, row: u32) -> u32;
@@ -57,7 +57,9 @@ pub(super) trait Terrain {
 #[derive(Default)]
 pub(super) struct Walker {
     /// By walk.
-    spots: Vec<Spot>,
+    rows: Vec<u32>,
+    columns: Vec<u32>,
+    /// By pair.
     order: Vec<u32>,
     /// By distance plus one: the walks that are at least that long.
     longer: Vec<u32>,
@@ -72,10 +74,12 @@ impl Walker {
             distances.iter().map(|&distance| Routes::places(distance) as u32).fold(1, u32::max);
         self.longer.clear();
         self.longer.resize(farthest as usize + 1, 0);
-        self.spots.resize(count, Spot::default());
-        self.order.resize(count, 0);
-        let (longer, walks, order) =
-            (&mut self.longer[..], &mut self.spots[..], &mut self.order[..count]);
+        let [rows, columns, order] =
+            [&mut self.rows, &mut self.columns, &mut self.order].map(|list| {
+                list.resize(count, 0);
+                &mut list[..count]
+            });
+        let longer = &mut self.longer[..];
         in_fours(
             count,
             |pair| (pair, Routes::places(distances[pair])),
@@ -90,7 +94,9 @@ impl Walker {
             order[pair] = longer[Routes::places(distances[pair])] - order[pair];
             (order[pair] as usize, pair)
         };
-        in_fours(count, place, |(walk, pair)| walks[walk] = spots[pair]);
+        in_fours(count, place, |(walk, pair)| {
+            Spot { row: rows[walk], column: columns[walk] } = spots[pair]
+        });
     }
 
     /// For each pair, the number of its walk.
@@ -102,11 +108,11 @@ impl Walker {
     #[inline(always)]
     pub(super) fn walk(&mut self, terrain: &mut impl Terrain) -> Result<(), Damage> {
         for left in (1..self.longer.len() - 1).rev() {
-            terrain.advance(&mut self.spots[..self.longer[left + 1] as usize], left as u32)?;
+            let walks = self.longer[left + 1] as usize;
+            terrain.advance(&self.rows[..walks], &mut self.columns[..walks], left as u32)?;
         }
-        let ended = &self.spots[..self.longer[1] as usize];
-        let astray =
-            ended.iter().fold(0, |astray, spot| astray | terrain.root(spot.row) ^ spot.column);
+        let ended = self.rows.iter().zip(&self.columns).take(self.longer[1] as usize);
+        let astray = ended.fold(0, |astray, (&row, column)| astray | terrain.root(row) ^ column);
         require(astray == 0, BROKEN_PATH)
     }
 }
@@ -115,6 +121,7 @@ impl Walker {
 struct Scattered<'a> {
     cells: Cells<'a>,
     index: Guarded<'a>,
+    spots: Vec<Spot>,
     fetched: Vec<u32>,
     /// For each walk, the place of its root in `routes`.
     places: Vec<u32>,
@@ -122,26 +129,31 @@ struct Scattered<'a> {
 }
 
 impl Terrain for Scattered<'_> {
-    fn advance(&mut self, spots: &mut [Spot], left: u32) -> Result<(), Damage> {
-        let (index, fetched) = (self.index, &mut self.fetched[..spots.len()]);
-        self.cells.gather(spots, fetched)?;
+    fn advance(&mut self, rows: &[u32], columns: &mut [u32], left: u32) -> Result<(), Damage> {
+        let (index, fetched) = (self.index, &mut self.fetched[..columns.len()]);
+        self.spots.clear();
+        self.spots.extend(rows.iter().zip(&*columns).map(|(&row, &column)| Spot { row, column }));
+        self.cells.gather(&self.spots, fetched)?;
         // Each cell gives way to the name of its move.
-        for (spot, found) in spots.iter_mut().zip(&mut *fetched) {
+        for (column, found) in columns.iter_mut().zip(&mut *fetched) {
             let slot = found.wrapping_sub(left << self.cells.striping.packing.slot_bits);
             let listed =
-                index.listed(index.list(spot.column)?.nth(slot as usize).ok_or(BROKEN_PATH)?)?;
-            (spot.column, *found) = (listed.end, listed.name);
+                index.listed(index.list(*column)?.nth(slot as usize).ok_or(BROKEN_PATH)?)?;
+            (*column, *found) = (listed.end, listed.name);
         }
-        let (states, names, places) =
-            (&mut self.routes.states[..], &mut self.routes.names[..], &self.places[..spots.len()]);
+        let (states, names, places) = (
+            &mut self.routes.states[..],
+            &mut self.routes.names[..],
+            &self.places[..columns.len()],
+        );
         let forwards = self.cells.coverage == Coverage::Targets;
         let offset = if forwards { 1u32.wrapping_sub(left) } else { left - 1 };
         in_fours(
-            spots.len(),
+            columns.len(),
             |walk| (walk, places[walk].wrapping_add(offset) as usize),
             |(walk, place)| {
                 (states[place], names[place - usize::from(forwards)]) =
-                    (spots[walk].column, fetched[walk]);
+                    (columns[walk], fetched[walk]);
             },
         );
         Ok(())
@@ -169,5 +181,12 @@ pub(super) fn walk_scattered(
             start += distance + 1;
         }
     }
-    walker.walk(&mut Scattered { cells, index, fetched: vec![0; spots.len()], places, routes })
+    walker.walk(&mut Scattered {
+        cells,
+        index,
+        spots: Vec::new(),
+        fetched: vec![0; spots.len()],
+        places,
+        routes,
+    })
 }

@@ -60,6 +60,7 @@ pub(super) struct Template {
     pieces: Vec<Piece>,
     /// For a pair with no path, for one at distance 0, and for any other.
     shapes: [Vec<Op>; 3],
+    shows_neighbours: bool,
 }
 
 /// How far a batch has been written.
@@ -122,7 +123,9 @@ impl Template {
         };
         let first_label = add(&labels, is_label)?;
         let first_name = add(&names, |part| matches!(part, Part::Field(Field::Moves)))?;
-        let mut template = Self { pieces, shapes: Default::default() };
+        let shows_neighbours =
+            usual.iter().any(|part| matches!(part, Part::Field(Field::Predecessor | Field::Next)));
+        let mut template = Self { pieces, shapes: Default::default(), shows_neighbours };
         for (case, parts) in shapes.iter().enumerate() {
             // What the last word has written after itself.
             let mut gap = &[][..];
@@ -182,7 +185,7 @@ impl Template {
         let found = pairs.iter().zip(&routes.distances).skip(cursor.pair);
         let Cursor { pair: mut number, mut place } = *cursor;
         for (&pair, &distance) in found {
-            let hop = hops.map(|hops| hops.get(number).map_or(0, |&hop| hop));
+            let hop = || hops.map(|hops| hops.get(number).map_or(0, |&hop| hop));
             let Some(end) = self.list(pair, distance, (routes, place), hop, &mut list, listed)
             else {
                 break;
@@ -200,7 +203,7 @@ impl Template {
         pair: Pair,
         distance: u32,
         (routes, place): (&Routes, usize),
-        hop: Option<u32>,
+        hop: impl Fn() -> Option<u32>,
         list: &mut [u32; LISTED],
         mut end: usize,
     ) -> Option<usize> {
@@ -211,9 +214,12 @@ impl Template {
         if (FAR..NO_PATH).contains(&distance) {
             return None;
         }
-        let state = |at: usize| hop.or_else(|| routes.states.get(at).copied()).unwrap_or(0);
-        let (before, after) = (place.wrapping_add(moves).wrapping_sub(1), place + 1);
-        let values = [0, pair.0.0, pair.1.0, distance, state(before), state(after), 0, 0];
+        let state = |at: usize| hop().or_else(|| routes.states.get(at).copied()).unwrap_or(0);
+        let mut values = [0, pair.0.0, pair.1.0, distance, 0, 0, 0, 0];
+        if self.shows_neighbours {
+            values[Blank::Predecessor as usize] = state(place.wrapping_add(moves).wrapping_sub(1));
+            values[Blank::Next as usize] = state(place + 1);
+        }
         for &(blank, first) in &self.shapes[case] {
             if (blank as usize) < Blank::Moves as usize {
                 *list.get_mut(end)? = first + values[blank as usize];

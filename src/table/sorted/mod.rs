@@ -10,21 +10,25 @@
 mod piece;
 mod replay;
 mod steps;
+mod trail;
+
+use std::sync::OnceLock;
 
 use super::TableRef;
 use super::cells::{BATCH_PAIRS, Cells, Spot};
+use crate::format::index::Lists;
 use crate::label::Pair;
 use crate::memory;
-use crate::simd::in_fours;
+use crate::simd::{Isa, in_fours};
 pub(crate) use piece::{Piece, Stage};
 pub(crate) use replay::Replay;
 use steps::Steps;
+use trail::Trails;
 
 /// The cells of a bucket. They share the L2 cache with the moves, and smaller buckets cost more to
 /// sort into.
-const BUCKET_BYTES: usize = 128 << 10;
-/// A sorted pair has its row within the bucket above its column, and a step has its move's name
-/// above the state that it reaches.
+const BUCKET_BYTES: usize = 256 << 10;
+/// A sorted pair has its row within the bucket above its column.
 const COLUMN_BITS: u32 = 19;
 const COLUMNS: u32 = (1 << COLUMN_BITS) - 1;
 /// Tokens copied at once. Most paths are shorter, and so take no branch on their length.
@@ -47,15 +51,20 @@ pub(crate) struct Wanted {
 
 pub(crate) struct Sorter<'a> {
     table: &'a TableRef<'a>,
+    isa: Isa,
     cells: Cells<'a>,
-    steps: Steps<'a>,
+    lists: Lists<'a>,
+    /// In a step, a move's name is above the state that it reaches. All ones are no state.
+    end_bits: u32,
+    name_bits: u32,
+    /// Made for the first walk, since a short input has none.
+    steps: OnceLock<Steps>,
     /// A bucket has two to this power of rows.
     row_bits: u32,
     wanted: Wanted,
-    /// Whether a token is the name of its move, spelled in one byte.
-    has_letters: bool,
-    /// The bytes in a token: the wanted part of a step, or a distance.
-    token_width: usize,
+    trails: Trails,
+    /// If an answer is names alone, and each is spelled in one byte.
+    letters: Option<Box<replay::Letters>>,
 }
 
 /// One batch of pairs in order of bucket.
@@ -98,36 +107,34 @@ impl<'a> Sorter<'a> {
         let fitting = (BUCKET_BYTES / row_bytes).max(1).ilog2();
         let row_bits =
             fitting.max(bits_for(striping.rows.div_ceil(MOST_BUCKETS))).min(32 - COLUMN_BITS);
-        let name_bits = if letters.is_some() {
-            8
-        } else {
-            u32::from(wanted.names) * bits_for(index.names.len())
-        };
+        let end_bits = bits_for(striping.states + 1);
+        let name_bits = u32::from(wanted.names) * bits_for(index.names.len());
         // A bucket that does not fit the cache gains nothing.
         let fits = row_bytes << row_bits < COLUMNS as usize
             && index.lists.ends.len() <= MOST_MOVES
-            && COLUMN_BITS + name_bits <= 32;
-        let token_bits = match (wanted.states, wanted.names) {
-            (true, true) => 32,
-            (true, false) => bits_for(striping.states),
-            (false, _) => name_bits,
-        };
-        let code = |name: u32| {
-            letters.map_or(name * u32::from(wanted.names), |letters| letters[name as usize].into())
-        };
+            && end_bits + name_bits <= u32::BITS;
+        // Only letters are read back from parts of a byte.
+        let token_bits = (u32::from(wanted.states) * end_bits + name_bits)
+            .next_power_of_two()
+            .max(if letters.is_some() { 2 } else { 8 });
         fits.then(|| Self {
             table,
+            isa: Isa::best(),
             cells,
-            steps: Steps::new(index.lists, striping.packing.slot_bits, |end, name| {
-                code(name) << COLUMN_BITS | end
-            }),
+            lists: index.lists,
+            end_bits,
+            name_bits,
+            steps: OnceLock::new(),
             row_bits,
             wanted,
-            has_letters: letters.is_some(),
-            token_width: (token_bits.div_ceil(8) as usize)
-                .next_power_of_two()
-                .max(striping.packing.bytes),
+            trails: Trails { distance_bytes: striping.packing.bytes, token_bits },
+            letters: letters.map(|letters| replay::spell_bytes(letters, token_bits)),
         })
+    }
+
+    fn steps(&self) -> &Steps {
+        let slot_bits = self.cells.striping.packing.slot_bits;
+        self.steps.get_or_init(|| Steps::new(self.lists, slot_bits, self.end_bits, self.name_bits))
     }
 
     /// Whether it pays to sort pairs whose paths have this many moves in all.
@@ -137,12 +144,12 @@ impl<'a> Sorter<'a> {
 
     /// The memory that the trail of a path of `moves` takes.
     pub(crate) fn trail_bytes(&self, moves: usize) -> usize {
-        self.token_width * (moves + 1)
+        self.trails.bytes(moves as u32)
     }
 
     /// The memory that trails take besides, in any round.
     pub(crate) fn slack_bytes(&self) -> usize {
-        self.token_width * RUN * 2 * self.buckets()
+        trail::SLACK * 2 * self.buckets()
     }
 
     fn buckets(&self) -> usize {

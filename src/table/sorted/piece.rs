@@ -2,23 +2,24 @@
 
 use std::ops::Range;
 
-use super::steps::Steps;
-use super::{COLUMN_BITS, COLUMNS, RUN, Sorted, Sorter};
+use super::steps::{Steps, fetch};
+use super::trail::{SLACK, Trails, moves};
+use super::{COLUMN_BITS, COLUMNS, Sorted, Sorter};
 use crate::error::Damage;
-use crate::format::Coverage;
 use crate::format::cell::{for_width, widen};
 use crate::format::layout::BLOCK_BYTES;
-use crate::route::{NO_PATH, Routes};
 use crate::simd::{self, in_fours};
-use crate::table::cells::{BATCH_PAIRS, Spot};
+use crate::table::cells::Spot;
 use crate::table::walk::{BROKEN_PATH, Terrain, Walker};
 
 /// The tokens of the walks that advance together, which are to stay in the L1 cache.
 const GROUP_BYTES: usize = 12 << 10;
+/// The most walks in a group, for the same reason.
+const GROUP_WALKS: usize = 512;
+/// Up to this many words of tokens are copied for every trail, with no branch on its length.
+const USUAL_WORDS: usize = 8;
 
-/// The paths of one bucket's pairs from some consecutive batches.
-///
-/// Each pair leaves a trail: its distance, or all ones for no path, and then a token for each move.
+/// The trails of one bucket's pairs from some consecutive batches.
 pub(crate) struct Piece {
     pub(super) bucket: usize,
     pub(super) batches: Range<usize>,
@@ -34,8 +35,7 @@ pub(crate) struct Stage {
     /// A spot's row is the place in `rows` of that row's first cell.
     spots: Vec<Spot>,
     distances: Vec<u32>,
-    /// A line of tokens for each walk of a group.
-    lines: Vec<u8>,
+    planes: Vec<u32>,
     walker: Walker,
 }
 
@@ -55,23 +55,15 @@ impl Sorter<'_> {
             self.load(piece.bucket, &mut stage.rows).ok()?;
         }
         self.measure(own.clone(), stage)?;
-        let (mut tokens, mut rest) = (0, &stage.distances[..]);
+        let (mut bytes, mut rest, format) = (0, &stage.distances[..], self.trails);
         piece.starts = Vec::from_iter([0].into_iter().chain(own.map(|pairs| {
             let distances = rest.split_off(..pairs.len()).unwrap_or_default();
-            tokens += distances.iter().map(|&distance| trail_tokens(distance) as u64).sum::<u64>();
-            tokens as u32
+            bytes += distances.iter().map(|&distance| format.bytes(distance) as u64).sum::<u64>();
+            bytes as u32
         })));
-        let (start, trails) =
-            claim(usize::try_from((tokens + RUN as u64) * self.token_width as u64).ok()?)?;
-        piece
-            .starts
-            .iter_mut()
-            .for_each(|token| *token = start as u32 + *token * self.token_width as u32);
-        match self.token_width {
-            1 => self.fill::<1>(piece.bucket, stage, trails),
-            2 => self.fill::<2>(piece.bucket, stage, trails),
-            _ => self.fill::<4>(piece.bucket, stage, trails),
-        }
+        let (start, trails) = claim(usize::try_from(bytes + SLACK as u64).ok()?)?;
+        piece.starts.iter_mut().for_each(|byte| *byte += start as u32);
+        self.fill(piece.bucket, stage, trails)
     }
 
     fn load(&self, bucket: usize, rows: &mut Vec<u8>) -> Result<(), Damage> {
@@ -81,12 +73,6 @@ impl Sorter<'_> {
         rows.resize(row_bytes << self.row_bits, 0);
         for stripe in 0..striping.stripes {
             for (row, copy) in (first..striping.rows).zip(rows.chunks_mut(row_bytes)) {
-                // Fetched this way, the file's cells push less out of the cache.
-                self.cells.prefetch_run(
-                    row as u32 + 1,
-                    striping.columns(stripe).start as u32,
-                    striping.block_bytes(stripe),
-                );
                 let block = self.cells.block(stripe, row)?;
                 copy[stripe * BLOCK_BYTES..][..block.len()].copy_from_slice(block);
             }
@@ -113,139 +99,112 @@ impl Sorter<'_> {
     }
 
     #[inline(never)]
-    fn fill<const TOKEN: usize>(
-        &self,
-        bucket: usize,
-        stage: &mut Stage,
-        trails: &mut [u8],
-    ) -> Option<()> {
-        let Stage { rows, spots, distances, lines, walker } = stage;
-        let line =
-            distances.iter().map(|&distance| Routes::places(distance) as u32).fold(1, u32::max)
-                as usize;
-        let group = (GROUP_BYTES / (line * TOKEN)).clamp(16, 2 * BATCH_PAIRS);
-        lines.resize(lines.len().max(((group + 1) * line + RUN) * TOKEN), 0);
-        let mut terrain = Staged::<TOKEN> {
+    fn fill(&self, bucket: usize, stage: &mut Stage, trails: &mut [u8]) -> Option<()> {
+        let Stage { rows, spots, distances, planes, walker } = stage;
+        let farthest = distances.iter().map(|&distance| moves(distance)).fold(1, u32::max);
+        let words = self.trails.token_bytes(farthest).div_ceil(4) as usize;
+        let group = (GROUP_BYTES / (4 * words)).clamp(16, GROUP_WALKS);
+        planes.resize(planes.len().max(group * words), 0);
+        let mut terrain = Staged {
             sorter: self,
+            steps: self.steps(),
             first_row: bucket << self.row_bits,
             // Dividing by the row's length is then a multiplication, and exact for a row's start.
             per_cell: (1u64 << 32).div_ceil(self.cells.striping.states as u64),
             rows,
-            lines: lines.as_chunks_mut().0,
-            line,
+            found: [0; _],
+            planes: &mut planes[..group * words],
+            group,
         };
-        let (trails, mut end) = (trails.as_chunks_mut().0, 0);
+        let mut end = 0;
         for (spots, distances) in spots.chunks(group).zip(distances.chunks(group)) {
             walker.line_up(spots, distances);
             walker.walk(&mut terrain).ok()?;
-            end += gather(
-                terrain.lines,
-                line,
-                self.cells.coverage,
-                (walker.order(), distances),
-                &mut trails[end..],
-            );
+            end += terrain.leave(self.trails, walker.order(), distances, &mut trails[end..]);
         }
         Some(())
     }
 }
 
-#[inline(always)]
-fn trail_tokens(distance: u32) -> u32 {
-    distance.wrapping_add(1).max(1)
-}
-
-#[inline(always)]
-fn narrow<const WIDTH: usize>(value: u32) -> [u8; WIDTH] {
-    std::array::from_fn(|place| value.to_le_bytes()[place])
-}
-
-/// Copies the walks' `lines` into trails, in the order of their pairs, and gives the tokens in those.
-#[inline(never)]
-fn gather<const TOKEN: usize>(
-    lines: &[[u8; TOKEN]],
-    line: usize,
-    coverage: Coverage,
-    (order, distances): (&[u32], &[u32]),
-    trails: &mut [[u8; TOKEN]],
-) -> usize {
-    let mut end = 0;
-    in_fours(
-        order.len().min(distances.len()),
-        #[inline(always)]
-        |pair| (order[pair] as usize * line, distances[pair]),
-        #[inline(always)]
-        |(start, distance)| {
-            let moves = if distance == NO_PATH { 0 } else { distance as usize };
-            let tokens =
-                &lines[start + if coverage == Coverage::Targets { line - moves } else { 0 }..];
-            let trail = &mut trails[end..];
-            match (tokens.first_chunk::<RUN>(), trail.first_chunk_mut::<{ RUN + 1 }>()) {
-                (Some(run), Some([first, rest @ ..])) if moves <= RUN => {
-                    (*first, *rest) = (narrow(distance), *run)
-                }
-                _ => {
-                    trail[0] = narrow(distance);
-                    trail[1..=moves].copy_from_slice(&tokens[..moves]);
-                }
-            }
-            end += moves + 1;
-        },
-    );
-    end
-}
-
 /// A bucket's rows, and the tokens of a group of walks.
-struct Staged<'a, const TOKEN: usize> {
+struct Staged<'a> {
     sorter: &'a Sorter<'a>,
+    steps: &'a Steps,
     first_row: usize,
     per_cell: u64,
     rows: &'a [u8],
-    /// A walk's tokens start its line, or under targets they end it.
-    lines: &'a mut [[u8; TOKEN]],
-    line: usize,
+    /// By walk: the place of its cell, then its slot, and then its step.
+    found: [u32; GROUP_WALKS],
+    /// The first word of each walk's tokens, then the second of each, and so on.
+    planes: &'a mut [u32],
+    group: usize,
 }
 
-impl<const TOKEN: usize> Terrain for Staged<'_, TOKEN> {
-    fn advance(&mut self, spots: &mut [Spot], left: u32) -> Result<(), Damage> {
-        let Sorter { cells, steps, wanted, .. } = self.sorter;
-        let place = if cells.coverage == Coverage::Targets {
-            self.line - left as usize
-        } else {
-            left as usize - 1
-        };
-        let (least, shift) =
-            (left << cells.striping.packing.slot_bits, if wanted.states { 0 } else { COLUMN_BITS });
-        let tokens = (&mut self.lines[place..], self.line);
-        for_width!(cells.striping.packing, CELL => match (steps, self.rows.as_chunks::<CELL>().0) {
-            // A token holds a distance, so it is never narrower than a cell.
-            _ if CELL > TOKEN => None,
-            (Steps::Grid(grid), rows) => step(rows, grid.reader(), spots, least, tokens, shift),
-            (Steps::Lists(lists), rows) => step(rows, lists.reader(), spots, least, tokens, shift),
-        })
-        .ok_or(BROKEN_PATH)
+impl Staged<'_> {
+    /// Each part has a loop of its own, so that all but the two reads are vectorised.
+    #[inline(always)]
+    fn step(&mut self, rows: &[u32], columns: &mut [u32], left: u32) -> Result<(), Damage> {
+        let &Sorter { ref cells, ref lists, end_bits, wanted, trails, .. } = self.sorter;
+        let (found, packing) = (&mut self.found[..columns.len()], cells.striping.packing);
+        for ((place, row), column) in found.iter_mut().zip(rows).zip(&*columns) {
+            *place = row + column;
+        }
+        for_width!(packing, CELL => fetch(self.rows.as_chunks::<CELL>().0, found, widen))
+            .ok_or(BROKEN_PATH)?;
+        self.steps.find(lists, columns, found, left << packing.slot_bits).ok_or(BROKEN_PATH)?;
+        let bits = trails.token_bits;
+        let plane = &mut self.planes[((left - 1) * bits / u32::BITS) as usize * self.group..];
+        let unwanted = if wanted.states { 0 } else { end_bits };
+        for ((column, tokens), word) in columns.iter_mut().zip(plane).zip(&*found) {
+            *column = word & ((1 << end_bits) - 1);
+            *tokens = *tokens << 1 << (bits - 1) | word >> unwanted;
+        }
+        Ok(())
+    }
+
+    /// Writes the trails of the walks in the order of their pairs, and gives their bytes.
+    #[inline(never)]
+    fn leave(&self, format: Trails, order: &[u32], distances: &[u32], trails: &mut [u8]) -> usize {
+        let (planes, group, mut end) = (&*self.planes, self.group, 0);
+        let (first_plane, all_words) = (&planes[..group], planes.len() / group);
+        in_fours(
+            order.len().min(distances.len()),
+            #[inline(always)]
+            |pair| (order[pair] as usize, distances[pair], first_plane[order[pair] as usize]),
+            #[inline(always)]
+            |(walk, distance, first)| {
+                let (start, bytes) =
+                    (end + format.distance_bytes, format.token_bytes(distance) as usize);
+                let front = u64::from(first) << (8 * format.distance_bytes)
+                    | u64::from(distance & format.no_path());
+                trails[end..end + 8].copy_from_slice(&front.to_le_bytes());
+                if all_words > 1 {
+                    let count =
+                        if all_words <= USUAL_WORDS { all_words } else { bytes.div_ceil(4).max(1) };
+                    let mut place = walk;
+                    for word in trails[start + 4..start + 4 * count].as_chunks_mut().0 {
+                        place += group;
+                        *word = planes[place].to_le_bytes();
+                    }
+                }
+                end = start + bytes;
+            },
+        );
+        end
+    }
+}
+
+impl Terrain for Staged<'_> {
+    #[inline(never)]
+    fn advance(&mut self, rows: &[u32], columns: &mut [u32], left: u32) -> Result<(), Damage> {
+        self.sorter.isa.run(
+            #[inline(always)]
+            || self.step(rows, columns, left),
+        )
     }
 
     #[inline(always)]
     fn root(&self, row: u32) -> u32 {
         self.sorter.cells.root(self.first_row + ((u64::from(row) * self.per_cell) >> 32) as usize).0
     }
-}
-
-/// The hot loop. It is kept apart so that all it needs stays in registers.
-#[inline(never)]
-fn step<const CELL: usize, const TOKEN: usize>(
-    rows: &[[u8; CELL]],
-    word: impl Fn(u32, u32) -> Option<u32>,
-    spots: &mut [Spot],
-    least: u32,
-    (tokens, line): (&mut [[u8; TOKEN]], usize),
-    shift: u32,
-) -> Option<()> {
-    for (spot, line) in spots.iter_mut().zip(tokens.chunks_exact_mut(line)) {
-        let slot = widen(rows.get((spot.row + spot.column) as usize)?).wrapping_sub(least);
-        let word = word(spot.column, slot)?;
-        (spot.column, line[0]) = (word & COLUMNS, narrow(word >> shift));
-    }
-    Some(())
 }

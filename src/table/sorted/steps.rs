@@ -3,68 +3,97 @@
 use crate::format::index::Lists;
 
 /// Past this many places, most would stay empty and the rest would not fit the cache.
-const MOST_IN_GRID: u64 = 1 << 19;
-/// Where a slot names no move. It leads to a state that no row has, so that walk fails.
-const NOWHERE: u32 = u32::MAX;
+const MOST_IN_GRID: u64 = 1 << 20;
 
-/// Each move as one word, to be found by state and slot.
-pub(super) enum Steps<'a> {
-    Grid(Grid),
-    Lists(Listed<'a>),
+/// Each move as one word, its name above its other end, to be found by state and slot.
+pub(super) struct Steps {
+    end_bits: u32,
+    slot_bits: u32,
+    words: Words,
 }
 
-/// By slot and then by state, so that slots which few states have take no room in the cache.
-pub(super) struct Grid {
-    words: Vec<u32>,
-    states: usize,
+/// A grid is by slot and then by state, so that slots which few states have take no room in the
+/// cache. Its other places are all ones, so a walk that comes to one never leaves.
+enum Words {
+    NarrowGrid(Vec<u16>),
+    Grid(Vec<u32>),
+    /// As the table has them, which takes one more read.
+    Listed(Vec<u32>),
 }
 
-/// As the table has them, which takes one more read.
-pub(super) struct Listed<'a> {
-    words: Vec<u32>,
-    first: &'a [[u8; 4]],
-}
-
-impl<'a> Steps<'a> {
-    /// `word` is given a move's other end and its name.
-    pub(super) fn new(lists: Lists<'a>, slot_bits: u32, word: impl Fn(u32, u32) -> u32) -> Self {
-        let states = lists.first.len() - 1;
-        let word = |number| word(lists.ends.at(number), lists.names.at(number));
-        if (states as u64) << slot_bits > MOST_IN_GRID {
-            return Self::Lists(Listed {
-                words: (0..lists.ends.len()).map(word).collect(),
-                first: lists.first,
-            });
+impl Steps {
+    /// Names are left out if `name_bits` is 0.
+    pub(super) fn new(lists: Lists, slot_bits: u32, end_bits: u32, name_bits: u32) -> Self {
+        let name = |number| if name_bits == 0 { 0 } else { lists.names.at(number) };
+        let word = |number| name(number) << end_bits | lists.ends.at(number);
+        if 1 << (end_bits + slot_bits) > MOST_IN_GRID {
+            let words = Words::Listed((0..lists.ends.len()).map(word).collect());
+            return Self { end_bits, slot_bits, words };
         }
-        let mut words = vec![NOWHERE; states << slot_bits];
-        for state in 0..states {
-            let places = words[state..].iter_mut().step_by(states);
+        let mut grid = vec![u32::MAX; 1 << (end_bits + slot_bits)];
+        for state in 0..lists.first.len() - 1 {
+            let places = grid[state..].iter_mut().step_by(1 << end_bits);
             places.zip(lists.of(state)).for_each(|(place, number)| *place = word(number));
         }
-        Self::Grid(Grid { words, states })
+        let words = if end_bits + name_bits <= u16::BITS {
+            Words::NarrowGrid(grid.iter().map(|&word| word as u16).collect())
+        } else {
+            Words::Grid(grid)
+        };
+        Self { end_bits, slot_bits, words }
     }
-}
 
-impl Grid {
+    /// Replaces the cell of each of `states` with the word of its move. Each cell must be `level`
+    /// but for its slot.
     #[inline(always)]
-    pub(super) fn reader(&self) -> impl Fn(u32, u32) -> Option<u32> {
-        let (words, states) = (&self.words[..], self.states as u64);
-        move |state, slot| {
-            words.get(usize::try_from(u64::from(slot) * states + u64::from(state)).ok()?).copied()
+    pub(super) fn find(
+        &self,
+        lists: &Lists,
+        states: &[u32],
+        cells: &mut [u32],
+        level: u32,
+    ) -> Option<()> {
+        let (each, end_bits) = (cells.iter_mut().zip(states), self.end_bits);
+        if let Words::Listed(words) = &self.words {
+            return find_listed(words, lists, each, level);
+        }
+        let all_slots = each.fold(0, |all_slots, (cell, state)| {
+            let slot = *cell ^ level;
+            *cell = slot << end_bits | state;
+            all_slots | slot
+        });
+        (all_slots >> self.slot_bits == 0).then_some(())?;
+        match &self.words {
+            Words::NarrowGrid(grid) => fetch(grid, cells, |&word| word.into()),
+            Words::Grid(grid) | Words::Listed(grid) => fetch(grid, cells, |&word| word),
         }
     }
 }
 
-impl Listed<'_> {
-    #[inline(always)]
-    pub(super) fn reader(&self) -> impl Fn(u32, u32) -> Option<u32> {
-        let (words, first) = (&self.words[..], self.first);
-        move |state, slot| {
-            let [end, start] = [first.get(state as usize + 1)?, first.get(state as usize)?]
-                .map(|at| u32::from_le_bytes(*at));
-            words
-                .get(start as usize + Some(slot).filter(|&slot| slot < end - start)? as usize)
-                .copied()
-        }
+#[inline(never)]
+fn find_listed<'c>(
+    words: &[u32],
+    lists: &Lists,
+    each: impl Iterator<Item = (&'c mut u32, &'c u32)>,
+    level: u32,
+) -> Option<()> {
+    for (cell, &state) in each {
+        lists.first.get(state as usize + 1)?;
+        *cell = words[lists.of(state as usize).nth((*cell ^ level) as usize)?];
     }
+    Some(())
+}
+
+/// Replaces each of `places` with the value of that one of `items`.
+///
+/// With nothing else in the loop, many of these reads wait for the cache at once.
+#[inline(never)]
+pub(super) fn fetch<T>(items: &[T], places: &mut [u32], value: impl Fn(&T) -> u32) -> Option<()> {
+    let at = |place: u32| items.get(place as usize).map(&value);
+    let (fours, rest) = places.as_chunks_mut();
+    for four in fours {
+        let [a, b, c, d] = *four;
+        *four = [at(a)?, at(b)?, at(c)?, at(d)?];
+    }
+    rest.iter_mut().try_for_each(|place| at(*place).map(|found| *place = found))
 }
