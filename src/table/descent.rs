@@ -96,10 +96,11 @@ impl<'a> Descent<'a> {
                 self.above.truncate(stop as usize);
                 break;
             }
-            for number in self.index.list(spot.column)? {
-                self.exits.push(Exit { stop, number: number as u32 });
-                self.ends.push(Spot { column: self.index.listed(number)?.end, ..spot });
-            }
+            let numbers = self.index.list(spot.column)?;
+            let ends = self.index.ends(numbers.clone())?;
+            self.ends
+                .extend(numbers.clone().map(|number| Spot { column: ends.at(number), ..spot }));
+            self.exits.extend(numbers.map(|number| Exit { stop, number: number as u32 }));
         }
         self.found.resize(self.ends.len(), 0);
         let mut batches = self.ends.chunks(BATCH_PAIRS).zip(self.found.chunks_mut(BATCH_PAIRS));

@@ -7,6 +7,7 @@ use crate::error::Damage;
 use crate::format::header::HEADER_BYTES;
 use crate::format::index::{BAD_LABELS, BAD_LISTS, BAD_MOVE, Index, require};
 use crate::format::layout::{BLOCK_BYTES, Layout};
+use crate::format::packed::Packed;
 use crate::label::{self, Label, Labels, State, Texts};
 
 /// The checksums of a partial table's index.
@@ -117,6 +118,15 @@ impl<'a> Guarded<'a> {
             require(known, BAD_MOVE)?;
         }
         Ok(listed)
+    }
+
+    /// The other ends of all moves, of which those at `numbers` may be read.
+    #[inline(always)]
+    pub(super) fn ends(&self, mut numbers: Range<usize>) -> Result<Packed<'a>, Damage> {
+        if self.guard.is_some() {
+            numbers.try_for_each(|number| self.listed(number).map(drop))?;
+        }
+        Ok(self.index.lists.ends)
     }
 
     /// The place of an incoming move in the move order of the state that it leaves.

@@ -22,8 +22,8 @@ use crate::table::sorted::{Piece, Replay, Sorted, Sorter, Stage};
 
 /// The memory of a round's pairs and paths, with that of its threads.
 const ROUND_BYTES: usize = 44 << 20;
-/// What a thread holds besides its answers: a chunk, a batch and a stage.
-const THREAD_BYTES: usize = 3 << 19;
+/// What a thread holds besides its answers: a chunk, a batch, a stage and a copy of its trails.
+const THREAD_BYTES: usize = 7 << 18;
 /// What a pair takes in its batch, as it was read and sorted.
 const PAIR_BYTES: usize = size_of::<Pair>() + size_of::<u32>();
 /// The longest that a stream which never pauses is gathered before it is answered.
