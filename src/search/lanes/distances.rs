@@ -1,6 +1,7 @@
 //! The distances between up to 512 roots and every state, held as a plane for each bit.
 
-use super::bits::{LANES, Lanes, ones, transpose};
+use super::bits::{LANES, Lanes, transpose};
+use super::clock::Clock;
 use super::levels::Levels;
 use super::memory::Memory;
 use crate::error::Result;
@@ -38,21 +39,23 @@ impl<'a> Distances<'a> {
     /// Searches from `roots`, at most `LANES` of them, each in the lane of its place.
     pub(crate) fn search(&mut self, direction: Direction, roots: &[u32]) -> Result<()> {
         self.levels.start(direction, roots);
+        let mut clock = Clock::default();
         self.isa.run(
             #[inline(always)]
             || loop {
                 let level = self.levels.level() + 1;
-                if level.is_power_of_two() {
-                    match self.planes.get_mut(level.ilog2() as usize) {
-                        Some(plane) => plane.fill(Lanes::NONE),
-                        None => self.planes.push(Memory::new(self.states)?),
-                    }
+                if self.planes.len() < bits_in(level) {
+                    self.planes.push(Memory::new(self.states)?);
+                }
+                for bit in Clock::changing(level) {
+                    let reached = self.levels.last().len();
+                    clock.turn((level, bit), reached, &mut self.planes[bit], self.levels.seen());
                 }
                 if !self.levels.advance(|_| {}) {
                     return Ok(());
                 }
                 // In a loop of their own, these cache misses overlap.
-                for bit in ones(level.into()) {
+                for bit in clock.marked(level) {
                     let plane = &mut *self.planes[bit];
                     for (state, lanes) in self.levels.last() {
                         plane[state as usize] |= lanes;

@@ -92,7 +92,7 @@ impl<'a> Levels<'a> {
 
     /// The states of the last level, each with the lanes for which it is in that level.
     #[inline(always)]
-    pub(crate) fn last(&self) -> impl Iterator<Item = (u32, Lanes)> {
+    pub(crate) fn last(&self) -> impl ExactSizeIterator<Item = (u32, Lanes)> {
         let frontier = &self.planes[(1 + self.level as usize % 2) * self.moves.states()..];
         self.reached[..self.reached_count].iter().map(|&state| (state, frontier[state as usize]))
     }

@@ -5,6 +5,7 @@
 
 mod batch;
 mod bits;
+mod clock;
 mod distances;
 mod levels;
 mod memory;

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::bits::{Lanes, ones};
+use super::clock::Clock;
 use super::memory::Memory;
 use crate::error::Result;
 use crate::format::cell::Packing;
@@ -58,6 +59,7 @@ pub(super) struct Sweep<'a> {
 /// The last level, while the next is found.
 struct Front<'a> {
     level: u32,
+    clock: Clock,
     /// The lanes that have a state in it. No other can reach anything more.
     alive: Lanes,
     lanes: &'a mut [Lanes],
@@ -73,15 +75,17 @@ impl Sweep<'_> {
         frontiers.fill(Lanes::NONE);
         reached.clear();
         let (lanes, next) = frontiers.split_at_mut(states);
-        let mut front = Front { level: 1, alive: Lanes::NONE, lanes, next, reached };
+        let mut front =
+            Front { level: 1, clock: Clock::default(), alive: Lanes::NONE, lanes, next, reached };
         self.seed(targets, &mut front);
         while !front.reached.is_empty() {
             if front.level > self.packing.max_distance() {
                 return None;
             }
             front.level += 1;
-            if front.level.is_power_of_two() {
-                self.distances[front.level.ilog2() as usize * states..][..states].fill(Lanes::NONE);
+            for bit in Clock::changing(front.level) {
+                let plane = &mut self.distances[bit * states..][..states];
+                front.clock.turn((front.level, bit), front.reached.len(), plane, self.seen);
             }
             mark_candidates(self.moves, front.reached, candidates);
             front.reached.clear();
@@ -156,7 +160,7 @@ impl Sweep<'_> {
         }
         front.alive = alive;
         // In a loop of their own, these cache misses overlap.
-        for bit in ones(front.level.into()) {
+        for bit in front.clock.marked(front.level) {
             let plane = &mut self.distances[bit * states..][..states];
             for &state in front.reached.iter() {
                 plane[state as usize] |= next[state as usize];
