@@ -1,0 +1,73 @@
+//! Answers against a textbook search, by every path through the pipeline.
+
+use super::*;
+use crate::testing::seeded;
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn a_few_pairs_and_a_flood_get_the_textbook_answers(
+        puzzle in prop_oneof![puzzles(30), puzzles(700)],
+        fields in prop::sample::subsequence(&Field::ALL[..5], 1..3).prop_shuffle(),
+        format in prop::sample::select(Format::ALL),
+        threads in 1..4usize,
+    ) {
+        let table = puzzle.table();
+        let pairs = held_pairs(&table, 60);
+        let queries: Vec<u8> = pairs.iter().flat_map(|&pair| puzzle.query(pair)).collect();
+        let expected: String = pairs.iter().map(|&pair| puzzle.answer(pair, &fields, format)).collect();
+        let moves: usize = pairs.iter().filter_map(|&pair| puzzle.textbook(pair)).map(|path| path.len()).sum();
+        let style = Style { fields, format, ..Style::default() };
+        prop_assert_eq!(stream(&table, &style, threads, &queries), (expected.clone(), 0));
+
+        let copies = 40_000 / (pairs.len() + moves / 10);
+        let (answers, sorted) = stream(&table, &style, threads, &queries.repeat(copies));
+        prop_assert!(answers == expected.repeat(copies));
+        let is_dense = moves * copies * 8 > table.as_bytes().len() && moves > pairs.len();
+        prop_assert!(sorted > 0 || !is_dense || !style.fields.iter().any(|field| field.is_list()));
+    }
+}
+
+/// The sorted walk keeps its steps and its trails in the narrowest of several forms.
+#[test]
+fn every_width_of_name_and_state_is_walked_in_order_of_row() {
+    let letters: Vec<String> = ('A'..='z').map(String::from).collect();
+    let words: Vec<String> = (100..400).map(|number| format!("m{number}")).collect();
+    let sizes = [
+        (90, 0, &letters[..4]),
+        (200, 0, &letters[..9]),
+        (300, 0, &letters[..]),
+        (300, 0, &words[..]),
+        (1100, 1100, &letters[..2]),
+    ];
+    for (states, hub, names) in sizes {
+        // Ten states that only a chain reaches make paths of more than a run, and pairs with none.
+        let mixed = (0..states - 10)
+            .flat_map(|from| [1, 7].map(|by| (from, (from * by + 1) % (states - 10))));
+        let moves = mixed
+            .chain((states - 11..states - 1).map(|from| (from, from + 1)))
+            .chain((0..hub).map(|from| (from, 0)));
+        let moves: Vec<Step> =
+            (0..).zip(moves).map(|(n, (from, to))| (from, to, n % names.len() as u32)).collect();
+        let graph = graph(
+            LabelList::numbers(0..states.into()),
+            &Vec::from_iter(names.iter().map(|name| &**name)),
+            &moves,
+        );
+        let all = (0..states).map(State);
+        for generator in [Generator::new(), Generator::new().targets(all)] {
+            let table = Table::from_bytes(generator.to_bytes(&graph).unwrap()).unwrap();
+            let queries: String = (0..250)
+                .map(|n| format!("{} {}\n", n * 37 % states, (states - 1) - n * n % states))
+                .collect();
+            for fields in [&[Field::Moves][..], &[Field::Path], &[Field::Moves, Field::Path]] {
+                let style = Style { fields: fields.into(), ..Style::default() };
+                let (expected, unsorted) = stream(&table, &style, 1, queries.as_bytes());
+                let (answers, sorted) = stream(&table, &style, 2, queries.repeat(100).as_bytes());
+                assert!(unsorted == 0 && sorted > 0, "{states} states, {fields:?}");
+                assert!(answers == expected.repeat(100), "{states} states, {fields:?}");
+            }
+        }
+    }
+}
