@@ -127,7 +127,7 @@ impl<'a> Sorter<'a> {
             steps: OnceLock::new(),
             row_bits,
             wanted,
-            trails: Trails { distance_bytes: striping.packing.bytes, token_bits },
+            trails: Trails { packing: striping.packing, token_bits },
             letters: letters.map(|letters| replay::spell_bytes(letters, token_bits)),
         })
     }

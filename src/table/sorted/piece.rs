@@ -174,9 +174,9 @@ impl Staged<'_> {
             #[inline(always)]
             |(walk, distance, first)| {
                 let (start, bytes) =
-                    (end + format.distance_bytes, format.token_bytes(distance) as usize);
-                let front = u64::from(first) << (8 * format.distance_bytes)
-                    | u64::from(distance & format.no_path());
+                    (end + format.packing.bytes, format.token_bytes(distance) as usize);
+                let front = u64::from(first) << (8 * format.packing.bytes)
+                    | u64::from(distance & format.packing.unreachable());
                 trails[end..end + 8].copy_from_slice(&front.to_le_bytes());
                 if all_words > 1 {
                     let count =

@@ -166,7 +166,7 @@ impl<'a> Replay<'a> {
             |(pair, bucket)| {
                 let first = trails[next[bucket] as usize..].first_chunk().unwrap_or(&[0; 4]);
                 let (distance, start) =
-                    (format.distance(*first), next[bucket] + format.distance_bytes as u32);
+                    (format.distance(*first), next[bucket] + format.packing.bytes as u32);
                 (next[bucket], found[pair]) =
                     (start + format.token_bytes(distance), Trail { start, distance });
             },

@@ -12,13 +12,17 @@ pub(super) struct Steps {
     words: Words,
 }
 
-/// A grid is by slot and then by state, so that slots which few states have take no room in the
-/// cache. Its other places are all ones, so a walk that comes to one never leaves.
 enum Words {
-    NarrowGrid(Vec<u16>),
-    Grid(Vec<u32>),
+    Grid(Grid),
     /// As the table has them, which takes one more read.
     Listed(Vec<u32>),
+}
+
+/// By slot and then by state, so that slots which few states have take no room in the cache. Its
+/// other places are all ones, so a walk that comes to one never leaves.
+enum Grid {
+    Narrow(Vec<u16>),
+    Wide(Vec<u32>),
 }
 
 impl Steps {
@@ -35,12 +39,12 @@ impl Steps {
             let places = grid[state..].iter_mut().step_by(1 << end_bits);
             places.zip(lists.of(state)).for_each(|(place, number)| *place = word(number));
         }
-        let words = if end_bits + name_bits <= u16::BITS {
-            Words::NarrowGrid(grid.iter().map(|&word| word as u16).collect())
+        let grid = if end_bits + name_bits <= u16::BITS {
+            Grid::Narrow(grid.iter().map(|&word| word as u16).collect())
         } else {
-            Words::Grid(grid)
+            Grid::Wide(grid)
         };
-        Self { end_bits, slot_bits, words }
+        Self { end_bits, slot_bits, words: Words::Grid(grid) }
     }
 
     /// Replaces the cell of each of `states` with the word of its move. Each cell must be `level`
@@ -54,18 +58,19 @@ impl Steps {
         level: u32,
     ) -> Option<()> {
         let (each, end_bits) = (cells.iter_mut().zip(states), self.end_bits);
-        if let Words::Listed(words) = &self.words {
-            return find_listed(words, lists, each, level);
-        }
+        let grid = match &self.words {
+            Words::Grid(grid) => grid,
+            Words::Listed(words) => return find_listed(words, lists, each, level),
+        };
         let all_slots = each.fold(0, |all_slots, (cell, state)| {
             let slot = *cell ^ level;
             *cell = slot << end_bits | state;
             all_slots | slot
         });
         (all_slots >> self.slot_bits == 0).then_some(())?;
-        match &self.words {
-            Words::NarrowGrid(grid) => fetch(grid, cells, |&word| word.into()),
-            Words::Grid(grid) | Words::Listed(grid) => fetch(grid, cells, |&word| word),
+        match grid {
+            Grid::Narrow(grid) => fetch(grid, cells, |&word| word.into()),
+            Grid::Wide(grid) => fetch(grid, cells, |&word| word),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! How a walked path is kept until its turn comes: as a trail of as few bytes as will do.
 
+use crate::format::cell::Packing;
 use crate::route::NO_PATH;
 
 /// Bytes that follow the last trail, so that any can be read or written by runs of a fixed length.
@@ -9,7 +10,8 @@ pub(super) const SLACK: usize = 68;
 /// outwards and from the low bits up. A token is the wanted part of a step's word.
 #[derive(Clone, Copy)]
 pub(super) struct Trails {
-    pub distance_bytes: usize,
+    /// A distance is as wide as a cell.
+    pub packing: Packing,
     /// A power of two, up to a word.
     pub token_bits: u32,
 }
@@ -23,19 +25,14 @@ impl Trails {
 
     #[inline(always)]
     pub(super) fn bytes(self, distance: u32) -> usize {
-        self.distance_bytes + self.token_bytes(distance) as usize
+        self.packing.bytes + self.token_bytes(distance) as usize
     }
 
     /// The distance of the trail that starts with `first`.
     #[inline(always)]
     pub(super) fn distance(self, first: [u8; 4]) -> u32 {
-        let distance = u32::from_le_bytes(first) & self.no_path();
-        if distance == self.no_path() { NO_PATH } else { distance }
-    }
-
-    #[inline(always)]
-    pub(super) fn no_path(self) -> u32 {
-        u32::MAX >> (32 - 8 * self.distance_bytes)
+        let distance = u32::from_le_bytes(first) & self.packing.unreachable();
+        if distance == self.packing.unreachable() { NO_PATH } else { distance }
     }
 }
 
