@@ -46,6 +46,7 @@ pub mod limits;
 mod memory;
 pub mod message;
 mod parallel;
+pub mod permutation;
 mod progress;
 mod route;
 #[allow(unsafe_code)]
@@ -53,7 +54,7 @@ mod simd;
 mod table;
 mod weight;
 
-pub use error::{Damage, Error};
+pub use error::{Damage, Error, Problem};
 pub use format::Coverage;
 pub use label::{Label, State};
 pub use progress::Progress;

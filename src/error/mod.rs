@@ -6,6 +6,7 @@ mod graph;
 mod import;
 mod judge;
 mod output;
+mod problem;
 mod query;
 mod text;
 
@@ -18,6 +19,7 @@ pub use graph::GraphError;
 pub use import::ImportError;
 pub use judge::JudgeError;
 pub use output::OutputError;
+pub use problem::{Problem, Remedy};
 pub use query::QueryError;
 pub use text::TextError;
 
@@ -120,6 +122,20 @@ pub enum Error {
         /// The limit that they are past.
         limit: u64,
     },
+    /// A file, an argument or a request cannot be used. There is at least one problem, and one
+    /// for each open question.
+    #[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
+    BadInput(Vec<Problem>),
+    /// A file is at the output's path, and replacing it was not asked for.
+    #[error("{file} already exists")]
+    #[non_exhaustive]
+    Exists {
+        /// The file's name.
+        file: String,
+    },
+    /// A distance is too large for the type that was to hold it, or has decimals.
+    #[error("{0}")]
+    DoesNotFit(String),
     /// A line of a user's file cannot be used.
     #[error("{file}, line {line}: {problem}")]
     #[non_exhaustive]
@@ -162,7 +178,19 @@ pub enum Error {
     Invalid(String),
 }
 
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Self::BadInput(vec![problem])
+    }
+}
+
 impl Error {
+    /// Bad input that no option settles.
+    #[cold]
+    pub(crate) fn bad(message: impl Into<String>) -> Self {
+        Problem::new(message).into()
+    }
+
     /// What went wrong, without the line at which it did.
     pub fn cause(&self) -> &Self {
         match self {
@@ -195,6 +223,13 @@ impl Error {
 
     /// Says at which line of a user's file bad input is. Any other error stays as it is.
     pub(crate) fn on_line(self, file: &Path, line: u64) -> Self {
+        if let Self::BadInput(mut problems) = self {
+            for problem in &mut problems {
+                problem.file.get_or_insert_with(|| shown(file));
+                problem.line.get_or_insert(line);
+            }
+            return Self::BadInput(problems);
+        }
         if !self.is_bad_input() || matches!(self, Self::Input { .. } | Self::TooManyStates { .. }) {
             return self;
         }

@@ -48,7 +48,7 @@ pub fn status(outcome: Result<()>) -> ExitCode {
 fn advice(error: &Error) -> Option<String> {
     let advice = match error {
         Error::NoMoveNames => "pass --show path",
-        Error::Output(OutputError::Exists { .. }) => {
+        Error::Exists { .. } | Error::Output(OutputError::Exists { .. }) => {
             "pass --force to replace it, or give another name"
         }
         Error::NewerFormat { .. } => "`hoptable generate --force` replaces it",

@@ -60,10 +60,24 @@ impl From<Error> for Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Library { error: Error::BadInput(problems), .. } => {
+                let lines: Vec<_> = problems.iter().map(|problem| problem.spelled(flag)).collect();
+                f.write_str(&lines.join("\nerror: "))
+            }
             Self::Library { error, advice: Some(advice) } => write!(f, "{error}; {advice}"),
             Self::Library { error, advice: None } => error.fmt(f),
             Self::Usage(problem) => problem.fmt(f),
             Self::Io { action, source } => write!(f, "cannot {action}: {source}"),
         }
     }
+}
+
+/// An option and its value, as a shell takes them.
+pub fn flag(name: &str, value: Option<&str>) -> String {
+    value.map_or_else(|| format!("--{name}"), |value| format!("--{name} {}", shell_word(value)))
+}
+
+pub fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/_.,-".contains(letter));
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

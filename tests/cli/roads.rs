@@ -1,0 +1,1 @@
+//! Hub tables, zones and second costs.
