@@ -1,9 +1,7 @@
 //! An upper bound on every distance of a graph, for choosing a type before searching.
 
-use super::Graph;
-use super::rules::Direction::{self, Backward, Forward};
-use super::weights::Edge;
-use crate::error::{GraphError, Result};
+use crate::error::Result;
+use crate::format::Direction::{self, Backward, Forward};
 use crate::memory;
 
 /// What marks a state that no walk has given a component.
@@ -11,30 +9,9 @@ const UNCLAIMED: u32 = u32::MAX;
 /// What marks a state of the component that is being measured.
 const REACHED: u32 = u32::MAX - 1;
 
-/// A number that no distance in `graph` is above. It takes as long as a few plain searches.
-///
-/// With no weights, it is at most twice the greatest distance if every move can be undone.
-/// Otherwise it may be far above, since it follows the longest chain of one-way moves. With weights
-/// it may not fit, which gives [`GraphError::DistanceOverflow`].
-///
-/// ```
-/// let graph = "primes-4".parse::<hoptable::Puzzle>()?.graph();
-/// assert!((8..=16).contains(&hoptable::search::farthest_at_most(&graph)?));
-/// # Ok::<(), hoptable::Error>(())
-/// ```
-pub fn farthest_at_most(graph: &Graph) -> Result<u32> {
-    let moves = &graph.moves;
-    let bound = match &graph.weights {
-        Some(weights) => weights.scale.to_f64(weights.bound).ceil() as u64,
-        None => greatest_cost_at_most(moves.states(), |direction, state| {
-            moves.lists(direction).of(state).iter().map(|&end| Edge { end, cost: 1 })
-        })?,
-    };
-    Ok(bound.try_into().map_err(|_| GraphError::DistanceOverflow { most: u32::MAX.into() })?)
-}
-
-/// A cost that no shortest path is above, where `edges` gives the moves of a state either way.
-pub(super) fn greatest_cost_at_most<I: Iterator<Item = Edge>>(
+/// A cost that no shortest path is above, where `edges` gives the far end and the cost of each
+/// move of a state, either way. It takes as long as a few plain searches.
+pub(crate) fn greatest_cost_at_most<I: Iterator<Item = (u32, u64)>>(
     states: usize,
     edges: impl Fn(Direction, usize) -> I,
 ) -> Result<u64> {
@@ -55,10 +32,10 @@ pub(super) fn greatest_cost_at_most<I: Iterator<Item = Edge>>(
         let outward = visit(Forward, (UNCLAIMED, REACHED));
         let through_root = outward.saturating_add(visit(Backward, (REACHED, root)));
         let (mut dearest, mut beyond) = (0, 0);
-        for edge in members.iter().flat_map(|&(member, _)| edges(Forward, member as usize)) {
-            match marks[edge.end as usize] {
-                other if other == root => dearest = edge.cost.max(dearest),
-                other => beyond = edge.cost.saturating_add(bounds[other as usize]).max(beyond),
+        for (end, cost) in members.iter().flat_map(|&(member, _)| edges(Forward, member as usize)) {
+            match marks[end as usize] {
+                other if other == root => dearest = cost.max(dearest),
+                other => beyond = cost.saturating_add(bounds[other as usize]).max(beyond),
             }
         }
         let through_all = dearest.saturating_mul(members.len() as u64 - 1);
@@ -69,7 +46,7 @@ pub(super) fn greatest_cost_at_most<I: Iterator<Item = Edge>>(
 
 /// Searches breadth first from `root` through the states marked `old`, marks them `new`, and lists
 /// each in `reached` with the cost of the way to it. Gives the greatest of those costs.
-fn visit_all<I: Iterator<Item = Edge>>(
+fn visit_all<I: Iterator<Item = (u32, u64)>>(
     edges: impl Fn(usize) -> I,
     root: u32,
     (old, new): (u32, u32),
@@ -81,10 +58,10 @@ fn visit_all<I: Iterator<Item = Edge>>(
     marks[root as usize] = new;
     let (mut next, mut greatest) = (0, 0);
     while let Some(&(state, cost)) = reached.get(next) {
-        for edge in edges(state as usize) {
-            if marks[edge.end as usize] == old {
-                marks[edge.end as usize] = new;
-                reached.push((edge.end, cost.saturating_add(edge.cost)));
+        for (end, step) in edges(state as usize) {
+            if marks[end as usize] == old {
+                marks[end as usize] = new;
+                reached.push((end, cost.saturating_add(step)));
             }
         }
         greatest = greatest.max(cost);
@@ -94,7 +71,7 @@ fn visit_all<I: Iterator<Item = Edge>>(
 }
 
 /// Every state, in the order in which a depth-first search along `edges` is done with them.
-fn finishing_order<I: Iterator<Item = Edge>>(
+fn finishing_order<I: Iterator<Item = (u32, u64)>>(
     states: usize,
     edges: impl Fn(usize) -> I,
 ) -> Result<Vec<u32>> {
@@ -108,7 +85,7 @@ fn finishing_order<I: Iterator<Item = Edge>>(
                 memory::push(&mut stack, (state as u32, edges(state)))?;
             }
             let Some((state, untried)) = stack.last_mut() else { break };
-            next = untried.map(|edge| edge.end as usize).find(|&end| !seen[end]);
+            next = untried.map(|(end, _)| end as usize).find(|&end| !seen[end]);
             if next.is_none() {
                 memory::push(&mut order, *state)?;
                 stack.pop();
@@ -123,8 +100,8 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    use super::*;
     use crate::graph::GraphBuilder;
+    use crate::search::farthest_at_most;
 
     const STATES: usize = 24;
 

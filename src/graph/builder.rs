@@ -3,13 +3,12 @@
 use std::fmt;
 
 use super::Graph;
-use super::interner::Interner;
-use super::label_store::normalised;
+use super::labels::{Interner, normalised};
+pub(crate) use super::move_details::Limits;
 use super::move_details::{GivenMoves, MoveDetails};
 use super::moves::Move;
-use crate::error::{Error, GraphError, Result};
+use crate::error::{Error, Result};
 use crate::label::Label;
-use crate::limits::{MAX_MOVES, MAX_STATES, MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
 use crate::{Weight, memory};
 
 /// Makes a [`Graph`] from edges, named moves and states.
@@ -47,8 +46,7 @@ impl GraphBuilder {
         Self::default()
     }
 
-    /// Whether to refuse at once what a whole table cannot hold: more than [`MAX_WHOLE_STATES`]
-    /// or [`MAX_WHOLE_MOVES`]. Otherwise the limits are [`MAX_STATES`] and [`MAX_MOVES`].
+    /// Whether to refuse at once what the cells of a whole table cannot hold: see [`crate::limits`].
     #[must_use]
     pub fn whole_table(mut self, whole: bool) -> Self {
         self.details.limits = Limits::new(whole);
@@ -62,11 +60,18 @@ impl GraphBuilder {
     }
 
     /// Sets the decimals that each weight is rounded to, with halves rounded up. Unless told, they
-    /// are the fewest that hold every weight, but no more than give the largest 12 digits.
+    /// are the fewest that hold every weight, or else enough to keep 12 digits of the largest and to
+    /// move none by more than a millionth of itself. A weight that rounds to 0 is a free move.
     #[must_use]
     pub fn decimals(mut self, decimals: impl Into<Option<u32>>) -> Self {
         self.details.decimals = decimals.into();
         self
+    }
+
+    /// Names the second costs, such as a length and a toll, before any move is added. Each move
+    /// then gives a value for each, by [`link_along`](Self::link_along).
+    pub fn along(&mut self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<()> {
+        names.into_iter().try_for_each(|name| self.details.add_second_cost(name.as_ref()))
     }
 
     /// Adds a state unless it is there, and gives its number: how many were added before it.
@@ -156,7 +161,7 @@ impl GraphBuilder {
     /// ```
     #[inline]
     pub fn link(&mut self, source: usize, target: usize, name: Option<&str>) -> Result<()> {
-        self.push(source, target, name, None)
+        self.link_along(source, target, name, None, &[])
     }
 
     /// As [`link`](Self::link), with a weight as for [`add_weighted_edge`](Self::add_weighted_edge).
@@ -167,22 +172,35 @@ impl GraphBuilder {
         name: Option<&str>,
         weight: Weight,
     ) -> Result<()> {
-        self.push(source, target, name, Some(weight))
+        self.link_along(source, target, name, Some(weight), &[])
     }
 
+    /// As [`link`](Self::link), with a weight or none, and a value for each second cost.
+    ///
+    /// Those values never decide a path. Of moves that differ in nothing else, the first is kept.
+    ///
+    /// ```
+    /// let mut builder = hoptable::graph::GraphBuilder::new();
+    /// builder.along(["km"])?;
+    /// let (mill, quay) = (builder.add_state("mill")?, builder.add_state("quay")?);
+    /// builder.link_along(mill, quay, None, Some(4.into()), &["2.5".parse()?])?;
+    /// assert!(builder.build()?.second_costs().eq(["km"]));
+    /// # Ok::<(), hoptable::Error>(())
+    /// ```
     #[inline]
-    fn push(
+    pub fn link_along(
         &mut self,
         source: usize,
         target: usize,
         name: Option<&str>,
         weight: Option<Weight>,
+        along: &[Weight],
     ) -> Result<()> {
         if source.max(target) >= self.labels.len() {
             return Err(Error::ForeignState);
         }
         memory::reserve(&mut self.list, 1)?;
-        if let Some(name) = self.details.admit(name, weight)? {
+        if let Some(name) = self.details.admit(name, weight, along)? {
             self.list.push(Move { from: source as u32, to: target as u32, name });
         }
         Ok(())
@@ -228,7 +246,7 @@ impl GraphBuilder {
     pub fn build(self) -> Result<Graph> {
         self.details.limits.check_states(self.labels.len())?;
         let labels = self.labels.into_store().into_sorted(self.text_labels)?;
-        self.details.into_graph(labels, GivenMoves::List(self.list))
+        self.details.finish(labels, GivenMoves::List(self.list)).map(Graph::of_parts)
     }
 }
 
@@ -239,47 +257,4 @@ impl fmt::Debug for GraphBuilder {
             .field("moves", &self.list.len())
             .finish_non_exhaustive()
     }
-}
-
-/// The most states and moves that a graph may have.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Limits {
-    states: usize,
-    moves: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { states: MAX_STATES, moves: MAX_MOVES }
-    }
-}
-
-impl Limits {
-    pub(crate) fn new(whole_table: bool) -> Self {
-        let whole = Self { states: MAX_WHOLE_STATES, moves: MAX_WHOLE_MOVES };
-        if whole_table { whole } else { Self::default() }
-    }
-
-    pub(crate) fn check_states(self, states: usize) -> Result<()> {
-        if states <= self.states {
-            return Ok(());
-        }
-        Err(Error::TooManyStates { states: states as u64, limit: self.states as u64 })
-    }
-
-    /// Lets a count run on past a whole table's limit, so that the refusal can give the table's
-    /// real size and still come quickly.
-    pub(crate) fn check_count_so_far(self, states: usize) -> Result<()> {
-        if states < 4 * MAX_WHOLE_STATES { Ok(()) } else { self.check_states(states) }
-    }
-
-    #[inline]
-    pub(crate) fn check_moves(self, moves: usize) -> Result<()> {
-        check("moves", moves, self.moves)
-    }
-}
-
-#[inline]
-pub(super) fn check(what: &'static str, count: usize, limit: usize) -> Result<()> {
-    if count <= limit { Ok(()) } else { Err(GraphError::TooMany { what, limit: limit as u64 })? }
 }

@@ -5,9 +5,8 @@ use std::fmt::{self, Display, Write};
 use std::hash::Hash;
 
 use super::Graph;
-use super::builder::Limits;
-use super::label_store::{LabelStore, normalised};
-use super::move_details::{GivenMoves, MoveDetails};
+use super::labels::{LabelStore, normalised};
+use super::move_details::{GivenMoves, Limits, MoveDetails};
 use super::moves_builder::MovesBuilder;
 use super::state_numbers::StateNumbers;
 use crate::error::{Error, Result};
@@ -110,7 +109,7 @@ impl Explorer {
         found.end_states(found.from)?;
         drop(found.numbers);
         let labels = found.labels.into_sorted(false)?;
-        Ok(found.details.into_graph(labels, GivenMoves::ByState(found.moves))?)
+        Ok(Graph::of_parts(found.details.finish(labels, GivenMoves::ByState(found.moves))?))
     }
 }
 
@@ -167,7 +166,7 @@ impl<S: Clone + Eq + Hash + Display> Successors<S> {
     fn link(&mut self, to: S, name: Option<&str>, weight: Option<Weight>) -> Result<()> {
         self.added += 1;
         // What only a closed move leads to is not reached.
-        let Some(name) = self.details.admit(name, weight)? else { return Ok(()) };
+        let Some(name) = self.details.admit(name, weight, &[])? else { return Ok(()) };
         self.waiting.push_back(WaitingMove {
             from: self.from,
             hash: self.numbers.hash(&to),
@@ -246,10 +245,9 @@ impl Graph {
         N: AsRef<str>,
         I: IntoIterator<Item = (N, S)>,
     {
-        let explored = Explorer::new().whole_table(true).explore([start], |state, moves| {
+        Explorer::new().whole_table(true).explore([start], |state, moves| {
             let mut named = successors(state).into_iter();
             named.try_for_each(|(name, next)| moves.add_named(name.as_ref(), next))
-        });
-        explored.map_err(Error::into_invalid)
+        })
     }
 }

@@ -5,23 +5,22 @@ pub(crate) mod builder;
 mod bytes;
 mod explore;
 pub(crate) mod huge_array;
-mod interner;
-mod label_store;
-mod move_details;
+mod labels;
+pub(crate) mod move_details;
 pub(crate) mod moves;
 mod moves_builder;
 pub(crate) mod rules;
-pub(crate) mod small_numbers;
 mod state_numbers;
 pub(crate) mod weights;
 
 use std::fmt;
 
-use crate::error::{Error, GraphError, Result};
+use crate::error::{Error, Result};
 use crate::format::header::DefaultAnswer;
 use crate::label::{self, Label, LabelList, Labels, State, TextList, Texts};
 use crate::limits::MAX_PUZZLE_NAME_BYTES;
-use crate::{Step, Weight};
+use crate::message::quoted;
+use crate::{Step, Weight, memory};
 pub use builder::GraphBuilder;
 pub use explore::{Explorer, Successors};
 use moves::{Move, Moves};
@@ -55,13 +54,15 @@ impl Graph {
         let moves = MovesBuilder::of_list(labels.view().len(), list)?.finish()?;
         Ok(Self {
             puzzle: puzzle.into(),
-            ..Self::custom(labels, names.into_iter().collect(), moves)
+            ..Self::of_parts((labels, names.into_iter().collect(), moves, None))
         })
     }
 
-    fn custom(labels: LabelList, names: TextList, moves: Moves) -> Self {
+    fn of_parts(
+        (labels, names, moves, weights): (LabelList, TextList, Moves, Option<Weights>),
+    ) -> Self {
         let (puzzle, default_answer) = ("custom".into(), DefaultAnswer::Distance);
-        Self { puzzle, labels, names, moves, weights: None, default_answer }
+        Self { puzzle, labels, names, moves, weights, default_answer }
     }
 
     /// The puzzle's name, which its table takes.
@@ -72,9 +73,48 @@ impl Graph {
     /// The same graph under another name, of up to 128 bytes.
     pub fn with_name(self, name: &str) -> Result<Self> {
         if name.len() > MAX_PUZZLE_NAME_BYTES || label::flaw(name).is_some() {
-            return Err(GraphError::BadName { name: name.into() }.into());
+            return Err(Error::bad(format!(
+                "{} cannot name a table: a name has 1 to {MAX_PUZZLE_NAME_BYTES} bytes, with no \
+                 control character and no space at either end",
+                quoted(name)
+            )));
         }
         Ok(Self { puzzle: name.into(), ..self })
+    }
+
+    /// The same graph, in which `states` are the zones: a path may start or end at one, and never
+    /// passes through it. They may come in any order, and take the place of any earlier zones.
+    ///
+    /// ```
+    /// let graph = "dslr-2".parse::<hoptable::Puzzle>()?.graph();
+    /// let zone = graph.state(2)?;
+    /// assert!(graph.with_zones([zone])?.zones().eq([zone]));
+    /// # Ok::<(), hoptable::Error>(())
+    /// ```
+    pub fn with_zones(mut self, states: impl IntoIterator<Item = State>) -> Result<Self> {
+        let mut zones = Vec::new();
+        for state in states {
+            self.own(&[state])?;
+            memory::push(&mut zones, state.0)?;
+        }
+        zones.sort_unstable();
+        zones.dedup();
+        if zones != self.moves.zones {
+            self.moves.set_zones(zones)?;
+            self.weights =
+                self.weights.map(|weights| weights.for_zones(&self.moves)).transpose()?;
+        }
+        Ok(self)
+    }
+
+    /// Its zones, in ascending order.
+    pub fn zones(&self) -> impl ExactSizeIterator<Item = State> {
+        self.moves.zones.iter().map(|&zone| State(zone))
+    }
+
+    /// The names of its second costs, in the order in which they were given.
+    pub fn second_costs(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.moves.second_costs.iter().map(|column| column.name.as_str())
     }
 
     /// Every state, in ascending order of label.

@@ -1,15 +1,21 @@
-//! The names and weights of the moves that a builder or an explorer is given, and their checks.
+//! The names, weights and second costs of the moves that a builder or an explorer is given.
 
-use super::Graph;
-use super::builder::{Limits, check};
-use super::interner::Interner;
-use super::moves::Move;
+use super::labels::{Interner, check_text, too_many};
+use super::moves::{CostColumn, Move, Moves};
 use super::moves_builder::MovesBuilder;
-use super::weights::GivenWeights;
-use crate::error::{GraphError, Result};
-use crate::label::{Label, LabelList};
-use crate::limits::MAX_NAMES;
+use super::weights::{Weights, does_not_fit};
+use crate::adjacency::Adjacency;
+use crate::error::{Error, Result};
+use crate::format::Direction;
+use crate::label::{Label, LabelList, TextList};
+use crate::limits::{MAX_DECIMALS, MAX_MOVES, MAX_NAMES, MAX_STATES};
+use crate::limits::{MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
+use crate::message::quoted;
+use crate::weight::fitting_decimals;
 use crate::{Weight, memory};
+
+/// The most second costs that a graph may have.
+pub(crate) const MAX_SECOND_COSTS: usize = 16;
 
 #[derive(Clone, Default)]
 pub(super) struct MoveDetails {
@@ -17,8 +23,10 @@ pub(super) struct MoveDetails {
     pub decimals: Option<u32>,
     count: usize,
     names: Interner,
-    /// `None` until a move has a weight.
-    weights: Option<GivenWeights>,
+    /// By move. `None` until a move has a weight.
+    weights: Option<Vec<Weight>>,
+    /// Each name, with a value for each move.
+    second_costs: Vec<(String, Vec<Weight>)>,
 }
 
 /// The ends of the moves, in the order in which they were admitted.
@@ -28,6 +36,19 @@ pub(super) enum GivenMoves {
 }
 
 impl MoveDetails {
+    pub(super) fn add_second_cost(&mut self, name: &str) -> Result<()> {
+        check_text(name, "second cost")?;
+        if self.count > 0 {
+            return Err(Error::bad("second costs must be named before the first move"));
+        } else if self.second_costs.iter().any(|(known, _)| known == name) {
+            return Err(Error::bad(format!("the second cost {} is named twice", quoted(name))));
+        } else if self.second_costs.len() == MAX_SECOND_COSTS {
+            return Err(too_many("second costs", MAX_SECOND_COSTS));
+        }
+        self.second_costs.push((name.into(), Vec::new()));
+        Ok(())
+    }
+
     /// Takes the next move's details, and gives the number of its name. It gives `None` for a move
     /// of infinite weight, which is no move.
     #[inline]
@@ -35,24 +56,39 @@ impl MoveDetails {
         &mut self,
         name: Option<&str>,
         weight: Option<Weight>,
+        along: &[Weight],
     ) -> Result<Option<u32>> {
         if weight.is_some() != self.weights.is_some() && (self.count > 0 || weight.is_none()) {
-            return Err(GraphError::MixedWeights.into());
+            let message = "some moves have weights and some do not; give every move one, or none";
+            return Err(Error::bad(message));
         }
         if let Some(weight) = weight {
-            memory::reserve(&mut self.weights.get_or_insert_default().0, 1)?;
+            memory::reserve(self.weights.get_or_insert_default(), 1)?;
             if weight == Weight::INFINITY {
                 return Ok(None);
             }
         }
         if name.is_some() != (self.names.len() > 0) && self.count > 0 {
-            return Err(GraphError::MixedNames.into());
+            let message = "some moves have names and some do not; name every move, or none";
+            return Err(Error::bad(message));
+        }
+        if along.len() != self.second_costs.len() {
+            return Err(Error::bad("a move needs one value for each second cost"));
+        }
+        for ((name, values), &value) in self.second_costs.iter_mut().zip(along) {
+            if value == Weight::INFINITY {
+                let name = quoted(name);
+                return Err(Error::bad(format!("the second cost {name} cannot be infinite")));
+            }
+            memory::reserve(values, 1)?;
         }
         self.limits.check_moves(self.count + 1)?;
         let name = name.map_or(Ok(0), |name| self.name_number(name.into()))?;
+        // Nothing fails from here on, so the lists stay in step.
         if let Some(weights) = &mut self.weights {
-            weights.0.extend(weight);
+            weights.extend(weight);
         }
+        self.second_costs.iter_mut().zip(along).for_each(|(cost, &value)| cost.1.push(value));
         self.count += 1;
         Ok(Some(name))
     }
@@ -60,44 +96,158 @@ impl MoveDetails {
     fn name_number(&mut self, name: Label) -> Result<u32> {
         let number =
             self.names.find(name).map_or_else(|| self.names.intern(name, "move name"), Ok)?;
-        check("distinct move names", self.names.len(), MAX_NAMES).map(|()| number)
+        let fits = self.names.len() <= MAX_NAMES;
+        if fits { Ok(number) } else { Err(too_many("distinct move names", MAX_NAMES)) }
     }
 
-    /// The graph of `moves`, whose states have these `ranks` among `labels`.
-    pub(super) fn into_graph(
-        self,
+    /// The parts of the graph of `moves`, whose states have these `ranks` among `labels`.
+    pub(super) fn finish(
+        mut self,
         (labels, ranks): (LabelList, Vec<u32>),
         moves: GivenMoves,
-    ) -> Result<Graph> {
+    ) -> Result<(LabelList, TextList, Moves, Option<Weights>)> {
         let states = ranks.len();
         if states == 0 {
-            return Err(GraphError::Empty.into());
+            return Err(Error::bad("the graph has no state; add one"));
         }
-        let (names, name_ranks) = self.names.into_store().into_texts()?;
-        let renumbered = |mut list: Vec<Move>| {
-            for step in &mut list {
-                (step.from, step.to) = (ranks[step.from as usize], ranks[step.to as usize]);
-                step.name = name_ranks.get(step.name as usize).copied().unwrap_or(0);
-            }
-            list
-        };
-        let (builder, weights) = match (moves, self.weights) {
-            (GivenMoves::List(list), None) => {
-                (MovesBuilder::of_list(states, renumbered(list))?.without_repeats()?, None)
-            }
-            (GivenMoves::ByState(builder), None) => {
-                (builder.renumbered(&ranks, &name_ranks)?.without_repeats()?, None)
-            }
-            (moves, Some(given)) => {
-                let list = match moves {
-                    GivenMoves::List(list) => list,
-                    GivenMoves::ByState(builder) => builder.into_list()?,
-                };
-                let (list, weights) = given.settle(self.decimals, states, renumbered(list))?;
-                (MovesBuilder::of_list(states, list)?, Some(weights))
+        let (names, name_ranks) = std::mem::take(&mut self.names).into_store().into_texts()?;
+        let has_values = self.weights.is_some() || !self.second_costs.is_empty();
+        let mut list = match moves {
+            GivenMoves::List(list) => list,
+            GivenMoves::ByState(builder) if has_values => builder.into_list()?,
+            GivenMoves::ByState(builder) => {
+                let builder = builder.renumbered(&ranks, &name_ranks)?;
+                drop(ranks);
+                return Ok((labels, names, builder.without_repeats()?.finish()?, None));
             }
         };
+        for step in &mut list {
+            (step.from, step.to) = (ranks[step.from as usize], ranks[step.to as usize]);
+            step.name = name_ranks.get(step.name as usize).copied().unwrap_or(0);
+        }
         drop(ranks);
-        Ok(Graph { weights, ..Graph::custom(labels, names, builder.finish()?) })
+        let (moves, weights) = match &self.weights {
+            Some(given) => self.weighted(states, &list, given).map(|(m, w)| (m, Some(w)))?,
+            None if has_values => (self.kept_moves(states, &list, |_| 0)?.0, None),
+            None => (MovesBuilder::of_list(states, list)?.without_repeats()?.finish()?, None),
+        };
+        Ok((labels, names, moves, weights))
+    }
+
+    /// Rounds the weights that were `given` for `list`.
+    fn weighted(&self, states: usize, list: &[Move], given: &[Weight]) -> Result<(Moves, Weights)> {
+        let largest = given.iter().copied().max().unwrap_or_default();
+        let round = |decimals| -> Result<_> {
+            if decimals > MAX_DECIMALS || largest.units(decimals).is_none() {
+                return Ok(None);
+            }
+            let units = given.iter().map(|weight| weight.units(decimals).unwrap_or_default());
+            let units = memory::collect(units)?;
+            let (moves, kept) = self.kept_moves(states, list, |place| units[place])?;
+            let kept_units = memory::collect(kept.iter().map(|&place| units[place as usize]))?;
+            Ok(Weights::new(&moves, decimals, &kept_units)?.map(|weights| (moves, weights)))
+        };
+        let decimals = self.decimals.unwrap_or_else(|| fitting_decimals(given));
+        let Some((moves, mut weights)) = round(decimals)? else {
+            return Err(does_not_fit(largest, decimals, |fewer| Ok(round(fewer)?.is_some()))?);
+        };
+        weights.rounded = given.iter().filter(|weight| weight.decimals() > decimals).count() as u64;
+        Ok((moves, weights))
+    }
+
+    /// Of the moves in `list` that have the same ends and name, keeps the first of those with the
+    /// fewest `units`. Gives their places in `list` too, by the number of the departure.
+    fn kept_moves(
+        &self,
+        states: usize,
+        list: &[Move],
+        units: impl Fn(usize) -> u64,
+    ) -> Result<(Moves, Vec<u32>)> {
+        let places = Adjacency::new(states, list.iter().map(|step| step.from).zip(0u32..))?;
+        let (mut builder, mut kept, mut leaving) = (MovesBuilder::new(), Vec::new(), Vec::new());
+        memory::reserve(&mut kept, list.len())?;
+        for state in 0..states {
+            let entry = |&place: &u32| (list[place as usize], units(place as usize), place);
+            memory::reserve(&mut leaving, places.of(state).len())?;
+            leaving.extend(places.of(state).iter().map(entry));
+            leaving.sort_unstable();
+            leaving.dedup_by_key(|&mut (step, ..)| step);
+            leaving.sort_unstable_by_key(|&(.., place)| place);
+            for (step, _, place) in leaving.drain(..) {
+                builder.add(step.to, step.name)?;
+                kept.push(place);
+            }
+            builder.end_state()?;
+        }
+        drop(places);
+        let mut moves = builder.finish()?;
+        for (name, values) in &self.second_costs {
+            let values = memory::collect(kept.iter().map(|&place| values[place as usize]))?;
+            let column = cost_column(&moves, name, &values)?;
+            moves.second_costs.push(column);
+        }
+        Ok((moves, kept))
+    }
+}
+
+/// Rounds the `values` of a second cost as weights are rounded unasked.
+fn cost_column(moves: &Moves, name: &str, values: &[Weight]) -> Result<CostColumn> {
+    let decimals = fitting_decimals(values);
+    let units = values.iter().map(|value| value.units(decimals).unwrap_or(u64::MAX));
+    let column = CostColumn { name: name.into(), decimals, units: memory::collect(units)? };
+    if sums_fit(moves, &column) {
+        return Ok(column);
+    }
+    Err(Error::bad(format!(
+        "the second cost {} has values of up to {} and needs {decimals} decimals, so its sums could \
+         overflow; round it, or change its unit",
+        quoted(name),
+        values.iter().max().unwrap_or(&Weight::ZERO),
+    )))
+}
+
+/// Whether `column` holds the sum along every shortest path, which leaves no state twice.
+pub(super) fn sums_fit(moves: &Moves, column: &CostColumn) -> bool {
+    let departures = moves.lists(Direction::Forward);
+    let largest = |state| column.units[departures.numbers(state)].iter().max();
+    let most: u128 = (0..moves.states()).filter_map(largest).map(|&units| u128::from(units)).sum();
+    column.decimals <= MAX_DECIMALS && most <= i64::MAX as u128
+}
+
+/// The most states and moves that a graph may have.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Limits {
+    states: usize,
+    moves: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { states: MAX_STATES, moves: MAX_MOVES }
+    }
+}
+
+impl Limits {
+    pub(crate) fn new(whole_table: bool) -> Self {
+        let whole = Self { states: MAX_WHOLE_STATES, moves: MAX_WHOLE_MOVES };
+        if whole_table { whole } else { Self::default() }
+    }
+
+    pub(crate) fn check_states(self, states: usize) -> Result<()> {
+        if states <= self.states {
+            return Ok(());
+        }
+        Err(Error::TooManyStates { states: states as u64, limit: self.states as u64 })
+    }
+
+    /// Lets a count run on past a whole table's limit, so that the refusal can give the table's
+    /// real size and still come quickly.
+    pub(crate) fn check_count_so_far(self, states: usize) -> Result<()> {
+        if states < 4 * MAX_WHOLE_STATES { Ok(()) } else { self.check_states(states) }
+    }
+
+    #[inline]
+    pub(crate) fn check_moves(self, moves: usize) -> Result<()> {
+        if moves <= self.moves { Ok(()) } else { Err(too_many("moves", self.moves)) }
     }
 }

@@ -4,15 +4,11 @@
 
 use std::collections::HashSet;
 
-use super::moves::{EndLists, Move, Moves};
-use super::small_numbers::SmallNumbers;
+use super::moves::{AHEAD, EndLists, Move, Moves, SmallNumbers};
 use crate::adjacency::Adjacency;
 use crate::error::Result;
 use crate::memory;
 use crate::simd::prefetch;
-
-/// How far a pass looks ahead: enough to cover a read from main memory.
-const AHEAD: usize = 24;
 
 pub(crate) struct MovesBuilder {
     departures: EndLists,
@@ -133,28 +129,6 @@ impl MovesBuilder {
 
     /// Every move leads to a state that has been ended.
     pub(crate) fn finish(self) -> Result<Moves> {
-        let Self { mut departures, names } = self;
-        departures.entries.shrink_to_fit();
-        let (ends, count) = (&departures.entries, departures.entries.len());
-        let mut arrivals = EndLists::blank(departures.states(), ends.iter().copied())?;
-        // Beside each state's first arrival is its next, so that one fetch gives both.
-        let mut places = memory::collect(arrivals.first.iter().map(|&first| (first, first)))?;
-        let mut slots = SmallNumbers::zeros(count, arrivals.longest())?;
-        let mut ranks = SmallNumbers::zeros(count, departures.longest())?;
-        for origin in 0..departures.states() {
-            for (rank, number) in (0..).zip(departures.numbers(origin)) {
-                if let Some(&[near, .., far]) = ends.get(number + AHEAD..number + 2 * AHEAD) {
-                    prefetch(&places, far as usize);
-                    prefetch(&arrivals.entries, places[near as usize].1 as usize);
-                    ranks.prefetch(places[near as usize].1 as usize);
-                }
-                let (first, next) = &mut places[ends[number] as usize];
-                arrivals.entries[*next as usize] = origin as u32;
-                ranks.set(*next as usize, rank);
-                slots.set(number, *next - *first);
-                *next += 1;
-            }
-        }
-        Ok(Moves { lists: [departures, arrivals], slots: [slots, ranks], names })
+        Moves::new(self.departures, self.names)
     }
 }

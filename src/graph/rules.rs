@@ -2,9 +2,11 @@
 
 use std::panic::RefUnwindSafe;
 
-use super::moves::Moves;
+use super::moves::{EndLists, Moves};
+use super::moves_builder::MovesBuilder;
 use crate::error::Result;
 pub(crate) use crate::format::Direction;
+use crate::memory;
 
 /// Who is next to whom. It is asked of many states at once, so that waits for memory overlap.
 pub(crate) trait Neighbours {
@@ -32,6 +34,32 @@ pub(crate) trait Rules: Neighbours + Send + Sync + RefUnwindSafe {
     /// Whether a list of the moves would be no faster.
     fn is_cheap(&self) -> bool {
         false
+    }
+}
+
+impl EndLists {
+    pub(crate) fn of_rules(rules: &dyn Rules, direction: Direction) -> Result<Self> {
+        let (mut first, mut ends) = (memory::filled(rules.states() + 1, 0)?, Vec::new());
+        for (state, end) in (0..).zip(&mut first[1..]) {
+            rules.gather(direction, &[state], &mut ends)?;
+            *end = ends.len() as u32;
+        }
+        Ok(Self { first, entries: ends })
+    }
+}
+
+impl Moves {
+    /// All that `rules` allow.
+    pub(crate) fn of_rules(rules: &dyn Rules) -> Result<Self> {
+        let (mut builder, mut ends) = (MovesBuilder::new(), Vec::new());
+        for state in 0..rules.states() as u32 {
+            rules.gather(Direction::Forward, &[state], &mut ends)?;
+            for (rank, to) in ends.drain(..).enumerate() {
+                builder.add(to, rules.name(state, rank))?;
+            }
+            builder.end_state()?;
+        }
+        builder.finish()
     }
 }
 

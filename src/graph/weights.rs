@@ -1,17 +1,16 @@
-//! The moves of a weighted graph with their costs, and the rounding that gives those.
+//! The moves of a weighted graph with their costs.
 
 use super::bound::greatest_cost_at_most;
-use super::moves::Move;
-use super::rules::Direction;
+use super::moves::Moves;
 use crate::adjacency::Adjacency;
-use crate::error::{GraphError, Result};
+use crate::error::{Error, Problem, Result};
+use crate::format::Direction::{self, Backward, Forward};
 use crate::format::cell::Packing;
 use crate::limits::{MAX_DECIMALS, MAX_DISTANCE_UNITS};
 use crate::memory;
+use crate::message::counted;
 use crate::weight::{Scale, Weight};
 
-/// Unless the decimals are set, the largest weight keeps this many digits.
-const KEPT_DIGITS: i32 = 12;
 /// No move or shortest path costs more, so a search may add any few of them.
 const MAX_COST: u64 = (1 << 61) - 1;
 
@@ -35,40 +34,65 @@ pub(crate) struct Weights {
     pub bound: u64,
     /// How many of the weights that were given have been rounded.
     pub rounded: u64,
+    split: Option<Box<Self>>,
 }
 
 impl Weights {
-    /// Takes each move with its weight in units, ordered by `from` and then in move order.
-    pub(crate) fn new(states: usize, decimals: u32, list: &[(Move, u64)]) -> Result<Self> {
+    /// Takes the weight in `units` of each departure. Gives `None` if a distance might not fit.
+    pub(super) fn new(moves: &Moves, decimals: u32, units: &[u64]) -> Result<Option<Self>> {
         // A shortest path leaves no state twice.
-        let by_state = list.chunk_by(|a, b| a.0.from == b.0.from);
-        let most_free = by_state.filter(|moves| moves.iter().any(|&(_, units)| units == 0)).count();
+        let has_free = |&state: &usize| units[moves.lists(Forward).numbers(state)].contains(&0);
+        let most_free = (0..moves.states()).filter(has_free).count();
         let scale = Scale { decimals, free_bits: usize::BITS - most_free.leading_zeros() };
-        let largest = list.iter().map(|&(_, units)| units).max().unwrap_or(0);
-        let too_large =
-            || GraphError::WeightsTooLarge { largest: Weight::from_units(largest, decimals) };
-        if largest > MAX_DISTANCE_UNITS.min(scale.units(MAX_COST)) {
-            return Err(too_large().into());
+        if units.iter().any(|&units| units > MAX_DISTANCE_UNITS.min(scale.units(MAX_COST))) {
+            return Ok(None);
         }
-        let edge = |end, units| Edge { end, cost: scale.cost(units) };
-        let outgoing = list.iter().map(|&(step, units)| (step.from, edge(step.to, units)));
-        let incoming = list.iter().map(|&(step, units)| (step.to, edge(step.from, units)));
-        let mut weights = Self {
-            scale,
-            outgoing: EdgeLists::new(states, outgoing)?,
-            incoming: EdgeLists::new(states, incoming)?,
-            bound: 0,
-            rounded: 0,
+        let with_costs = |moves: &Moves, bound| {
+            let list = |direction| -> Result<EdgeLists> {
+                let ends = moves.lists(direction);
+                let cost = |number| scale.cost(units[moves.departure(direction, number)]);
+                let edge = |(number, &end)| Edge { end, cost: cost(number) };
+                let entries = memory::collect(ends.entries.iter().enumerate().map(edge))?;
+                Ok(EdgeLists { first: memory::collect(ends.first.iter().copied())?, entries })
+            };
+            let (outgoing, incoming) = (list(Forward)?, list(Backward)?);
+            Result::<_>::Ok(Self { scale, outgoing, incoming, bound, rounded: 0, split: None })
         };
-        weights.bound = greatest_cost_at_most(states, |direction, state| {
-            weights.lists(direction).of(state).iter().copied()
+        let mut weights = with_costs(moves.split(), 0)?;
+        weights.bound = greatest_cost_at_most(weights.states(), |direction, state| {
+            weights.lists(direction).of(state).iter().map(|edge| (edge.end, edge.cost))
         })?;
-        if weights.fit() { Ok(weights) } else { Err(too_large().into()) }
+        if !moves.zones.is_empty() {
+            let whole = with_costs(moves, weights.bound)?;
+            weights = Self { split: Some(Box::new(weights)), ..whole };
+        }
+        Ok(weights.fit().then_some(weights))
+    }
+
+    /// The same weights for `moves`, whose zones have changed.
+    pub(super) fn for_zones(&self, moves: &Moves) -> Result<Self> {
+        let (decimals, weights) = (self.scale.decimals, self.outgoing.entries.iter());
+        let weights = weights.map(|edge| self.scale.weight(edge.cost));
+        let round = |decimals| {
+            let units = weights.clone().map(|weight| weight.units(decimals).unwrap_or_default());
+            Self::new(moves, decimals, &memory::collect(units)?)
+        };
+        if let Some(new) = round(decimals)? {
+            return Ok(Self { rounded: self.rounded, ..new });
+        }
+        let largest = weights.clone().max().unwrap_or_default();
+        Err(does_not_fit(largest, decimals, |fewer| Ok(round(fewer)?.is_some()))?)
+    }
+
+    /// The costs of the [split](Moves::split) moves, which searches follow.
+    #[inline]
+    pub(crate) fn split(&self) -> &Self {
+        self.split.as_deref().unwrap_or(self)
     }
 
     /// Whether every distance is within the limit, and fits the widest cell beside a move's slot.
     fn fit(&self) -> bool {
-        let slot_bits = self.slot_bits(Direction::Forward).max(self.slot_bits(Direction::Backward));
+        let slot_bits = self.slot_bits(Forward).max(self.slot_bits(Backward));
         self.scale.units(self.bound) <= MAX_DISTANCE_UNITS
             && self.bound <= MAX_COST
             && self.bound < u64::MAX >> slot_bits
@@ -78,8 +102,8 @@ impl Weights {
     #[inline(always)]
     pub(crate) fn lists(&self, direction: Direction) -> &EdgeLists {
         match direction {
-            Direction::Forward => &self.outgoing,
-            Direction::Backward => &self.incoming,
+            Forward => &self.outgoing,
+            Backward => &self.incoming,
         }
     }
 
@@ -99,60 +123,30 @@ impl Weights {
 
     pub(super) fn memory_bytes(&self) -> usize {
         2 * (size_of_val(&*self.outgoing.first) + size_of_val(&*self.outgoing.entries))
+            + self.split.as_deref().map_or(0, Self::memory_bytes)
     }
 }
 
-/// The weights that a builder has been given, one for each of its moves.
-#[derive(Clone, Default)]
-pub(super) struct GivenWeights(pub Vec<Weight>);
-
-impl GivenWeights {
-    /// Rounds the weights, and gives `list` in move order with what its moves cost. Of the moves
-    /// that have the same ends and name, only the first of the cheapest stays.
-    pub(super) fn settle(
-        self,
-        decimals: Option<u32>,
-        states: usize,
-        list: Vec<Move>,
-    ) -> Result<(Vec<Move>, Weights)> {
-        let decimals = decimals.unwrap_or_else(|| self.fitting_decimals());
-        let mut moves = Vec::new();
-        memory::reserve(&mut moves, list.len())?;
-        for (place, (step, units)) in list.into_iter().zip(self.units(decimals)?).enumerate() {
-            moves.push((step, units, place));
+/// The refusal of weights of up to `largest` at `decimals`. It names the most decimals that `fit`.
+pub(super) fn does_not_fit(
+    largest: Weight,
+    decimals: u32,
+    fit: impl Fn(u32) -> Result<bool>,
+) -> Result<Error> {
+    let kept = counted(decimals.into(), "decimal");
+    let cause = match decimals {
+        0..=MAX_DECIMALS => {
+            format!("with weights of up to {largest} and {kept}, a distance could overflow")
         }
-        moves.sort_unstable();
-        moves.dedup_by_key(|&mut (step, ..)| step);
-        for leaving in moves.chunk_by_mut(|a, b| a.0.from == b.0.from) {
-            leaving.sort_unstable_by_key(|&(.., place)| place);
+        _ => format!("the weights cannot keep {kept}; the limit is {MAX_DECIMALS}"),
+    };
+    for fewer in (0..decimals.min(MAX_DECIMALS + 1)).rev() {
+        if largest.units(fewer).is_some_and(|units| units <= MAX_DISTANCE_UNITS) && fit(fewer)? {
+            return Ok(Problem::new(cause).set("decimals", fewer, "to round each weight").into());
         }
-        let moves: Vec<_> = moves.into_iter().map(|(step, units, _)| (step, units)).collect();
-        let rounded = self.0.iter().filter(|weight| weight.decimals() > decimals).count() as u64;
-        let weights = Weights { rounded, ..Weights::new(states, decimals, &moves)? };
-        Ok((moves.into_iter().map(|(step, _)| step).collect(), weights))
     }
-
-    fn largest(&self) -> Weight {
-        self.0.iter().copied().max().unwrap_or_default()
-    }
-
-    /// The fewest that hold every weight, but no more than the largest has room for.
-    fn fitting_decimals(&self) -> u32 {
-        let needed = self.0.iter().map(|weight| weight.decimals()).max().unwrap_or(0);
-        let room = (KEPT_DIGITS - self.largest().whole_digits()).max(0) as u32;
-        needed.min(room).min(MAX_DECIMALS)
-    }
-
-    fn units(&self, decimals: u32) -> Result<impl Iterator<Item = u64>> {
-        if decimals > MAX_DECIMALS {
-            return Err(GraphError::TooManyDecimals { decimals }.into());
-        }
-        let largest = self.largest();
-        largest.units(decimals).ok_or(GraphError::WeightsTooLarge { largest })?;
-        let least = self.0.iter().copied().filter(|&weight| weight != Weight::ZERO).min();
-        if let Some(weight) = least.filter(|least| least.units(decimals) == Some(0)) {
-            return Err(GraphError::WeightRoundsToZero { weight, decimals }.into());
-        }
-        Ok(self.0.iter().filter_map(move |weight| weight.units(decimals)))
-    }
+    Ok(Error::bad(format!(
+        "with weights of up to {largest}, a distance could overflow its 15 or so digits; use a \
+         larger unit, or `inf` for a move that cannot be made"
+    )))
 }

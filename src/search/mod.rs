@@ -14,13 +14,13 @@ mod trial;
 pub(crate) mod weighted;
 
 pub(crate) use crate::format::Direction;
-pub use crate::graph::bound::farthest_at_most;
 pub(crate) use cells::{Sink, Tile};
 pub(crate) use counts::DistanceCounts;
 pub use distance::Distance;
 pub use matrix::{DistanceMatrix, distance_matrix};
 pub(crate) use plan::{Method, Plan, Purpose};
 pub use solver::Solver;
+pub use trial::farthest_at_most;
 pub(crate) use trial::farthest_between;
 
 #[cfg(all(test, feature = "cli"))]

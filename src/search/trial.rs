@@ -3,7 +3,9 @@
 use super::Direction;
 use super::lanes::LANES;
 use super::searcher::{Searcher, UNREACHED};
-use crate::error::Result;
+use crate::error::{GraphError, Result};
+use crate::graph::Graph;
+use crate::graph::bound::greatest_cost_at_most;
 use crate::graph::moves::Moves;
 
 /// Evenly spread roots to search from. Each costs as much as one row of the plain engine.
@@ -62,6 +64,28 @@ pub(crate) fn farthest_between(
         farthest = searcher.distances(direction.reversed(), end).farthest_of(roots.iter().copied());
     }
     Ok(farthest.map_or(0, |(distance, _)| distance))
+}
+
+/// A number that no distance in `graph` is above. It takes as long as a few plain searches.
+///
+/// With no weights, it is at most twice the greatest distance if every move can be undone.
+/// Otherwise it may be far above, since it follows the longest chain of one-way moves. With weights
+/// it may not fit, which gives [`GraphError::DistanceOverflow`].
+///
+/// ```
+/// let graph = "primes-4".parse::<hoptable::Puzzle>()?.graph();
+/// assert!((8..=16).contains(&hoptable::search::farthest_at_most(&graph)?));
+/// # Ok::<(), hoptable::Error>(())
+/// ```
+pub fn farthest_at_most(graph: &Graph) -> Result<u32> {
+    let moves = graph.moves.split();
+    let bound = match &graph.weights {
+        Some(weights) => weights.scale.to_f64(weights.bound).ceil() as u64,
+        None => greatest_cost_at_most(moves.states(), |direction, state| {
+            moves.lists(direction).of(state).iter().map(|&end| (end, 1))
+        })?,
+    };
+    Ok(bound.try_into().map_err(|_| GraphError::DistanceOverflow { most: u32::MAX.into() })?)
 }
 
 /// A few places below `count`, from the first to the last.

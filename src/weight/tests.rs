@@ -53,6 +53,14 @@ fn halves_round_up_on_the_decimal_as_written() {
     assert_eq!(weight("2e17").units(2), None);
 }
 
+#[test]
+fn sums_are_exact_up_to_nineteen_digits() {
+    let sum = |a, b| weight(a).checked_add(weight(b)).unwrap().to_string();
+    assert_eq!([sum("0.1", "0.2"), sum("0", "7"), sum("9.5", "0.5")], ["0.3", "7", "10"]);
+    assert_eq!([sum("1e-18", "1"), sum("1e-300", "1")], ["1.000000000000000001", "1"]);
+    assert_eq!(sum("inf", "1"), "inf");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
