@@ -3,14 +3,14 @@
 //! A [`Table`] holds the distance and the predecessor of every pair. This one ships with the crate:
 //!
 //! ```
-//! use hoptable::{Label, Table};
+//! use hoptable::Table;
 //!
 //! let table = Table::open("data/primes-4.hop")?;
 //! let (source, target) = (table.state(1033)?, table.state(8179)?);
 //! assert_eq!(table.distance(source, target)?, Some(6));
 //!
-//! let before = table.predecessor(source, target)?.expect("there is a path");
-//! assert_eq!(table.label(before)?, Label::Number(8779));
+//! let path = table.path(source, target)?.expect("there is a path");
+//! assert_eq!(table.label(path[1])?, "1733");
 //!
 //! // Many pairs at once are faster than one call for each.
 //! let pairs: Vec<_> = table.states().map(|target| (source, target)).collect();
@@ -46,12 +46,14 @@ pub mod limits;
 mod memory;
 pub mod message;
 mod parallel;
+mod pathfinder;
 pub mod permutation;
 mod progress;
 mod route;
 #[allow(unsafe_code)]
 mod simd;
 mod table;
+mod table_file;
 mod weight;
 
 pub use error::{Damage, Error, Problem};
@@ -59,7 +61,8 @@ pub use format::Coverage;
 pub use label::{Label, State};
 pub use progress::Progress;
 pub use route::{Count, NO_PATH, Route};
-pub use table::{Bytes, Step, Table, TableRef};
+pub use pathfinder::{Pathfinder, Step};
+pub use table::Table;
 pub use weight::Weight;
 
 #[cfg(feature = "export")]

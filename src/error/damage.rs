@@ -37,6 +37,9 @@ pub enum Damage {
         /// Where that part starts.
         offset: u64,
     },
+    /// Its file was changed in place after it was opened.
+    #[error("the table was overwritten while it was open")]
+    Overwritten,
     /// Its checksums match, but it breaks a rule of the format.
     #[error("the table is malformed: {0}")]
     Malformed(&'static str),
@@ -60,6 +63,7 @@ impl Damage {
         match self {
             Self::NotATable => "name a .hop file",
             Self::LfsPointer => "fetch it with `git lfs pull`",
+            Self::Overwritten => "open it again, and replace a table only by renaming",
             _ => "copy it again, or generate it again",
         }
     }

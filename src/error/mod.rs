@@ -12,7 +12,7 @@ mod text;
 
 use std::{io, path::Path};
 
-use crate::message::{grouped, quoted, shown, size};
+use crate::message::{counted, escape, grouped, quoted, shown, size};
 pub use damage::Damage;
 pub use foreign::Foreign;
 pub use graph::GraphError;
@@ -189,6 +189,13 @@ impl Error {
     #[cold]
     pub(crate) fn bad(message: impl Into<String>) -> Self {
         Problem::new(message).into()
+    }
+
+    /// The error for a `label` that is none of the `states` of `puzzle`, whose labels have these `ends`.
+    pub(crate) fn unknown_state(label: String, puzzle: &str, states: u32, ends: [String; 2]) -> Self {
+        let ([first, last], count) = (ends.map(quoted), counted(states.into(), "state"));
+        let known = format!("{}; use one of its {count}, from {first} to {last}", escape(puzzle));
+        Self::UnknownState { label, known }
     }
 
     /// What went wrong, without the line at which it did.

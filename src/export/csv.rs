@@ -57,7 +57,7 @@ pub(super) fn write(pairs: &Pairs, Sink { out, failed }: Sink) -> Result<()> {
         Column::Path => longest + 1,
         Column::Next | Column::Steps => 0,
     });
-    let path_bytes = table.most_steps().saturating_mul(step_bytes.sum());
+    let path_bytes = table.description().most_steps.saturating_mul(step_bytes.sum());
     let room = 1 + longest / 2 + path_bytes / USUAL_ROW_BYTES;
     pairs.stream(export.predecessors, room, encode, |text| out.write_all(text).map_err(failed))
 }

@@ -43,7 +43,7 @@ impl<'a> Pairs<'a> {
             return Err(OutputError::ColumnsNeedCsv.into());
         }
         let grid = Grid::new(export.table, export.sources.as_deref(), export.targets.as_deref())?;
-        Ok(Self { export, labels: export.table.labels()?, grid })
+        Ok(Self { export, labels: export.table.all_labels()?, grid })
     }
 
     pub(super) fn count(&self) -> u64 {

@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, Read};
 use crate::error::{Error, JudgeError, Result};
 use crate::label::{State, plain_number};
 use crate::limits::{MAX_CASES, MAX_LINE_BYTES};
-use crate::query::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 use crate::search::Solver;
 use crate::table::TableRef;
 use crate::text::Input;
@@ -55,7 +55,7 @@ impl Validator {
 
     /// The number of cases. An invalid input gives [`Error::Input`], for its first fault.
     pub fn validate(&self, table: &TableRef, input: Input) -> Result<u64> {
-        self.read(table, input)
+        self.read(&**table, input)
     }
 
     /// As [`validate`](Self::validate) with no table. Any pair of the solver's states is a case.
@@ -63,7 +63,7 @@ impl Validator {
         self.read(solver, input)
     }
 
-    fn read(&self, known: &dyn AnswerSource, input: Input) -> Result<u64> {
+    fn read(&self, known: &dyn Pathfinder, input: Input) -> Result<u64> {
         let name = input.name.clone();
         let (mut reader, mut line) = (BufReader::new(input.into_raw()), Vec::new());
         let (mut count, mut spelled) = (0, Vec::new());
@@ -91,7 +91,7 @@ impl Validator {
     }
 
     /// `spelled` is working memory.
-    fn case(&self, known: &dyn AnswerSource, line: &[u8], spelled: &mut Vec<u8>) -> Result<()> {
+    fn case(&self, known: &dyn Pathfinder, line: &[u8], spelled: &mut Vec<u8>) -> Result<()> {
         let text = content(line)?;
         let mut spaces = outside_quotes(text.as_bytes()).filter(|&at| text.as_bytes()[at] == b' ');
         let is_inside = |&at: &usize| at > 0 && at + 1 < text.len();
@@ -116,7 +116,7 @@ fn content(line: &[u8]) -> Result<Cow<'_, str>, JudgeError> {
 }
 
 /// The state that `field` is the exact spelling of.
-fn state(known: &dyn AnswerSource, field: &str, spelled: &mut Vec<u8>) -> Result<State> {
+fn state(known: &dyn Pathfinder, field: &str, spelled: &mut Vec<u8>) -> Result<State> {
     let bytes = field.as_bytes();
     let quoted = quoted_len(bytes) == Some(bytes.len());
     let raw = if quoted { &bytes[1..bytes.len() - 1] } else { bytes };

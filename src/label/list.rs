@@ -6,7 +6,6 @@ use std::ops::Range;
 
 use super::{Label, State, compose, fold};
 use crate::error::Error;
-use crate::message::{counted, escape, quoted};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum LabelKind {
@@ -127,10 +126,8 @@ impl<'a> Labels<'a> {
 
     /// The error for a `label` that no state of `puzzle` has. It reads the first label and the last.
     pub(crate) fn unknown(self, puzzle: &str, label: String) -> Error {
-        let [first, last] = [0, self.len() - 1].map(|state| quoted(self.at(state).to_string()));
-        let (puzzle, count) = (escape(puzzle), counted(self.len() as u64, "state"));
-        let known = format!("{puzzle}; use one of its {count}, from {first} to {last}");
-        Error::UnknownState { label, known }
+        let ends = [0, self.len() - 1].map(|state| self.at(state).to_string());
+        Error::unknown_state(label, puzzle, self.len() as u32, ends)
     }
 }
 

@@ -20,6 +20,9 @@ pub(crate) use list::{LabelKind, LabelList, Labels, TextList, Texts};
 pub struct State(pub(crate) u32);
 
 impl State {
+    /// Any position of a permutation puzzle that its moves cannot reach.
+    pub(crate) const UNREACHABLE: Self = Self(u32::MAX);
+
     /// The state's row and column in a whole table, counted from 0.
     pub fn index(self) -> usize {
         self.0 as usize

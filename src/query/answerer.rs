@@ -3,15 +3,13 @@
 use std::fmt;
 use std::io::Write;
 
-use super::failover::Failover;
 use super::output::{Destination, Report};
 use super::plan::AnswerPlan;
 use super::read::careful::state_of_argument;
 use super::read::dialect::Reading;
-use super::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 use super::{Field, Format, Style, stream};
 use crate::error::{Error, QueryError, Result};
-use crate::table::{Table, TableRef};
 use crate::text::{ColumnChoice, Input};
 
 /// Answers queries as `hopq` does.
@@ -27,7 +25,7 @@ use crate::text::{ColumnChoice, Input};
 /// # Ok::<(), hoptable::Error>(())
 /// ```
 pub struct Answerer<'a> {
-    source: Failover<'a>,
+    source: &'a dyn Pathfinder,
     style: Style,
     reading: Reading,
     threads: Option<usize>,
@@ -35,20 +33,10 @@ pub struct Answerer<'a> {
 }
 
 impl<'a> Answerer<'a> {
-    /// Answers from `table`, with its default field, as text.
-    pub fn new(table: &'a TableRef<'_>) -> Self {
-        Self::of(table)
-    }
-
-    /// Answers by searching, exactly as the whole table would.
-    #[cfg(feature = "generate")]
-    pub fn searching(solver: &'a crate::search::Solver) -> Self {
-        Self::of(solver)
-    }
-
-    fn of(puzzle: &'a dyn AnswerSource) -> Self {
+    /// Answers from a table or a solver, with its default field, as text.
+    pub fn new(source: &'a (impl AsRef<dyn Pathfinder> + ?Sized)) -> Self {
         Self {
-            source: Failover::new(puzzle),
+            source: source.as_ref(),
             style: Style::default(),
             reading: Reading::default(),
             threads: None,
@@ -136,25 +124,17 @@ impl<'a> Answerer<'a> {
         self
     }
 
-    /// If the table proves damaged, `repair` is told how, once. The run goes on from the same query
-    /// with the table that it gives, provided that this is the same table made afresh.
-    #[must_use]
-    pub fn repair(mut self, repair: impl FnOnce(Error) -> Result<Table> + Send + 'a) -> Self {
-        self.source.set_repair(repair);
-        self
-    }
-
     /// Answers the queries of `input`, in order, each as soon as it arrives.
     ///
     /// It fails at the first bad line, once the answers above it are written. Beyond the table and
     /// the longest single answer, it takes at most 64 MB.
     pub fn stream(self, input: Input, mut answers: impl Write + Send) -> Result<()> {
-        let style = self.style.settled(self.source.first)?;
+        let style = self.style.settled(self.source)?;
         if self.reading.keeps_rows && style.format == Format::Text {
             return Err(QueryError::TextHasNoColumns.into());
         }
-        let destination = Destination::new(&mut answers, self.report.map(|report| report as _));
-        stream::run(&self.source, &style, &self.reading, self.threads, input, destination).map(drop)
+        let destination = Destination::new(self.source, &mut answers, self.report.map(|report| report as _));
+        stream::run(self.source, &style, &self.reading, self.threads, input, destination).map(drop)
     }
 
     /// Answers one pair, whose labels may be written in any way that a line of queries allows.
@@ -164,13 +144,13 @@ impl<'a> Answerer<'a> {
         target: impl AsRef<[u8]>,
         mut answer: impl Write + Send,
     ) -> Result<()> {
-        let puzzle = self.source.first;
+        let puzzle = self.source;
         let style = self.style.settled(puzzle)?;
         let pair = state_of_argument(puzzle, source.as_ref()).and_then(|source| {
             let pair = (source, state_of_argument(puzzle, target.as_ref())?);
             puzzle.admit(pair).map(|()| pair)
         });
-        AnswerPlan::new(&self.source, &style, None).answer_one(pair, &mut answer)
+        AnswerPlan::new(self.source, &style, None).answer_one(pair, &mut answer)
     }
 }
 

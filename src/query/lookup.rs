@@ -1,52 +1,50 @@
-//! Finds what the answers to some pairs say, from a table or by search.
+//! Finds what the answers to some pairs say.
 
-use super::source::AnswerSource;
 use super::{Field, Style};
 use crate::error::Result;
 use crate::label::Pair;
+use crate::pathfinder::{BATCH_PAIRS, Neighbour, Pathfinder};
+use crate::route::packed::PathParts;
 use crate::route::{Count, NO_COST, NO_PATH, Routes, ShortestPaths};
-use crate::table::{BATCH_PAIRS, Neighbour, UNCOUNTED};
 
 /// The least that must be looked up for each pair.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Lookup {
-    Distance,
-    /// The length of a weighted path, which takes a walk.
+    /// A weighted distance alone.
+    Cost,
     Steps,
-    /// The distance, and the neighbour of one end that the table stores with it.
-    Neighbour,
+    /// The cost, and the state beside one end.
+    Neighbour(Neighbour),
     Paths(PathParts),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct PathParts {
-    pub states: bool,
-    pub names: bool,
-}
-
 impl Lookup {
-    pub(super) fn of(style: &Style, source: &dyn AnswerSource) -> Self {
+    pub(super) fn of(style: &Style, source: &dyn Pathfinder) -> Self {
         let shows = |field| style.fields.contains(&field) && !style.lists(field);
-        let (shows_next, shows_predecessor) = (shows(Field::Next), shows(Field::Predecessor));
-        let walks_to_neighbour = match source.table().map(|table| table.stored_neighbour()) {
-            Some(Neighbour::Next) => shows_predecessor,
-            Some(Neighbour::Predecessor) => shows_next,
-            None => shows_next || shows_predecessor,
-        };
-        let states = shows(Field::Path) || shows_next || shows_predecessor;
-        let walks_for_steps = shows(Field::Steps) && source.weights().is_some();
-        if shows(Field::Moves)
-            || shows(Field::Path)
-            || walks_to_neighbour
-            || walks_for_steps && states
-        {
-            Self::Paths(PathParts { states, names: shows(Field::Moves) })
-        } else if states {
-            Self::Neighbour
-        } else if walks_for_steps {
-            Self::Steps
-        } else {
-            Self::Distance
+        let (next, predecessor) = (shows(Field::Next), shows(Field::Predecessor));
+        let is_weighted = source.weights().is_some();
+        let walks_for_steps = is_weighted && shows(Field::Steps);
+        let needs_states = shows(Field::Path) || shows(Field::Along) || next && predecessor;
+        match (shows(Field::Moves), next || predecessor) {
+            (true, false) if !needs_states => Self::Paths(PathParts::Names),
+            (true, _) => Self::Paths(PathParts::Both),
+            (_, neighbour) if needs_states || neighbour && walks_for_steps => {
+                Self::Paths(PathParts::States)
+            }
+            (_, true) => Self::Neighbour(if next { Neighbour::Next } else { Neighbour::Predecessor }),
+            _ if is_weighted && !walks_for_steps => Self::Cost,
+            _ => Self::Steps,
+        }
+    }
+
+    /// What must be kept of a path that is walked ahead, if one must be walked at all.
+    pub(super) fn walked_parts(self, source: &dyn Pathfinder) -> Option<PathParts> {
+        match self {
+            Self::Paths(parts) => Some(parts),
+            Self::Neighbour(wanted) if source.quick_neighbour() != Some(wanted) => {
+                Some(PathParts::Neighbour)
+            }
+            _ => None,
         }
     }
 }
@@ -64,6 +62,8 @@ pub(super) struct Answers {
     pub shortest_paths: ShortestPaths,
     /// Only where moves have weights.
     pub costs: Vec<u64>,
+    /// For each pair in turn, the sum of each second cost.
+    pub sums: Vec<u64>,
 }
 
 /// The place of one answer among `Answers`.
@@ -86,67 +86,54 @@ impl Answers {
     /// Replaces them with those of the first `pairs`, at least one.
     pub(super) fn look_up(
         &mut self,
-        source: &dyn AnswerSource,
+        source: &dyn Pathfinder,
         lookup: Lookup,
         style: &Style,
         pairs: &[Pair],
     ) -> Result<()> {
-        // A search gains from seeing many pairs, and a table from a batch that stays in the cache.
-        let is_search = source.table().is_none() && !style.counts();
-        let pairs = if is_search { pairs } else { &pairs[..pairs.len().min(BATCH_PAIRS)] };
-        let is_weighted = source.weights().is_some();
+        // Counts are made one by one, so the first answers should not wait for many.
+        let most = if style.counts() { BATCH_PAIRS } else { source.description().batch_pairs };
+        let (pairs, is_weighted) = (&pairs[..pairs.len().min(most)], source.weights().is_some());
         let (steps, costs) = (&mut self.routes.steps, &mut self.costs);
         self.has_paths = matches!(lookup, Lookup::Paths(_));
-        match (lookup, source.table()) {
-            (Lookup::Distance, _) if !is_weighted => {
-                steps.resize(pairs.len(), 0);
-                return source.find_distances(pairs, steps);
-            }
-            (Lookup::Distance, _) => {
+        match lookup {
+            Lookup::Cost => {
                 costs.resize(pairs.len(), 0);
-                source.find_costs(pairs, costs)?;
-                steps_from(costs, 1, steps);
-                return Ok(());
+                return source.costs(pairs, costs).map(|()| steps_from(costs, 1, steps));
             }
-            (Lookup::Neighbour, Some(table)) => {
+            Lookup::Neighbour(wanted) => {
                 costs.resize(pairs.len(), 0);
                 self.neighbours.resize(pairs.len(), 0);
-                table.find_neighbours(pairs, costs, &mut self.neighbours)?;
+                source.find_neighbours(pairs, wanted, costs, &mut self.neighbours)?;
                 steps_from(costs, if is_weighted { 1 } else { NO_COST }, steps);
                 return Ok(());
             }
-            (Lookup::Steps, Some(table)) => {
+            Lookup::Steps => {
                 steps.resize(pairs.len(), 0);
-                table.find_steps(pairs, steps)?;
+                source.find_steps(pairs, steps)?;
             }
-            _ => source.find_routes(pairs, &mut self.routes)?,
+            Lookup::Paths(_) => source.find_routes(pairs, &mut self.routes)?,
         }
         if is_weighted && style.written_fields().contains(&Field::Distance) {
             self.costs.resize(self.len(), 0);
-            source.find_costs(&pairs[..self.len()], &mut self.costs)?;
+            source.costs(&pairs[..self.len()], &mut self.costs)?;
         }
         Ok(())
     }
 
-    /// Counts the shortest paths of the `pairs` that are looked up.
-    pub(super) fn count(
-        &mut self,
-        source: &dyn AnswerSource,
-        style: &Style,
-        pairs: &[Pair],
-    ) -> Result<()> {
-        let (pairs, mut small_counts) = (&pairs[..self.len()], Vec::new());
-        if let Some(table) = source.table().filter(|_| style.all.is_none()) {
-            table.find_counts(pairs, &mut small_counts)?;
+    /// Adds the counts and the sums that `style` shows, for the `pairs` that are looked up.
+    pub(super) fn complete(&mut self, source: &dyn Pathfinder, style: &Style, pairs: &[Pair]) -> Result<()> {
+        if style.all.is_some() {
+            source.find_all_paths(pairs[0], &mut self.shortest_paths)?;
+            self.counts = vec![self.shortest_paths.count()];
+        } else if style.counts() {
+            source.count_into(&pairs[..self.len()], &mut self.counts)?;
         }
-        small_counts.resize(pairs.len(), UNCOUNTED);
-        self.counts.clear();
-        for (&pair, count) in pairs.iter().zip(small_counts) {
-            if count == UNCOUNTED {
-                source.find_all_paths(pair, &mut self.shortest_paths)?;
-                self.counts.push(self.shortest_paths.count());
-            } else {
-                self.counts.push(count.into());
+        if style.fields.contains(&Field::Along) {
+            let (columns, mut moves) = (source.second_costs().len(), Vec::new());
+            self.sums.resize(self.len() * columns, 0);
+            for (route, sums) in self.routes.iter(source.names()).zip(self.sums.chunks_mut(columns)) {
+                source.sum_along(route.map_or(&[], |route| route.states), sums, &mut moves)?;
             }
         }
         Ok(())

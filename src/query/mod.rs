@@ -4,7 +4,7 @@
 //!
 //! 1. `chunks` hands it to a thread, in a chunk of whole records.
 //! 2. `read/` makes it a pair of states, in a `QueryBatch`.
-//! 3. `lookup` asks an `AnswerSource`, which is a table or a search, for the batch's `Answers`.
+//! 3. `lookup` asks a `Pathfinder`, which is a table or a search, for the batch's `Answers`.
 //! 4. `write/` spells them as text, CSV or JSON.
 //! 5. `output` sends `DDDD` on, once all earlier chunks have had their turn.
 //!
@@ -14,14 +14,12 @@
 
 mod answerer;
 mod chunks;
-mod failover;
 mod lookup;
 mod output;
 mod packed;
 mod plan;
 pub(crate) mod read;
 mod rounds;
-pub(crate) mod source;
 mod stream;
 mod style;
 #[cfg(all(test, feature = "cli"))]

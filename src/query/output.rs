@@ -6,6 +6,8 @@ use std::sync::MutexGuard;
 use super::write::TextBuffer;
 use crate::error::{Error, Result, write_failed};
 use crate::parallel::Ticket;
+use crate::pathfinder::Pathfinder;
+use crate::table_file::TableFile;
 
 /// Bad lines whose errors are held before they are reported.
 const HELD_ERRORS: usize = 256;
@@ -16,6 +18,7 @@ pub(super) type Report<'a> = dyn FnMut(&[Error]) + Send + 'a;
 /// Where answers and errors go, and how much of the input has got there.
 pub(super) struct Destination<'a> {
     answers: &'a mut (dyn Write + Send),
+    file: Option<&'a TableFile>,
     /// `None` if a bad line ends the run.
     pub report: Option<Box<Report<'a>>>,
     /// The lines above the chunk whose turn it is.
@@ -26,11 +29,14 @@ pub(super) struct Destination<'a> {
 }
 
 impl<'a> Destination<'a> {
-    pub(super) fn new(to: &'a mut (dyn Write + Send), report: Option<Box<Report<'a>>>) -> Self {
-        Self { answers: to, report, lines: 0, queries: 0, bad_lines: 0, failure: None }
+    pub(super) fn new(source: &'a dyn Pathfinder, to: &'a mut (dyn Write + Send), report: Option<Box<Report<'a>>>) -> Self {
+        let file = source.description().file();
+        Self { answers: to, file, report, lines: 0, queries: 0, bad_lines: 0, failure: None }
     }
 
+    /// Nothing is written that may have been read from an overwritten table.
     pub(super) fn write(&mut self, text: &[u8]) -> Result<()> {
+        self.file.map_or(Ok(()), TableFile::check_header)?;
         self.answers.write_all(text).and_then(|()| self.answers.flush()).map_err(write_failed)
     }
 }

@@ -4,16 +4,16 @@ use std::io::Write;
 use std::ops::Range;
 
 use super::Style;
-use super::failover::Failover;
 use super::lookup::{Answers, Lookup};
 use super::output::{Destination, Output};
 use super::packed::PackedPaths;
 use super::read::batch::QueryBatch;
-use super::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 use super::write::{AnswerWriter, KeptColumns, TextBuffer};
 use crate::error::Result;
 use crate::label::Pair;
 use crate::parallel::Turns;
+use crate::route::packed::PathParts;
 
 /// A lone answer is written in pieces of this size.
 const PIECE_BYTES: usize = 1 << 20;
@@ -25,7 +25,7 @@ pub(super) type PackedBatch<'a> = (&'a PackedPaths, &'a [u32]);
 
 /// What all the answers of a run share.
 pub(super) struct AnswerPlan<'a> {
-    pub source: &'a Failover<'a>,
+    pub source: &'a dyn Pathfinder,
     pub style: &'a Style,
     pub lookup: Lookup,
     pub writer: AnswerWriter<'a>,
@@ -33,9 +33,9 @@ pub(super) struct AnswerPlan<'a> {
 
 impl<'a> AnswerPlan<'a> {
     /// `style` is settled.
-    pub(super) fn new(source: &'a Failover, style: &'a Style, kept: Option<KeptColumns>) -> Self {
-        let writer = AnswerWriter::new(source.first, style, kept);
-        Self { source, style, lookup: Lookup::of(style, source.first), writer }
+    pub(super) fn new(source: &'a dyn Pathfinder, style: &'a Style, kept: Option<KeptColumns>) -> Self {
+        let writer = AnswerWriter::new(source, style, kept);
+        Self { source, style, lookup: Lookup::of(style, source), writer }
     }
 
     /// Answers a `range` of the pairs of `batch`, up to the first that cannot be answered.
@@ -76,26 +76,26 @@ impl<'a> AnswerPlan<'a> {
         let mut is_found = false;
         if let Some((paths, records)) = packed {
             paths.find_steps(records, &mut answers.routes.steps);
-            answers.has_paths = !self.writer.spells_packed_paths();
+            let is_neighbour = paths.format.parts == PathParts::Neighbour;
+            answers.has_paths = !is_neighbour && !self.writer.spells_packed_paths();
             is_found = answers.len() > 0;
             if !is_found {
                 pairs = &pairs[..pairs.len().min(UNPACKED_PAIRS)];
+            } else if is_neighbour {
+                paths.neighbours(&records[..answers.len()], &mut answers.neighbours);
             } else if answers.has_paths {
                 paths.unpack(pairs, records, &mut answers.routes)?;
             }
         }
         if !is_found {
-            self.source.run(|source| answers.look_up(source, self.lookup, self.style, pairs))?;
+            answers.look_up(self.source, self.lookup, self.style, pairs)?;
         }
-        if self.style.counts() {
-            self.source.run(|source| answers.count(source, self.style, pairs))?;
-        }
-        Ok(())
+        answers.complete(self.source, self.style, pairs)
     }
 
     /// Writes the heading and the answer to one pair, or says why it could not be read.
     pub(super) fn answer_one(&self, pair: Result<Pair>, to: &mut (dyn Write + Send)) -> Result<()> {
-        let (turns, mut buffer) = (Turns::new(Destination::new(to, None)), TextBuffer::default());
+        let (turns, mut buffer) = (Turns::new(Destination::new(self.source, to, None)), TextBuffer::default());
         buffer.put(self.writer.heading())?;
         let mut output = Output::new(turns.ticket(0), &mut buffer, PIECE_BYTES);
         let outcome = match pair {
@@ -114,8 +114,8 @@ impl<'a> AnswerPlan<'a> {
 }
 
 /// The answer to one pair, in a settled `style` of plain text.
-pub(crate) fn spell_one(source: &dyn AnswerSource, style: &Style, pair: Pair) -> Result<Vec<u8>> {
+pub(crate) fn spell_one(source: &dyn Pathfinder, style: &Style, pair: Pair) -> Result<Vec<u8>> {
     let mut text = Vec::new();
-    AnswerPlan::new(&Failover::new(source), style, None).answer_one(Ok(pair), &mut text)?;
+    AnswerPlan::new(source, style, None).answer_one(Ok(pair), &mut text)?;
     Ok(text)
 }

@@ -9,18 +9,18 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::chunks::ChunkQueue;
-use super::lookup::{Lookup, PathParts};
-use super::packed::{self, PackedPaths, RecordFormat, Section};
+use super::lookup::Lookup;
+use super::packed::PackedPaths;
 use super::read::batch::QueryBatch;
 use super::read::scan::Scanner;
 use super::stream::{Stream, Worker};
 use crate::label::Pair;
 use crate::memory;
 use crate::parallel::{each_on_threads, lock, on_threads};
-use crate::route::{NO_PATH, Pathfinder};
+use crate::pathfinder::{Description, Pathfinder};
+use crate::route::NO_PATH;
+use crate::route::packed::{PathParts, RecordFormat, Section};
 use crate::simd::in_fours;
-use crate::table::TableRef;
-use crate::table::sorted::RowWalker;
 
 /// The memory of a round's pairs and paths, with that of its threads. The rest of the 64 MB is for
 /// answers, and for what the allocator keeps of earlier rounds.
@@ -38,8 +38,8 @@ const SAMPLE_PAIRS: usize = 4096;
 const LONGEST_GATHERING: Duration = Duration::from_millis(200);
 
 pub(super) struct Rounds<'a> {
-    table: &'a TableRef<'a>,
-    walker: RowWalker<'a>,
+    source: &'a dyn Pathfinder,
+    table: &'a Description,
     parts: PathParts,
     /// The path of every cell, by row and column.
     all_paths: Option<PackedPaths>,
@@ -59,12 +59,11 @@ struct GatheredChunk {
 
 impl<'a> Rounds<'a> {
     /// Gives `None` unless the answers are paths from a table that can be walked by row.
-    pub(super) fn new(table: Option<&'a TableRef<'a>>, lookup: Lookup) -> Option<Self> {
-        let (Some(table), Lookup::Paths(parts)) = (table, lookup) else { return None };
+    pub(super) fn new(source: &'a dyn Pathfinder, lookup: Lookup) -> Option<Self> {
         Some(Self {
-            table,
-            walker: RowWalker::new(table, parts.names)?,
-            parts,
+            source,
+            table: Some(source.description()).filter(|table| table.walks_rows)?,
+            parts: lookup.walked_parts(source)?,
             all_paths: None,
             spare: Vec::new(),
             spare_paths: None,
@@ -75,13 +74,14 @@ impl<'a> Rounds<'a> {
     /// Answers some of the input, of which a chunk is waiting.
     pub(super) fn run(&mut self, stream: &Stream, chunks: &mut ChunkQueue, workers: &mut [Worker]) {
         if let Some(paths) = &self.all_paths {
-            return stream.answer_as_read(chunks, workers, Some((paths, &self.walker)));
+            return stream.answer_as_read(chunks, workers, Some(paths));
         }
         let (threads, mut sample) = (workers.len(), QueryBatch::default());
         Scanner::new(stream.parser, chunks.waiting()).fill(&mut sample, SAMPLE_PAIRS);
         let (mean, longest) = self.mean_and_most_steps(&sample.pairs);
-        let format = RecordFormat::new(&self.walker, self.parts, longest);
-        let table_bytes = self.table.as_bytes().len();
+        let states = self.table.states as usize;
+        let format = RecordFormat::new(self.parts, [states, self.table.names().len()], longest);
+        let table_bytes = self.table.file().map_or(0, |file| file.bytes().len());
         let sorting_pays =
             |pairs: usize| pairs.saturating_mul(mean * BYTES_PER_STEP) >= table_bytes;
         let (budget, pair_bytes) =
@@ -92,7 +92,7 @@ impl<'a> Rounds<'a> {
 
         // Walking a cell takes about half as long as sorting and walking a pair. If every cell's
         // path can be kept, a round ends soon after it has enough pairs to show that this pays.
-        let cells = self.walker.rows().saturating_mul(self.walker.columns());
+        let cells = self.table.rows().saturating_mul(states);
         let beside_all_paths = budget.saturating_sub(cells.saturating_mul(format.bytes));
         let enough = (cells / 2).saturating_mul(size_of::<Pair>() + pair_bytes + 1);
         let most = if cells.saturating_mul(size_of::<Pair>()) < beside_all_paths {
@@ -129,7 +129,7 @@ impl<'a> Rounds<'a> {
     /// The mean is rounded up. Damage is left for the answers to report.
     fn mean_and_most_steps(&self, pairs: &[Pair]) -> (usize, u32) {
         let mut steps = vec![0; pairs.len()];
-        if self.table.find_distances(pairs, &mut steps).is_err() {
+        if self.source.find_steps(pairs, &mut steps).is_err() {
             return (0, 1);
         }
         steps.retain(|&steps| steps != NO_PATH);
@@ -173,25 +173,24 @@ impl<'a> Rounds<'a> {
         format: RecordFormat,
         threads: usize,
     ) -> Option<PackedPaths> {
-        self.walker.prepare()?;
-        let walker = &self.walker;
+        let table = self.table;
         each_on_threads(&mut vec![(); threads], round.iter_mut(), |(), chunk| {
-            number_cells(walker, &chunk.batch.pairs, &mut chunk.records);
+            number_cells(table, &chunk.batch.pairs, &mut chunk.records);
         });
-        let cells = walker.rows() * walker.columns();
+        let cells = table.rows() * table.states as usize;
         let mut paths = PackedPaths::new(format, cells, self.spare_paths.take())?;
         let records = &mut paths.memory[..cells * format.bytes];
         each_on_threads(
             &mut vec![(); threads],
-            records.chunks_mut(walker.columns() * format.bytes),
+            records.chunks_mut(table.states as usize * format.bytes),
             |(), row| {
                 for (column, record) in (0u32..).zip(row.chunks_exact_mut(format.bytes)) {
                     record[..4].copy_from_slice(&column.to_le_bytes());
                 }
             },
         );
-        let counts = &vec![walker.columns() as u32; walker.rows()];
-        packed::walk(walker, format, &mut [Section { records, counts }], threads);
+        let counts = &vec![table.states; table.rows()];
+        self.source.walk_rows(format, &mut [Section { records, counts }], threads);
         Some(paths)
     }
 
@@ -201,12 +200,11 @@ impl<'a> Rounds<'a> {
         format: RecordFormat,
         threads: usize,
     ) -> Option<PackedPaths> {
-        self.walker.prepare()?;
-        let (walker, pairs) = (&self.walker, pairs_in(round));
+        let (table, pairs) = (self.table, pairs_in(round));
         let mut paths = PackedPaths::new(format, pairs, self.spare_paths.take())?;
         // Each section has a count for every row, which must stay small beside its pairs.
         let sections =
-            (pairs * format.bytes / SECTION_BYTES).min(pairs / walker.rows() / 4).max(threads);
+            (pairs * format.bytes / SECTION_BYTES).min(pairs / table.rows() / 4).max(threads);
         let (mut parts, mut free, mut first) = (Vec::new(), &mut paths.memory[..], 0);
         for chunks in round.chunks_mut(round.len().div_ceil(sections)) {
             let count = pairs_in(chunks);
@@ -218,11 +216,11 @@ impl<'a> Rounds<'a> {
             &mut vec![(); threads],
             parts.iter_mut(),
             |(), (chunks, first, records, counts)| {
-                *counts = sort(walker, chunks, *first, records, format.bytes);
+                *counts = sort(table, chunks, *first, records, format.bytes);
             },
         );
         let sections = parts.iter_mut().map(|(.., records, counts)| Section { records, counts });
-        packed::walk(walker, format, &mut Vec::from_iter(sections), threads);
+        self.source.walk_rows(format, &mut Vec::from_iter(sections), threads);
         Some(paths)
     }
 }
@@ -235,15 +233,15 @@ fn pairs_in(chunks: &[GatheredChunk]) -> usize {
 /// has the number `first`, and writes the pair's column there. It returns each row's count.
 #[inline(never)]
 fn sort(
-    walker: &RowWalker,
+    table: &Description,
     chunks: &mut [GatheredChunk],
     first: u32,
     section: &mut [u8],
     record_bytes: usize,
 ) -> Vec<u32> {
-    let mut counts = vec![0; walker.rows()];
+    let mut counts = vec![0; table.rows()];
     for pairs in chunks.iter().map(|chunk| &chunk.batch.pairs[..]) {
-        in_fours(pairs.len(), |at| walker.locate(pairs[at]).0, |row| counts[row] += 1);
+        in_fours(pairs.len(), |at| locate(table, pairs[at]).0, |row| counts[row] += 1);
     }
     let (mut next, mut total) = (counts.clone(), first);
     for start in &mut next {
@@ -255,7 +253,7 @@ fn sort(
         let (pairs, records) = (&batch.pairs[..], &mut records[..]);
         in_fours(
             pairs.len(),
-            |at| (at, walker.locate(pairs[at]).0),
+            |at| (at, locate(table, pairs[at]).0),
             |(at, row)| {
                 records[at] = next[row];
                 next[row] += 1;
@@ -263,18 +261,24 @@ fn sort(
         );
         in_fours(
             pairs.len(),
-            |at| ((records[at] - first) as usize * record_bytes, walker.locate(pairs[at]).1),
+            |at| ((records[at] - first) as usize * record_bytes, locate(table, pairs[at]).1),
             |(start, column)| section[start..start + 4].copy_from_slice(&column.to_le_bytes()),
         );
     }
     counts
 }
 
+/// The row and the column of a pair that the table holds.
+#[inline(always)]
+fn locate(table: &Description, pair: Pair) -> (usize, u32) {
+    table.locate(pair).map_or((0, 0), |(row, column)| (row, column.0))
+}
+
 /// Replaces `records` with the numbers of the cells of `pairs`, counted row by row.
-pub(super) fn number_cells(walker: &RowWalker, pairs: &[Pair], records: &mut Vec<u32>) {
+pub(super) fn number_cells(table: &Description, pairs: &[Pair], records: &mut Vec<u32>) {
     records.clear();
     records.extend(pairs.iter().map(|&pair| {
-        let (row, column) = walker.locate(pair);
-        (row * walker.columns()) as u32 + column
+        let (row, column) = locate(table, pair);
+        (row * table.states as usize) as u32 + column
     }));
 }

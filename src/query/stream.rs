@@ -10,7 +10,6 @@ use std::sync::atomic::AtomicUsize;
 
 use super::Style;
 use super::chunks::ChunkQueue;
-use super::failover::Failover;
 use super::lookup::Answers;
 use super::output::{Destination, Output};
 use super::packed::PackedPaths;
@@ -25,7 +24,7 @@ use super::write::{KeptColumns, TextBuffer};
 use crate::error::{QueryError, Result};
 use crate::message::shown;
 use crate::parallel::{Turns, lock, on_threads};
-use crate::table::sorted::RowWalker;
+use crate::pathfinder::Pathfinder;
 use crate::text::Input;
 use crate::text::chunks::Chunk;
 
@@ -35,8 +34,6 @@ const MAX_WORKERS: usize = 16;
 pub(super) const HELD_OUTPUT: usize = 8 << 20;
 /// A chunk this large is taken for part of a stream, for which threads are worth starting.
 const BULK_BYTES: usize = 4096;
-/// Pairs that are read before they are answered from a table: few enough to stay in the L1 cache.
-const PAIRS_AT_ONCE: usize = 1024;
 /// Bulk chunks that are answered as they are read, before the way of answering is chosen again.
 const CHUNKS_BETWEEN_CHOICES: u64 = 1024;
 
@@ -48,6 +45,8 @@ pub(super) struct Stream<'a, 'd> {
     pub turns: Turns<Destination<'d>>,
     /// A thread's share of `HELD_OUTPUT`.
     held_output: usize,
+    /// Whether the parser and the writer are ready for bulk input.
+    is_prepared: bool,
     pub used: FastPathCounts,
 }
 
@@ -70,17 +69,16 @@ pub(super) struct Worker {
 
 /// `style` is settled. With no number of `threads`, there is one for each core.
 pub(super) fn run(
-    source: &Failover,
+    puzzle: &dyn Pathfinder,
     style: &Style,
     reading: &Reading,
     threads: Option<usize>,
     input: Input,
     mut destination: Destination,
 ) -> Result<FastPathCounts> {
-    let puzzle = source.first;
     let body = preamble::read(input, puzzle, reading)?;
-    let kept = reading.keeps_rows.then(|| KeptColumns::new(style, body.dialect, &body.header));
-    let plan = AnswerPlan::new(source, style, kept);
+    let kept = reading.keeps_rows.then(|| KeptColumns::new(puzzle, style, body.dialect, &body.header));
+    let plan = AnswerPlan::new(puzzle, style, kept);
     destination.write(plan.writer.heading())?;
     destination.lines = body.lines_above;
     let (parser, turns) = (LineParser::new(puzzle, body.dialect), Turns::new(destination));
@@ -90,18 +88,21 @@ pub(super) fn run(
         name: &body.name,
         turns,
         held_output: HELD_OUTPUT / 2,
+        is_prepared: false,
         used: Default::default(),
     };
     let mut chunks = ChunkQueue::new(body.first, body.chunker);
     let (mut workers, mut rounds, mut has_seen_bulk) = (vec![Worker::default()], None, false);
+    // Making every stored label ready pays once the input is about as long as their list.
+    let labels = puzzle.goal().map_or(puzzle.states().len(), |_| 0);
     while !stream.turns.has_stopped() && chunks.wait(&body.name)? {
-        // Making every label ready pays once the input is about as long as their list.
-        if stream.parser.bulk.is_none()
-            && chunks.total_bytes >= puzzle.state_count().max(BULK_BYTES)
-        {
+        // The table may have been overwritten during the wait.
+        puzzle.description().guarded(|| Ok(()))?;
+        if !stream.is_prepared && chunks.total_bytes >= labels.max(BULK_BYTES) {
+            stream.is_prepared = true;
             stream.parser = stream.parser.for_bulk()?;
-            stream.plan.writer.prepare_for_bulk(puzzle.labels()?);
-            rounds = Rounds::new(puzzle.table(), stream.plan.lookup);
+            stream.plan.writer.prepare_for_bulk(puzzle.stored_labels()?);
+            rounds = Rounds::new(puzzle, stream.plan.lookup);
         }
         let is_bulk = chunks.waiting().len() >= BULK_BYTES;
         if is_bulk && !has_seen_bulk {
@@ -110,7 +111,7 @@ pub(super) fn run(
             workers
                 .resize_with(threads.unwrap_or_else(cores).clamp(1, MAX_WORKERS), Worker::default);
             stream.held_output = HELD_OUTPUT / workers.len().max(2);
-            puzzle.table().inspect(|table| table.expect_bulk());
+            puzzle.description().expect_bulk();
         }
         match &mut rounds {
             Some(rounds) if is_bulk => rounds.run(&stream, &mut chunks, &mut workers),
@@ -133,15 +134,15 @@ impl<'d> Stream<'_, 'd> {
         &self,
         chunks: &mut ChunkQueue,
         workers: &mut [Worker],
-        all_paths: Option<(&PackedPaths, &RowWalker)>,
+        all_paths: Option<&PackedPaths>,
     ) {
-        let (threads, most_chunks) = match self.parser.bulk {
+        let (threads, most_chunks) = match self.is_prepared {
             _ if chunks.waiting().len() < BULK_BYTES => (1, 1),
-            None => (workers.len(), workers.len() as u64 + 1),
-            Some(_) => (workers.len(), CHUNKS_BETWEEN_CHOICES),
+            false => (workers.len(), workers.len() as u64 + 1),
+            true => (workers.len(), CHUNKS_BETWEEN_CHOICES),
         };
-        let table = self.plan.source.first.table();
-        let most_pairs = table.map_or(usize::MAX / 2, |_| PAIRS_AT_ONCE);
+        let description = self.plan.source.description();
+        let most_pairs = 2 * description.batch_pairs;
         let (end, chunks) = (chunks.taken + most_chunks, Mutex::new(chunks));
         let take = |chunk: &mut Chunk| {
             let mut chunks = lock(&chunks);
@@ -153,10 +154,10 @@ impl<'d> Stream<'_, 'd> {
                 let (mut output, mut outcome) = (self.output(turn, buffer), Ok(()));
                 let mut scanner = Scanner::new(self.parser, chunk.bytes());
                 while outcome.is_ok() && scanner.fill(batch, most_pairs) {
-                    if let Some((_, walker)) = all_paths {
-                        number_cells(walker, &batch.pairs, records);
+                    if all_paths.is_some() {
+                        number_cells(description, &batch.pairs, records);
                     }
-                    let packed = all_paths.map(|(paths, _)| (paths, &records[..]));
+                    let packed = all_paths.map(|paths| (paths, &records[..]));
                     outcome = self.answer(batch, packed, answers, &mut output);
                 }
                 output.finish(outcome);

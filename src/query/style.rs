@@ -2,10 +2,9 @@
 
 use std::str::FromStr;
 
-use super::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 use crate::error::{Error, QueryError, Result};
-use crate::label::Texts;
-use crate::table::DefaultAnswer;
+use crate::format::header::DefaultAnswer;
 use crate::text::spell::Syntax;
 
 /// One thing that an answer says. It parses from its [`name`](Self::name).
@@ -26,6 +25,8 @@ pub enum Field {
     Count,
     /// The number of moves in the path.
     Steps,
+    /// The sum of each second cost over the path.
+    Along,
 }
 
 impl Field {
@@ -38,6 +39,7 @@ impl Field {
         Self::Next,
         Self::Count,
         Self::Steps,
+        Self::Along,
     ];
 
     /// What it is called, in CSV and JSON too.
@@ -50,6 +52,7 @@ impl Field {
             Self::Next => "next",
             Self::Count => "count",
             Self::Steps => "steps",
+            Self::Along => "along",
         }
     }
 
@@ -131,17 +134,20 @@ impl Style {
     pub(crate) const NO_STATE: &str = "-";
 
     /// The style with its fields chosen, provided that `puzzle` can show them.
-    pub(crate) fn settled(&self, puzzle: &dyn AnswerSource) -> Result<Self> {
+    pub(crate) fn settled(&self, puzzle: &dyn Pathfinder) -> Result<Self> {
         let mut style = self.clone();
         if style.fields.is_empty() {
-            style.fields.push(match puzzle.default_answer() {
+            style.fields.push(match puzzle.description().default_answer {
                 DefaultAnswer::Moves => Field::Moves,
                 DefaultAnswer::Distance if style.all.is_some() => Field::Path,
                 DefaultAnswer::Distance => Field::Distance,
             });
         }
-        if style.fields.contains(&Field::Moves) && puzzle.names().len() == 0 {
-            return Err(Error::NoMoveNames);
+        if style.fields.contains(&Field::Moves) {
+            puzzle.require_names()?;
+        }
+        if style.fields.contains(&Field::Along) && puzzle.second_costs().len() == 0 {
+            return Err(puzzle.no_second_cost(None));
         }
         if style.all.is_some() && !style.fields.iter().any(|field| field.is_list()) {
             return Err(QueryError::NothingToList.into());
@@ -174,10 +180,5 @@ impl Style {
     /// Whether `field` has every shortest answer, and not just the first.
     pub(crate) fn lists(&self, field: Field) -> bool {
         self.all.is_some() && field.is_list()
-    }
-
-    /// What stands between the moves of an answer.
-    pub(crate) fn move_gap(names: Texts) -> &'static str {
-        if names.iter().all(|name| name.chars().nth(1).is_none()) { "" } else { " " }
     }
 }

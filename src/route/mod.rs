@@ -1,15 +1,15 @@
 //! What is found for a pair, whether a table or a search finds it: its first shortest path, or all.
 
-mod count;
+pub(crate) mod packed;
 mod shortest_paths;
 
 use std::fmt;
 
 use crate::error::{Error, Result};
-use crate::label::{Pair, State, Texts};
+use crate::label::{State, Texts};
 use crate::memory;
 pub(crate) use crate::weight::NO_COST;
-pub use count::Count;
+pub use shortest_paths::Count;
 pub(crate) use shortest_paths::ShortestPaths;
 
 /// What a buffer of distances holds for a pair that has no path.
@@ -17,8 +17,10 @@ pub const NO_PATH: u32 = u32::MAX;
 
 /// Fails unless a caller's `buffer` has `expected` places.
 pub(crate) fn require_length<T>(buffer: &[T], expected: usize) -> Result<()> {
-    let (expected, found) = (expected as u64, buffer.len() as u64);
-    if found == expected { Ok(()) } else { Err(Error::BufferLength { expected, found }) }
+    match buffer.len() {
+        found if found == expected => Ok(()),
+        found => Err(Error::bad(format!("the buffer has {found} places, and needs {expected}"))),
+    }
 }
 
 /// A shortest path.
@@ -32,11 +34,6 @@ pub struct Route<'table, 'batch> {
 }
 
 impl<'table, 'batch> Route<'table, 'batch> {
-    /// The number of moves, which is the distance only where they have no weights.
-    pub fn distance(&self) -> u32 {
-        self.steps()
-    }
-
     /// The number of moves.
     pub fn steps(&self) -> u32 {
         self.names.len() as u32
@@ -141,19 +138,4 @@ impl Routes {
             }))
         })
     }
-}
-
-/// Finds shortest paths, for pairs of its own states. Threads may share it.
-pub(crate) trait Pathfinder: Sync {
-    /// Gives each of `pairs` its distance, or `NO_PATH`, in `distances`, which is as long.
-    fn find_distances(&self, pairs: &[Pair], distances: &mut [u32]) -> Result<()>;
-
-    /// Gives each of `pairs` the cost of its shortest path, or `NO_COST`, in `costs`, which is as long.
-    fn find_costs(&self, pairs: &[Pair], costs: &mut [u64]) -> Result<()>;
-
-    /// Replaces `routes` with those of the first pairs, at least one.
-    fn find_routes(&self, pairs: &[Pair], routes: &mut Routes) -> Result<()>;
-
-    /// Replaces `paths` with every shortest path of `pair`.
-    fn find_all_paths(&self, pair: Pair, paths: &mut ShortestPaths) -> Result<()>;
 }

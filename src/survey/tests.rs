@@ -106,16 +106,18 @@ proptest! {
         let (mut line, all) = (vec![0.0; sample.states], || 0..sample.states);
         for (table, sources, targets) in sample.tables() {
             for &source in sources.iter().filter(|_| targets.len() == sample.states) {
-                table.float_row(source, &mut line).unwrap();
+                let pairs: Vec<_> = table.states().map(|target| (source, target)).collect();
+                table.distances_into(&pairs, &mut line).unwrap();
                 prop_assert_eq!(&line, &all().map(|to| float(source.index(), to)).collect::<Vec<_>>());
             }
             for &target in targets.iter().filter(|_| sources.len() == sample.states) {
-                table.float_column(target, &mut line).unwrap();
+                let pairs: Vec<_> = table.states().map(|source| (source, target)).collect();
+                table.distances_into(&pairs, &mut line).unwrap();
                 prop_assert_eq!(&line, &all().map(|from| float(from, target.index())).collect::<Vec<_>>());
             }
             let mut steps = vec![0; sample.states];
-            prop_assert!(matches!(table.row(State(0), &mut steps), Err(Error::Weighted)));
-            prop_assert!(matches!(table.column(State(0), &mut steps), Err(Error::Weighted)));
+            prop_assert!(matches!(table.row(State(0), &mut steps), Err(Error::DoesNotFit(_))));
+            prop_assert!(matches!(table.column(State(0), &mut steps), Err(Error::DoesNotFit(_))));
         }
     }
 }

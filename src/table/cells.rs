@@ -1,6 +1,5 @@
 //! Reads cells. Nothing leaves this module before its block's checksum has matched.
 
-use super::checked::CheckedBlocks;
 use crate::error::Damage;
 use crate::format::Direction;
 use crate::format::cell::{for_any_width, widen64};
@@ -10,12 +9,11 @@ use crate::format::layout::{BLOCK_BYTES, Layout, Striping};
 use crate::label::{Pair, State};
 use crate::route::NO_COST;
 use crate::simd::{self, Isa};
+use crate::table_file::CheckedBlocks;
 
 pub(super) const IMPOSSIBLE_DISTANCE: Damage =
     Damage::Malformed("a cell has an impossible distance");
 
-/// Cells fetched together. More hide more waiting, until their cache lines outgrow the L1 cache.
-pub(crate) const BATCH_PAIRS: usize = 512;
 /// How many cells ahead to prefetch: about as many reads as a core keeps in flight.
 const PREFETCH_AHEAD: usize = 32;
 
@@ -69,17 +67,6 @@ impl<'a> Cells<'a> {
     #[inline(always)]
     pub(super) fn is_root(&self, position: Position) -> bool {
         self.root(position.row as usize).0 == position.column
-    }
-
-    /// The position of `pair`, if the table holds it.
-    #[inline(always)]
-    pub(super) fn position(&self, pair: Pair) -> Option<Position> {
-        let (State(root), State(column)) = self.direction.orient(pair);
-        if self.roots.is_empty() {
-            return Some(Position { row: root, column });
-        }
-        let row = self.roots.binary_search_by_key(&root, |root| u32::from_le_bytes(*root)).ok()?;
-        Some(Position { row: row as u32, column })
     }
 
     /// The cells of `row` in the columns of `stripe`.

@@ -6,17 +6,16 @@
 
 use std::collections::BinaryHeap;
 
-use super::TableRef;
+use super::CellTable;
 use super::cells::{Cells, Position};
-use super::hubs::HUB_MOVES;
-use super::lazy_index::LazyIndex;
-use super::walk::BROKEN_PATH;
+use super::high_degree::MANY_MOVES;
+use super::stored_graph::LazyIndex;
 use crate::error::{Damage, Result};
 use crate::format::index::require;
+use crate::label::State;
+use crate::pathfinder::BROKEN_PATH;
 use crate::route::NO_COST;
 
-/// In place of a count that is too large for a word.
-pub(crate) const UNCOUNTED: u64 = u64::MAX;
 /// Once a round has this many moves, the later pairs wait. So memory follows one pair's paths.
 const MOST_MOVES: usize = 1 << 14;
 
@@ -63,7 +62,7 @@ struct Candidate {
 }
 
 pub(super) struct PathCounter<'a> {
-    table: &'a TableRef<'a>,
+    table: &'a CellTable,
     cells: Cells<'a>,
     index: LazyIndex<'a>,
     /// By pair.
@@ -77,11 +76,11 @@ pub(super) struct PathCounter<'a> {
 }
 
 impl<'a> PathCounter<'a> {
-    pub(super) fn new(table: &'a TableRef) -> Self {
+    pub(super) fn new(table: &'a CellTable) -> Self {
         Self {
             table,
             cells: table.cells(),
-            index: LazyIndex::new(table),
+            index: table.graph.lazy(),
             frontiers: Vec::new(),
             round: Vec::new(),
             moves: Vec::new(),
@@ -103,7 +102,7 @@ impl<'a> PathCounter<'a> {
 
     /// Takes each pair's farthest states one move on, and says whether there were any.
     pub(super) fn advance(&mut self) -> Result<bool> {
-        let damaged = self.table.damaged();
+        let damaged = self.table.graph.file.damaged();
         self.take_farthest().map_err(&damaged)?;
         self.list_moves()?;
         self.keep_nearer().map_err(&damaged)?;
@@ -141,14 +140,14 @@ impl<'a> PathCounter<'a> {
 
     /// Lists the round's moves, and fetches the cells at their other ends together.
     fn list_moves(&mut self) -> Result<()> {
-        let (ends, damaged) = (self.index.lists().ends, self.table.damaged());
+        let (ends, damaged) = (self.index.lists().ends, self.table.graph.file.damaged());
         self.moves.clear();
         self.ends.clear();
         for (owner, &(pair, Reached { state, cost, .. })) in (0..).zip(&self.round) {
             let (row, numbers) =
                 (self.frontiers[pair].row, self.index.list(state).map_err(&damaged)?);
             let end = |number: usize| Position { row, column: ends.at(number) };
-            if numbers.len() > HUB_MOVES {
+            if numbers.len() > MANY_MOVES {
                 let nearer = self.table.nearer_moves(Position { row, column: state }, cost)?;
                 self.ends.extend(nearer.iter().map(|&number| end(number as usize)));
                 self.moves.extend(nearer.iter().map(|&number| Candidate { owner, number }));
@@ -172,6 +171,12 @@ impl<'a> PathCounter<'a> {
             let left =
                 round[step.owner as usize].1.cost.wrapping_sub(lists.cost(step.number as usize));
             *found = u64::from(packing.cost(*found) == left);
+        }
+        if !self.table.description.zones.is_empty() {
+            for (found, end) in found.iter_mut().zip(&self.ends) {
+                let root = self.cells.root(end.row as usize);
+                *found &= u64::from(self.table.description.may_enter(State(end.column), root));
+            }
         }
         let mut kept = 0;
         for (place, &is_nearer) in found.iter().enumerate() {

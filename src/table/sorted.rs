@@ -1,35 +1,40 @@
-//! A window on one row at a time, for pairs that are sorted by row.
+//! Walks the paths of many pairs that are sorted by row, one row at a time.
 //!
 //! The row is copied into the cache, and many walks take each step there together. It is only a
-//! faster way: on damage it gives `None`, and the ordinary walk then names the fault.
+//! faster way: on damage it leaves records unwalked, and the ordinary walk then names the fault.
 
 use super::cells::Cells;
-use super::{MoveLists, TableRef};
+use super::{CellTable, MoveLists};
 use crate::format::Direction;
+use crate::format::cell::Packing;
 use crate::format::layout::BLOCK_BYTES;
-use crate::label::Pair;
+use crate::parallel::each_on_threads;
+use crate::pathfinder::Description;
 use crate::route::NO_PATH;
-use crate::simd;
+use crate::route::packed::{NOT_WALKED, PathParts, RecordFormat, Section, bits_for, state_bits, word};
+use crate::simd::{self, Isa};
 
 /// A longer row would not stay in the L2 cache.
 const MOST_ROW_BYTES: usize = 512 << 10;
 /// The most moves that are copied, and the most places in their grid.
 const MOST_MOVES: usize = 1 << 20;
 /// The most walks that go together.
-pub(crate) const GROUP: usize = 256;
+const GROUP: usize = 256;
 /// Walks are padded to a multiple of this, so that their vector loops have no remainder.
 const LANES: usize = 16;
 /// The bytes of the next row that are fetched while one walk takes a step: about what memory
 /// delivers in that time.
 const FETCHED_PER_STEP: usize = 6;
+/// Each thread takes about this many runs of rows, so that all finish at nearly the same time.
+const TASKS_PER_THREAD: usize = 16;
 
-pub(crate) struct RowWalker<'a> {
-    table: &'a TableRef<'a>,
+pub(super) struct RowWalker<'a> {
+    file: &'a [u8],
     cells: Cells<'a>,
     lists: MoveLists<'a>,
+    format: RecordFormat,
     /// A move is one word: its name, above this many bits of a state.
-    pub state_bits: u32,
-    pub name_bits: u32,
+    state_bits: u32,
     /// By slot and then by state, so that slots which few states have take no room in the cache.
     /// Where a hub would make that grid too large, they are in the order of `lists`.
     moves: Vec<u32>,
@@ -40,7 +45,7 @@ pub(crate) struct RowWalker<'a> {
 
 /// The cells of one row.
 #[derive(Default)]
-pub(crate) struct LoadedRow {
+struct LoadedRow {
     root: u32,
     cells: Vec<u8>,
     /// The row below, and how many of its bytes are on their way to the cache.
@@ -48,73 +53,121 @@ pub(crate) struct LoadedRow {
     fetched: usize,
 }
 
-/// The bits that hold every number below `count`.
-pub(crate) fn bits_for(count: usize) -> u32 {
-    usize::BITS - count.saturating_sub(1).leading_zeros()
-}
-
 impl<'a> RowWalker<'a> {
-    /// Gives `None` for a table that has weights, or whose rows or moves are too large to gain.
-    pub(crate) fn new(table: &'a TableRef<'a>, with_names: bool) -> Option<Self> {
-        let (cells, lists) = (table.cells(), table.moves_to_root().ok()?);
-        let (states, packing) = (cells.striping.states, cells.striping.packing);
-        // All ones are no state, so a walk that takes a missing move fails at its next step.
-        let state_bits = bits_for(states + 1);
-        let name_bits = if with_names { bits_for(table.names().len()) } else { 0 };
-        // A weighted cell does not say how many moves its path has.
-        if table.is_weighted()
-            || states * packing.bytes > MOST_ROW_BYTES
-            || table.move_count() > MOST_MOVES
-            || state_bits + name_bits > u32::BITS
-        {
-            return None;
-        }
-        let is_grid = 1u64 << (state_bits + packing.slot_bits) <= MOST_MOVES as u64;
-        let (moves, narrow_grid) = (Vec::new(), Vec::new());
-        Some(Self { table, cells, lists, state_bits, name_bits, moves, is_grid, narrow_grid })
+    /// Whether a table's rows and moves are small enough to gain. A weighted cell does not say how
+    /// many moves its path has.
+    pub(super) fn suits(table: &Description, packing: Packing) -> bool {
+        table.weights.is_none()
+            && table.states as usize * packing.bytes <= MOST_ROW_BYTES
+            && table.moves <= MOST_MOVES as u64
+            && state_bits(table.states as usize) + bits_for(table.names().len()) <= u32::BITS
     }
 
-    /// Copies the moves, unless that is done. It must come before the first walk.
-    pub(crate) fn prepare(&mut self) -> Option<()> {
-        let Self { lists, state_bits, name_bits, is_grid, .. } = *self;
-        if !self.moves.is_empty() || !self.narrow_grid.is_empty() {
-            return Some(());
-        }
-        let slot_bits = self.cells.striping.packing.slot_bits;
-        let places = if is_grid { 1 << (state_bits + slot_bits) } else { self.table.move_count() };
-        let mut moves = vec![u32::MAX; places];
-        for state in 0..self.columns() {
+    /// Copies the moves of a table that it suits.
+    pub(super) fn new(table: &'a CellTable, format: RecordFormat) -> Option<Self> {
+        let (cells, lists) = (table.cells(), table.graph.index().ok()?.lists);
+        let state_bits = state_bits(cells.striping.states);
+        let grid_bits = state_bits + cells.striping.packing.slot_bits;
+        let is_grid = grid_bits <= MOST_MOVES.ilog2();
+        let mut moves = vec![u32::MAX; if is_grid { 1 << grid_bits } else { lists.ends.len() }];
+        for state in 0..cells.striping.states {
             for (slot, number) in lists.of(state).enumerate() {
-                let name = if name_bits > 0 { lists.names.at(number) } else { 0 };
+                let name = if format.name_bits > 0 { lists.names.at(number) } else { 0 };
                 let place = if is_grid { slot << state_bits | state } else { number };
                 *moves.get_mut(place)? = name << state_bits | lists.ends.at(number);
             }
         }
-        if is_grid && state_bits + name_bits <= u16::BITS {
-            self.narrow_grid = moves.iter().map(|&word| word as u16).collect();
-        } else {
-            self.moves = moves;
+        let mut narrow_grid = Vec::new();
+        if is_grid && state_bits + format.name_bits <= u16::BITS {
+            narrow_grid = std::mem::take(&mut moves).into_iter().map(|word| word as u16).collect();
         }
-        Some(())
+        let file = table.graph.file.bytes();
+        Some(Self { file, cells, lists, format, state_bits, moves, is_grid, narrow_grid })
     }
 
-    pub(crate) fn rows(&self) -> usize {
-        self.cells.striping.rows
-    }
+    /// Replaces each record of `sections`, which starts with its column, with that column's path.
+    pub(super) fn walk_all(&self, sections: &mut [Section], threads: usize) {
+    let (rows, isa, format) = (self.cells.striping.rows, Isa::best(), self.format);
+    let rows_per_task = rows.div_ceil(threads * TASKS_PER_THREAD);
+    let tasks = (0..rows).step_by(rows_per_task).map(|first| {
+        let count = rows_per_task.min(rows - first);
+        (
+            first..first + count,
+            Vec::from_iter(sections.iter_mut().map(|section| section.take(count, format))),
+        )
+    });
+    each_on_threads(&mut vec![(); threads], tasks, |(), (rows, mut sections)| {
+        let (mut loaded, mut words, mut group) = (LoadedRow::default(), Vec::new(), Vec::new());
+        for row in rows {
+            let mut left: usize = sections.iter().map(|section| section.counts[0] as usize).sum();
+            let is_loaded = left > 0 && self.load(row, &mut loaded).is_some();
+            for section in &mut sections {
+                for record in section.take(1, format).records.chunks_exact_mut(format.bytes) {
+                    group.push(record);
+                    left -= 1;
+                    if group.len() < GROUP && left > 0 {
+                        continue;
+                    }
+                    let is_walked = is_loaded
+                        && isa.run(
+                            #[inline(always)]
+                            || self.pack(&mut loaded, &mut words, &mut group).is_some(),
+                        );
+                    if !is_walked {
+                        group.iter_mut().for_each(|record| record.fill(0));
+                    }
+                    group.clear();
+                }
+            }
+        }
+    });
+}
 
-    pub(crate) fn columns(&self) -> usize {
-        self.cells.striping.states
-    }
-
-    /// The row and the column of a pair that the table holds.
+    /// Fills the `records` of a group, unless their walks go astray.
     #[inline(always)]
-    pub(crate) fn locate(&self, pair: Pair) -> (usize, u32) {
-        self.cells.position(pair).map_or((0, 0), |at| (at.row as usize, at.column))
+    fn pack(&self, row: &mut LoadedRow, words: &mut Vec<[u32; GROUP]>, records: &mut [&mut [u8]]) -> Option<()> {
+    let format = self.format;
+    let mut columns = [0; GROUP];
+    columns.iter_mut().zip(&*records).for_each(|(column, record)| *column = word(record, 0));
+    // The first word of every record, then the second of each, and so on: these loops vectorise.
+    words.clear();
+    words.resize(format.bytes / 4, [0; GROUP]);
+    let (mut steps, longest) = ([0; GROUP], format.longest());
+    let unwanted_bits = self.state_bits - format.state_bits;
+    let beside_root = self.walk(
+        row,
+        &columns[..records.len()],
+        longest,
+        &mut steps,
+        #[inline(always)]
+        |place, moves| {
+            if format.parts == PathParts::Neighbour {
+                return;
+            }
+            let bit = place * format.token_bits;
+            for (word, step) in words[bit as usize / 32].iter_mut().zip(moves) {
+                *word |= step >> unwanted_bits << (bit % 32);
+            }
+        },
+    )?;
+    if format.parts == PathParts::Neighbour {
+        words[0] = beside_root;
     }
+    for (word, &steps) in words.last_mut()?.iter_mut().zip(&steps) {
+        let kept = if steps <= longest || steps == NO_PATH { steps } else { NOT_WALKED };
+        *word |= kept.wrapping_add(2) << (32 - format.steps_bits);
+    }
+    for (at, words) in words.iter().enumerate() {
+        for (record, word) in records.iter_mut().zip(words) {
+            record[4 * at..4 * at + 4].copy_from_slice(&word.to_le_bytes());
+        }
+    }
+    Some(())
+}
 
-    pub(crate) fn load(&self, row: usize, loaded: &mut LoadedRow) -> Option<()> {
+    fn load(&self, row: usize, loaded: &mut LoadedRow) -> Option<()> {
         (loaded.root, loaded.next, loaded.fetched) = (self.cells.root(row).0, row + 1, 0);
-        loaded.cells.resize(self.columns() * self.cells.striping.packing.bytes, 0);
+        loaded.cells.resize(self.cells.striping.states * self.cells.striping.packing.bytes, 0);
         for (stripe, copy) in loaded.cells.chunks_mut(BLOCK_BYTES).enumerate() {
             copy.copy_from_slice(&self.cells.block(stripe, row).ok()?[..copy.len()]);
         }
@@ -123,16 +176,17 @@ impl<'a> RowWalker<'a> {
 
     /// Walks the paths of up to a group of `columns`, and fills `steps` with their lengths or
     /// `NO_PATH`. Those of more than `longest` moves are left out. For each place along the paths,
-    /// `visit` gets every path's move there with the state that it reaches, or 0.
+    /// `visit` gets every path's move there with the state that it reaches, or 0. It gives
+    /// the state beside the root on each path, if the format asks for that.
     #[inline(always)]
-    pub(crate) fn walk(
+    fn walk(
         &self,
         row: &mut LoadedRow,
         columns: &[u32],
         longest: u32,
         steps: &mut [u32; GROUP],
         mut visit: impl FnMut(u32, &[u32]),
-    ) -> Option<()> {
+    ) -> Option<[u32; GROUP]> {
         let count = columns.len().next_multiple_of(LANES);
         let (steps, packing) = (&mut steps[..count], self.cells.striping.packing);
         let mut arrays = [[row.root; GROUP]; 4];
@@ -148,6 +202,7 @@ impl<'a> RowWalker<'a> {
         let places = lengths.iter().copied().fold(0, u32::max);
         let (is_forward, state_mask) =
             (self.cells.direction == Direction::Forward, (1 << self.state_bits) - 1);
+        let mut beside_root = [0; GROUP];
         for round in 0..places {
             let place = if is_forward { places - 1 - round } else { round };
             self.fetch_next_row(row, count * FETCHED_PER_STEP);
@@ -161,6 +216,11 @@ impl<'a> RowWalker<'a> {
                 *word = if has_move { reaching } else { 0 };
                 *next = if has_move { nearer } else { state };
             }
+            if self.format.parts == PathParts::Neighbour {
+                for ((beside, &state), &next) in beside_root.iter_mut().zip(&*states).zip(&*next) {
+                    *beside |= if (next == row.root) & (state != next) { state } else { 0 };
+                }
+            }
             std::mem::swap(&mut states, &mut next);
             visit(place, moves);
         }
@@ -169,12 +229,12 @@ impl<'a> RowWalker<'a> {
             is_sound &= (steps == 0) == (column == row.root);
             is_sound &= (steps > longest) | (state == row.root);
         }
-        is_sound.then_some(())
+        is_sound.then_some(beside_root)
     }
 
     #[inline(always)]
     fn fetch_next_row(&self, row: &mut LoadedRow, bytes: usize) {
-        let (file, end) = (self.table.as_bytes(), row.cells.len().min(row.fetched + bytes));
+        let (file, end) = (self.file, row.cells.len().min(row.fetched + bytes));
         let striping = self.cells.striping;
         for along in (row.fetched..end).step_by(64) {
             let block = striping.block_offset(along / BLOCK_BYTES, row.next) as usize;

@@ -3,16 +3,15 @@
 //! Each step of one walk waits for memory, so all take a step together. They are ordered longest
 //! first and join in when their length comes up, so a round has no branch on which are finished.
 
-use super::TableRef;
+use super::CellTable;
 use super::cells::{Cells, Position};
-use super::lazy_index::LazyIndex;
+use super::stored_graph::LazyIndex;
 use crate::error::Damage;
 use crate::format::Direction;
 use crate::format::index::require;
+use crate::pathfinder::BROKEN_PATH;
 use crate::route::{NO_COST, NO_PATH, Routes};
 use crate::simd::in_fours;
-
-pub(super) const BROKEN_PATH: Damage = Damage::Malformed("a path does not lead to its root");
 
 /// The walks of a batch of pairs, longest first.
 struct Walks<'a> {
@@ -33,11 +32,11 @@ struct Walks<'a> {
 ///
 /// The cost must fall by that of the move at each step, so a false table cannot loop.
 pub(super) fn measure(
-    table: &TableRef,
+    table: &CellTable,
     starts: &[Position],
     steps: &mut [u32],
 ) -> Result<(), Damage> {
-    let (cells, index) = (table.cells(), LazyIndex::new(table));
+    let (cells, index) = (table.cells(), table.graph.lazy());
     let packing = cells.striping.packing;
     let mut found = vec![0; starts.len()];
     cells.gather(starts, &mut found)?;
@@ -77,7 +76,7 @@ pub(super) fn measure(
 
 /// Fills `routes`, which has the lengths of the paths from `starts`, and room for them.
 pub(super) fn walk(
-    table: &TableRef,
+    table: &CellTable,
     starts: &[Position],
     routes: &mut Routes,
 ) -> Result<(), Damage> {
@@ -92,7 +91,7 @@ pub(super) fn walk(
 impl<'a> Walks<'a> {
     /// A counting sort by length. It also puts each walk's first state in `routes`.
     #[inline(never)]
-    fn line_up(table: &'a TableRef, starts: &[Position], routes: &mut Routes) -> Self {
+    fn line_up(table: &'a CellTable, starts: &[Position], routes: &mut Routes) -> Self {
         let (cells, lengths) = (table.cells(), &routes.steps[..]);
         // Pairs with no path have no places, and so come last.
         let most_places = lengths.iter().map(|&steps| Routes::places(steps)).fold(1, usize::max);
@@ -118,14 +117,14 @@ impl<'a> Walks<'a> {
         }
         longer.remove(0);
         let found = vec![0; lengths.len()];
-        let read_bits = if table.is_weighted() {
+        let read_bits = if table.description.weights.is_some() {
             cells.striping.packing.slot(u32::MAX).into()
         } else {
             u64::MAX
         };
         Self {
             cells,
-            index: LazyIndex::new(table),
+            index: table.graph.lazy(),
             at_least: longer,
             positions,
             found,

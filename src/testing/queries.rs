@@ -10,7 +10,7 @@ use crate::query::read::dialect::Dialect;
 use crate::query::read::scan::Scanner;
 use crate::query::{Answerer, Field, Format};
 use crate::simd::Isa;
-use crate::table::BATCH_PAIRS;
+use crate::pathfinder::BATCH_PAIRS;
 use crate::text::fields::Separator;
 use crate::text::header::Columns;
 use crate::text::record::take_record;
@@ -76,7 +76,7 @@ pub fn exercise_queries(data: &[u8]) {
                 keeps_rows: keeps,
                 ..Dialect::BARE
             };
-            both_paths_agree(LineParser::new(&table, dialect), text);
+            both_paths_agree(LineParser::new(&*table, dialect), text);
         }
     }
 }

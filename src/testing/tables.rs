@@ -18,7 +18,7 @@ use crate::query::{Answerer, Field, Format};
 use crate::route::NO_COST;
 use crate::survey::{Statistics, prove};
 use crate::text::Input;
-use crate::{Progress, State, TableRef};
+use crate::{Progress, State, Table};
 
 /// Larger tables would only slow the search for faults.
 const LARGEST: u64 = 16 << 10;
@@ -62,10 +62,10 @@ fn repair(file: &mut Vec<u8>) -> Option<()> {
 /// if an answer is not one that the table's own moves allow, or if a table that passes the deep
 /// check gives an error. Says whether the table opened.
 pub fn exercise_table(data: &[u8]) -> bool {
-    drop(TableRef::from_slice(data).and_then(|table| table.verify()));
+    drop(Table::from_bytes(data.to_vec()).and_then(|table| table.verify()));
     let mut file = data.to_vec();
     repair(&mut file);
-    let open = || TableRef::from_slice(&file);
+    let open = || Table::from_bytes(file.to_vec());
     let (Ok(lazy), Ok(checked)) = (open(), open()) else { return false };
     // `lazy` is asked while it still checks its index a block at a time.
     let (sound, proven) = (checked.verify().is_ok(), prove(&checked, &Progress::default()).is_ok());
@@ -73,7 +73,7 @@ pub fn exercise_table(data: &[u8]) -> bool {
     for root in lazy.roots().take(ASKED.0) {
         for other in lazy.states().step_by(lazy.states().len().div_ceil(ASKED.1)) {
             let pair = lazy.pair(root, other);
-            let found = lazy.label(other).and_then(|label| lazy.state(label));
+            let found = lazy.label(other).and_then(|label| lazy.state(&*label));
             assert!(!sound || found.unwrap() == other);
             allow(follow_path(&lazy, sound.then_some(&checked), pair));
             allow(list_routes(&lazy, proven, pair));
@@ -97,14 +97,14 @@ pub fn exercise_table(data: &[u8]) -> bool {
 }
 
 /// `moves` is the same table, if its index is sound.
-fn follow_path(table: &TableRef, moves: Option<&TableRef>, (source, target): Pair) -> Result<()> {
+fn follow_path(table: &Table, moves: Option<&Table>, (source, target): Pair) -> Result<()> {
     let (before, next) = (table.predecessor(source, target), table.next(source, target));
     let Some(path) = table.path(source, target)? else { return Ok(()) };
     assert_eq!((path[0], path[path.len() - 1]), (source, target));
     assert_eq!(table.steps(source, target).unwrap(), Some(path.len() as u32 - 1));
     assert_eq!(before.unwrap(), path.iter().rev().nth(1).copied());
     assert_eq!(next.unwrap(), path.get(1).copied());
-    let Some(lists) = moves.map(|table| table.outgoing().unwrap()) else { return Ok(()) };
+    let Some(lists) = moves.map(|table| table.cell_table().graph.outgoing().unwrap()) else { return Ok(()) };
     let least_cost = |step: &[State]| {
         let joining = lists.of(step[0].index()).filter(|&at| lists.ends.at(at) == step[1].0);
         joining.map(|at| lists.cost(at)).min().expect("a move joins each step's states")
@@ -113,10 +113,10 @@ fn follow_path(table: &TableRef, moves: Option<&TableRef>, (source, target): Pai
     Ok(())
 }
 
-fn list_routes(table: &TableRef, proven: bool, (source, target): Pair) -> Result<()> {
+fn list_routes(table: &Table, proven: bool, (source, target): Pair) -> Result<()> {
     let (count, cost) = (table.count(source, target), table.cost((source, target))?);
     let (mut first, mut found) = (None, 0);
-    table.all_routes(source, target, |route| {
+    table.all_routes((source, target), false, |route| {
         assert!(cost != NO_COST && (table.is_weighted() || cost == u64::from(route.steps())));
         first.get_or_insert_with(|| route.states().collect::<Vec<_>>());
         found += 1;
@@ -128,19 +128,19 @@ fn list_routes(table: &TableRef, proven: bool, (source, target): Pair) -> Result
 }
 
 /// Takes the first root's row.
-fn read_row(table: &TableRef) -> Result<()> {
+fn read_row(table: &Table) -> Result<()> {
     let (rows, mut costs) = (table.rows(), vec![0; table.states().len()]);
     rows.read(0, &mut costs)?;
     for (other, cost) in table.states().zip(costs) {
         let (source, target) = table.pair(rows.root(0), other);
         let distance = (cost != NO_COST).then(|| table.scale().weight(cost));
         assert_eq!(table.weighted_distance(source, target).unwrap(), distance);
-        table.successors(other)?.try_for_each(|step| table.label(step.to).map(drop))?;
+        table.moves_from(other)?.into_iter().try_for_each(|step| table.label(step.to).map(drop))?;
     }
     Ok(())
 }
 
-fn answer(table: &TableRef, field: Field, queries: &[u8]) -> Result<()> {
+fn answer(table: &Table, field: Field, queries: &[u8]) -> Result<()> {
     let queries = || Input::new("queries", queries);
     for &format in Format::ALL {
         Answerer::new(table).show([field]).format(format).stream(queries(), io::sink())?;
@@ -150,7 +150,7 @@ fn answer(table: &TableRef, field: Field, queries: &[u8]) -> Result<()> {
 }
 
 /// Repeats `queries`, less their count, until they are many enough to be walked row by row.
-fn answer_by_row(table: &TableRef, proven: bool, field: Field, queries: &[u8]) -> Result<()> {
+fn answer_by_row(table: &Table, proven: bool, field: Field, queries: &[u8]) -> Result<()> {
     let Some(count_end) = queries.iter().position(|&byte| byte == b'\n') else { return Ok(()) };
     let few = &queries[count_end + 1..];
     let times = BULK_BYTES / few.len().max(1) + 1;

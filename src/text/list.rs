@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::label::{Label, State};
 use crate::limits::MAX_LINE_BYTES;
 use crate::memory;
-use crate::table::TableRef;
+use crate::table::Table;
 use crate::text::fields::{self, Field, Separator};
 use crate::text::top::{Given, States, Top};
 use crate::text::{Input, lines, value};
@@ -21,9 +21,9 @@ mod sealed {
     }
 }
 
-impl Labelled for TableRef<'_> {}
+impl Labelled for Table {}
 
-impl sealed::Finds for TableRef<'_> {
+impl sealed::Finds for Table {
     fn has_numbers(&self) -> bool {
         self.has_number_labels()
     }

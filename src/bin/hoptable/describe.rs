@@ -35,7 +35,7 @@ impl<'a> Description<'a> {
     pub(super) fn of(subject: &'a Subject, statistics: &'a Statistics) -> Result<Self, Error> {
         let label = |state| match subject {
             Subject::Table(table, _) => table.label(state),
-            Subject::Graph(graph) => graph.label(state),
+            Subject::Graph(graph) => graph.label(state).map(|label| label.to_string()),
         };
         let (puzzle, states, moves, stored) = match subject {
             Subject::Table(table, path) => (

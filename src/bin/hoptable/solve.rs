@@ -63,7 +63,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         let table = place.open()?;
         return request.answer(Answerer::new(&table), |label| table.state(label).is_ok());
     };
-    let table = match built_in.inspect(false).map_err(|error| place.advise(error))? {
+    let table = match built_in.inspect(true).map_err(|error| place.advise(error))? {
         Found::Usable(table) => Some(*table),
         Found::Nothing => provide(built_in, common, None)?,
         Found::Damaged(error) => provide(built_in, common, Some(&error))?,
@@ -71,7 +71,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let Some(table) = table else {
         return search(request, &Solver::for_puzzle(built_in.puzzle())?, common);
     };
-    let answerer = Answerer::new(&table).repair(|damage| repair(built_in, common, damage));
+    let answerer = Answerer::new(&table);
     request.answer(answerer, |label| table.state(label).is_ok())
 }
 
@@ -80,7 +80,7 @@ fn search(request: Request, solver: &Solver, common: &Common) -> Result<()> {
     if request.queries.len() < 2 {
         common.start_global_pool()?;
     }
-    request.answer(Answerer::searching(solver), |label| solver.state(label).is_ok())
+    request.answer(Answerer::new(solver), |label| solver.state(label).is_ok())
 }
 
 /// Generates the table, unless it is too large or cannot be written.
@@ -99,19 +99,6 @@ fn provide(built_in: &BuiltIn, common: &Common, damage: Option<&Error>) -> Resul
         }
         outcome => outcome.map(Some),
     }
-}
-
-/// The table made afresh, after `damage` was met in the middle of a run.
-fn repair(built_in: &BuiltIn, common: &Common, damage: Error) -> Result<Table, Error> {
-    if !built_in.is_modest() {
-        return Err(damage);
-    }
-    // Since the table was opened, a newer hoptable may have replaced it.
-    built_in.inspect(false)?;
-    generate(built_in, common, Some(&damage)).map_err(|failure| match failure {
-        Failure::Library { error, .. } => error,
-        _ => damage,
-    })
 }
 
 fn generate(built_in: &BuiltIn, common: &Common, damage: Option<&Error>) -> Result<Table> {

@@ -16,7 +16,7 @@ use crate::format::Coverage;
 use crate::label::{Pair, State};
 use crate::memory;
 use crate::parallel::lock;
-use crate::query::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 use crate::route::NO_COST;
 use crate::search::Solver;
 use crate::table::TableRef;
@@ -133,8 +133,8 @@ impl<'a> Candidates<'a> {
         if !self.needs_distances() {
             return Ok(true);
         }
-        let puzzle: &dyn AnswerSource = match self.origin {
-            Origin::Table(table) => table,
+        let puzzle: &dyn Pathfinder = match self.origin {
+            Origin::Table(table) => &**table,
             Origin::Graph(graph) => self.solver.get_or_init(|| Solver::new(graph.clone())),
         };
         if let Some(other) = &self.against
@@ -142,10 +142,10 @@ impl<'a> Candidates<'a> {
         {
             return Ok(false);
         }
-        match puzzle.table() {
+        match self.origin {
             _ if !self.unique => Ok(true),
-            Some(table) => is_unique(table, pair),
-            None => Ok(puzzle.count(pair)?.to_u64() == Some(1)),
+            Origin::Table(table) => is_unique(table, pair),
+            Origin::Graph(_) => Ok(puzzle.count(pair.0, pair.1)?.to_u64() == Some(1)),
         }
     }
 }

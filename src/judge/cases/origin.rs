@@ -23,7 +23,7 @@ pub(super) enum Origin<'a> {
 impl<'a> Origin<'a> {
     pub(super) fn labels(self) -> Result<Labels<'a>> {
         match self {
-            Self::Table(table) => table.labels(),
+            Self::Table(table) => table.all_labels(),
             Self::Graph(graph) => Ok(graph.labels.view()),
         }
     }

@@ -12,7 +12,7 @@ use crate::label::finder::Finder;
 use crate::label::{self, LabelKind, Labels, Pair, State};
 use crate::limits::MAX_LINE_BYTES;
 use crate::message::quoted;
-use crate::query::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 use crate::query::{Field, Style};
 use crate::route::{Route, ShortestPaths};
 use crate::weight::{Scale, Weight};
@@ -24,7 +24,7 @@ const SPARE_WORDS: usize = 1 << 14;
 const DIGITS_A_STEP: usize = 9;
 
 pub(super) struct FieldChecker<'a> {
-    puzzle: &'a dyn AnswerSource,
+    puzzle: &'a dyn Pathfinder,
     weights: Option<Scale>,
     pub fields: &'a [Field],
     no_path: &'a str,
@@ -41,17 +41,17 @@ pub(super) struct FieldChecker<'a> {
 impl<'a> FieldChecker<'a> {
     /// `names` finds the names of the moves.
     pub(super) fn new(
-        puzzle: &'a dyn AnswerSource,
+        puzzle: &'a dyn Pathfinder,
         style: &'a Style,
         names: &'a Finder,
     ) -> Result<Self> {
         let moves = style.fields.contains(&Field::Moves).then(|| {
-            let are_spaced = !Style::move_gap(puzzle.names()).is_empty();
+            let are_spaced = !puzzle.description().move_gap().is_empty();
             let names = NameReader::new(Labels::Texts(puzzle.names()), names, are_spaced);
             Replayer::new(puzzle, Key::Name, names)
         });
-        let labels = NameReader::new(puzzle.labels()?, puzzle.finder()?, true);
-        let states = puzzle.state_count();
+        let labels = NameReader::new(puzzle.all_labels()?, puzzle.finder()?.expect("stored labels").0, true);
+        let states = puzzle.states().len();
         Ok(Self {
             puzzle,
             weights: puzzle.weights(),
@@ -59,7 +59,7 @@ impl<'a> FieldChecker<'a> {
             no_path: style.no_path.trim_ascii(),
             paths: Replayer::new(puzzle, Key::OtherEnd, labels)?,
             moves: moves.transpose()?,
-            most_words: puzzle.table().map_or(states, |table| states.min(table.most_steps() + 1)),
+            most_words: states.min(puzzle.description().most_steps + 1),
             given_steps: None,
             given_lists: Vec::new(),
         })
@@ -195,7 +195,7 @@ impl<'a> FieldChecker<'a> {
     }
 
     fn count(&self, case: Case, text: &[u8]) -> Result<Option<Fault>> {
-        let count = self.puzzle.count(case.pair)?.to_string();
+        let count = self.puzzle.count(case.pair.0, case.pair.1)?.to_string();
         let is_right = count.as_bytes() == text && !self.is_no_path(case);
         Ok((!is_right).then(|| self.not_the("number of shortest answers", text)))
     }
@@ -237,7 +237,7 @@ impl<'a> FieldChecker<'a> {
     /// Whether a shortest path for `case` takes `step` at one end, which leaves `rest` to go.
     fn is_on_a_shortest_path(&mut self, case: Case, step: Pair, rest: Pair) -> Result<bool> {
         let Some(taken) = self.paths.moves.between(step.0, step.1)? else { return Ok(false) };
-        if self.puzzle.holds(rest) {
+        if self.puzzle.holds(rest.0, rest.1) {
             return Ok(self.puzzle.cost(rest)?.checked_add(taken.cost) == Some(case.cost));
         }
         // A partial table has only the pair's own row to go by. Its first path is the likeliest.

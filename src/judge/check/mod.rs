@@ -12,7 +12,7 @@ use crate::error::{JudgeError, Result};
 use crate::label::finder::Finder;
 use crate::label::{Labels, Pair, State};
 use crate::message::{escape, quoted};
-use crate::query::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 use crate::query::{Field, Style, each_batch, spell_one};
 use crate::route::NO_COST;
 use crate::search::Solver;
@@ -87,7 +87,7 @@ impl Checker {
     /// An error is the setter's fault or the table's, and never the contestant's. The input is read
     /// to its end even after a wrong answer, so that a bad one is always reported.
     pub fn check(&self, table: &TableRef, input: Input, output: Input) -> Result<Verdict> {
-        self.grade(table, input, output, None)
+        self.grade(&**table, input, output, None)
     }
 
     /// As [`check`](Self::check), and judges the jury's `answer` too. If that would not be
@@ -99,7 +99,7 @@ impl Checker {
         output: Input<'a>,
         answer: Input<'a>,
     ) -> Result<Verdict> {
-        self.grade(table, input, output, Some(answer))
+        self.grade(&**table, input, output, Some(answer))
     }
 
     /// As [`check`](Self::check) with no table, and with an `answer`, as
@@ -116,7 +116,7 @@ impl Checker {
 
     fn grade<'a>(
         &self,
-        puzzle: &dyn AnswerSource,
+        puzzle: &dyn Pathfinder,
         input: Input,
         output: Input<'a>,
         answer: Option<Input<'a>>,
@@ -129,7 +129,7 @@ impl Checker {
             (Grader::new(output), answer.map(Grader::new), 0);
         each_batch(puzzle, input, |pairs| {
             let mut costs = vec![0; pairs.len()];
-            puzzle.find_costs(pairs, &mut costs)?;
+            puzzle.costs(pairs, &mut costs)?;
             for (&pair, cost) in pairs.iter().zip(costs) {
                 cases += 1;
                 let steps = (!is_weighted && cost != NO_COST).then_some(cost as usize);
@@ -152,7 +152,7 @@ impl Checker {
 }
 
 /// Adds the case and a right answer to what was found.
-fn explain(puzzle: &dyn AnswerSource, style: &Style, found: &LocatedFault) -> Result<Rejection> {
+fn explain(puzzle: &dyn Pathfinder, style: &Style, found: &LocatedFault) -> Result<Rejection> {
     let why = &found.fault.why;
     let Some(Case { number, pair, .. }) = found.case else {
         return Ok(Rejection::new(None, why.clone()));

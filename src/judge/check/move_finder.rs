@@ -5,9 +5,9 @@ use std::ops::Range;
 use crate::error::Result;
 use crate::label::State;
 use crate::memory;
-use crate::query::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 use crate::simd::prefetch;
-use crate::table::{MoveLists, TableRef};
+use crate::table::MoveLists;
 
 /// A table's list of up to this many moves is scanned where it lies, which keeps it in the cache.
 const MOST_SCANNED: usize = u32::BITS as usize;
@@ -28,10 +28,10 @@ pub(super) struct Move {
 
 /// Sorts each state's moves when they are first needed, and from then on searches them.
 pub(super) struct MoveFinder<'a> {
-    puzzle: &'a dyn AnswerSource,
+    puzzle: &'a dyn Pathfinder,
     key: Key,
     /// These are there if it is a table.
-    table: Option<&'a TableRef<'a>>,
+    table: Option<&'a crate::pathfinder::Description>,
     lists: Option<MoveLists<'a>>,
     /// By state: where its moves are in `sorted`, once they are there.
     spans: Vec<Range<u32>>,
@@ -42,10 +42,14 @@ pub(super) struct MoveFinder<'a> {
 const UNSORTED: Range<u32> = u32::MAX..u32::MAX;
 
 impl<'a> MoveFinder<'a> {
-    pub(super) fn new(puzzle: &'a dyn AnswerSource, key: Key) -> Result<Self> {
-        let spans = memory::filled(puzzle.state_count(), UNSORTED)?;
-        let list = if key == Key::Name { TableRef::outgoing } else { TableRef::moves_to_root };
-        let (table, lists) = (puzzle.table(), puzzle.table().map(list).transpose()?);
+    pub(super) fn new(puzzle: &'a dyn Pathfinder, key: Key) -> Result<Self> {
+        let spans = memory::filled(puzzle.states().len(), UNSORTED)?;
+        let table = puzzle.table().map(|_| puzzle.description());
+        let lists = puzzle.table().map(|table| match key {
+            Key::Name => table.graph.outgoing(),
+            Key::OtherEnd => Ok(table.graph.index()?.lists),
+        });
+        let lists = lists.transpose()?;
         Ok(Self { puzzle, table, key, lists, spans, sorted: Vec::new() })
     }
 
@@ -54,7 +58,7 @@ impl<'a> MoveFinder<'a> {
     pub(super) fn between(&mut self, from: State, to: State) -> Result<Option<Move>> {
         // A table lists a move at whichever end is farther from a row's root.
         let (other, owner) =
-            self.table.map_or((to, from), |table| table.root_and_other((from, to)));
+            self.table.map_or((to, from), |table| table.direction().orient((from, to)));
         Ok(self.sole(owner, other.0)?.map(|step| Move { end: to.0, ..step }))
     }
 
@@ -106,8 +110,10 @@ impl<'a> MoveFinder<'a> {
             for number in lists.of(state.index()) {
                 add(lists.ends.at(number), lists.names.at(number), lists.cost(number));
             }
-        } else if let Some(solver) = self.puzzle.solver() {
-            solver.each_move(state.0, add)?;
+        } else {
+            let mut all = Vec::new();
+            self.puzzle.successors(state, &mut all)?;
+            all.iter().for_each(|step| add(step.to.0, step.name, step.cost));
         }
         moves.sort_unstable();
         moves.dedup_by_key(|step| (step.key, step.end));

@@ -11,7 +11,7 @@ use crate::error::{Damage, Result};
 use crate::label::State;
 use crate::memory;
 use crate::message::{counted, quoted};
-use crate::query::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 use crate::route::Route;
 use crate::weight::{Scale, Weight};
 
@@ -47,7 +47,7 @@ impl Reading {
 }
 
 pub(super) struct Replayer<'a> {
-    puzzle: &'a dyn AnswerSource,
+    puzzle: &'a dyn Pathfinder,
     scale: Scale,
     /// Whether a line lists states, rather than moves.
     is_path: bool,
@@ -58,7 +58,7 @@ pub(super) struct Replayer<'a> {
 
 impl<'a> Replayer<'a> {
     pub(super) fn new(
-        puzzle: &'a dyn AnswerSource,
+        puzzle: &'a dyn Pathfinder,
         key: Key,
         names: NameReader<'a>,
     ) -> Result<Self> {
@@ -165,11 +165,11 @@ impl<'a> Replayer<'a> {
     /// Drops the readings that are known to be on no shortest path, and says whether there were any.
     fn drop_detours(&self, case: Case, readings: &mut Vec<Reading>) -> Result<bool> {
         let (source, target) = case.pair;
-        let by_source = readings.iter().all(|reading| self.puzzle.holds((source, reading.state)));
+        let by_source = readings.iter().all(|reading| self.puzzle.holds(source, reading.state));
         let part = |state| if by_source { (source, state) } else { (state, target) };
         let parts = Vec::from_iter(readings.iter().map(|reading| part(reading.state)));
         let mut costs = memory::filled(parts.len(), 0)?;
-        self.puzzle.find_costs(&parts, &mut costs)?;
+        self.puzzle.costs(&parts, &mut costs)?;
         let mut costs = costs.into_iter();
         readings.retain(|reading| {
             let left = case.cost.checked_sub(reading.cost).filter(|_| case.has_path());
@@ -180,11 +180,9 @@ impl<'a> Replayer<'a> {
 
     /// Why a `reading` that reaches the target is wrong.
     fn too_long(&self, case: Case, reading: Reading) -> Result<String> {
-        if let Some(table) = self.puzzle.table()
-            && reading.cost < case.cost
-        {
+        if reading.cost < case.cost {
             let damage = Damage::Malformed("the contestant found a shorter path than it holds");
-            return Err(table.damaged()(damage));
+            return Err(self.puzzle.description().damaged()(damage));
         }
         let moves = counted(reading.steps as u64, "move");
         Ok(if self.puzzle.weights().is_none() {

@@ -7,25 +7,25 @@ use super::suggest;
 use crate::error::Result;
 use crate::label::finder::Finder;
 use crate::label::{Label, LabelKind, Labels, Pair, State};
-use crate::query::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 use crate::text::fields::{self, Field, Separator};
 use crate::text::{lines, value};
 
 #[derive(Clone, Copy)]
 pub(crate) struct LineParser<'a> {
-    pub puzzle: &'a dyn AnswerSource,
+    pub puzzle: &'a dyn Pathfinder,
     /// What finds labels quickly, once the input is long enough to pay for it.
     pub bulk: Option<(&'a Finder, Labels<'a>)>,
     pub dialect: Dialect,
 }
 
 impl<'a> LineParser<'a> {
-    pub(crate) fn new(puzzle: &'a dyn AnswerSource, dialect: Dialect) -> Self {
+    pub(crate) fn new(puzzle: &'a dyn Pathfinder, dialect: Dialect) -> Self {
         Self { puzzle, bulk: None, dialect }
     }
 
     pub(crate) fn for_bulk(self) -> Result<Self> {
-        let labels = self.puzzle.labels()?;
+        let Some((finder, labels)) = self.puzzle.finder()? else { return Ok(self) };
         // The fast path takes labels as spelled, so it would miss that `'=a` stands for `=a`.
         let has_double = |text| matches!(value::unguarded(text), Cow::Owned(bare) if labels.find(Label::Text(&bare)).is_some());
         if self.dialect.has_header
@@ -33,7 +33,7 @@ impl<'a> LineParser<'a> {
         {
             return Ok(self);
         }
-        Ok(Self { bulk: Some((self.puzzle.finder()?, labels)), ..self })
+        Ok(Self { bulk: Some((finder, labels)), ..self })
     }
 
     /// The query on `line`, or `None` if it is one to skip. `fields` is working memory.
@@ -55,7 +55,7 @@ impl<'a> LineParser<'a> {
         let line = lines::content(line)?;
         if lines::is_skipped(line) && !self.is_row(line) {
             // A label may start with `#`, and a line of two states is always a query.
-            let may_be_query = !self.puzzle.has_numbers() && self.dialect.columns.count == 2;
+            let may_be_query = !self.puzzle.has_number_labels() && self.dialect.columns.count == 2;
             return match may_be_query.then(|| self.pair(line, fields)) {
                 Some(Err(error)) if error.is_bad_input() => Ok(None),
                 outcome => outcome.transpose(),
@@ -99,7 +99,7 @@ impl<'a> LineParser<'a> {
         // A `#` puts a query out of use, unless it may be part of the label that comes first.
         let is_out_of_use = || {
             let starts_with_end = columns.source.min(columns.target) == 0;
-            let may_be_label = !self.puzzle.has_numbers()
+            let may_be_label = !self.puzzle.has_number_labels()
                 && (!text.starts_with(b"# ")
                     || self.state(&fields::of(line, separator)[0]).is_ok());
             text.starts_with(b"#") && starts_with_end && !may_be_label
@@ -118,7 +118,7 @@ impl<'a> LineParser<'a> {
         };
         let (comment, separator) =
             (&line[before.len()..], Separator::choose(self.dialect.separator, line));
-        if self.puzzle.has_numbers()
+        if self.puzzle.has_number_labels()
             || separator == Separator::Blanks
             || comment.starts_with(b"\t")
             || fields::split(before, separator, fields).is_err()
@@ -128,7 +128,7 @@ impl<'a> LineParser<'a> {
         let Some(Field { bytes, quoted: false }) = fields.last() else { return Ok(Some(before)) };
         // `Room #2` is a name, unless labels are words. So is `Room #B`, in a table that has `Room #A`.
         let is_name = comment.get(2).is_some_and(u8::is_ascii_digit)
-            && self.puzzle.labels()?.kind() != LabelKind::Folded
+            && self.puzzle.stored_labels()?.map(Labels::kind) != Some(LabelKind::Folded)
             || suggest::starts_a_label(
                 self.puzzle,
                 &format!("{} #", String::from_utf8_lossy(bytes)),
@@ -138,7 +138,7 @@ impl<'a> LineParser<'a> {
 
     /// Two text labels with one ASCII separator between them, though they hold blanks of other kinds.
     fn at_only_mark(&self, line: &[u8]) -> Result<Option<Pair>> {
-        let is_pair = self.dialect.columns.count == 2 && !self.puzzle.has_numbers();
+        let is_pair = self.dialect.columns.count == 2 && !self.puzzle.has_number_labels();
         let text = str::from_utf8(line).ok().filter(|text| is_pair && !text.is_ascii());
         let mut parts = text.unwrap_or_default().split([' ', '\t', ',', ';']);
         let (Some(first), Some(second), None) = (parts.next(), parts.next(), parts.next()) else {
@@ -162,7 +162,7 @@ impl<'a> LineParser<'a> {
         {
             return Ok(state);
         }
-        let found = value::find(field, self.puzzle.has_numbers(), |label| self.find(label))?;
+        let found = value::find(field, self.puzzle.has_number_labels(), |label| self.find(label))?;
         found.ok_or_else(|| self.puzzle.unknown(String::from_utf8_lossy(&field.bytes).into()))
     }
 
@@ -175,7 +175,7 @@ impl<'a> LineParser<'a> {
 }
 
 /// The state that a command-line argument names.
-pub(crate) fn state_of_argument(puzzle: &dyn AnswerSource, argument: &[u8]) -> Result<State> {
+pub(crate) fn state_of_argument(puzzle: &dyn Pathfinder, argument: &[u8]) -> Result<State> {
     // The shell has done the quoting.
     let field = Field { bytes: fields::trim(argument).into(), quoted: true };
     LineParser::new(puzzle, Dialect::BARE)

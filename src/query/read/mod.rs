@@ -10,10 +10,9 @@ mod suggest;
 
 use std::path::Path;
 
-use super::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 use crate::error::Result;
 use crate::label::Pair;
-use crate::table::BATCH_PAIRS;
 use crate::text::Input;
 use batch::QueryBatch;
 use careful::LineParser;
@@ -23,15 +22,14 @@ use scan::Scanner;
 /// Calls `visit` with the pairs of `input`, some at a time, and gives their number. It stops at a
 /// bad line, after the pairs above it.
 pub(crate) fn each_batch(
-    puzzle: &dyn AnswerSource,
+    puzzle: &dyn Pathfinder,
     input: Input,
     mut visit: impl FnMut(&[Pair]) -> Result<()>,
 ) -> Result<u64> {
     let mut body = preamble::read(input, puzzle, &Reading::default())?;
     let parser = LineParser::new(puzzle, body.dialect).for_bulk()?;
     let (mut batch, mut queries, mut lines) = (QueryBatch::default(), 0, body.lines_above);
-    // A search gains from seeing many pairs.
-    let most_pairs = puzzle.table().map_or(usize::MAX / 2, |_| BATCH_PAIRS);
+    let most_pairs = puzzle.description().batch_pairs;
     loop {
         let mut scanner = Scanner::new(parser, body.first.bytes());
         while scanner.fill(&mut batch, most_pairs) {

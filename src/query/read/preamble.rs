@@ -6,7 +6,7 @@ use super::careful::LineParser;
 use super::dialect::{Dialect, Reading};
 use crate::error::{Error, QueryError, Result, TextError};
 use crate::limits::{MAX_LINE_BYTES, MAX_TITLE_LINES};
-use crate::query::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 use crate::text::chunks::{Chunk, Chunker};
 use crate::text::fields::{self, Field, Separator};
 use crate::text::header::{Columns, Sign};
@@ -44,7 +44,7 @@ impl Count {
 
 impl States for LineParser<'_> {
     fn are_numbers(&self) -> bool {
-        self.puzzle.has_numbers()
+        self.puzzle.has_number_labels()
     }
 
     fn has(&self, field: &Field) -> bool {
@@ -58,7 +58,7 @@ impl States for LineParser<'_> {
 
 pub(crate) fn read<'a>(
     input: Input<'a>,
-    puzzle: &dyn AnswerSource,
+    puzzle: &dyn Pathfinder,
     reading: &Reading,
 ) -> Result<Body<'a>> {
     let &Reading { strict, keeps_rows, ref columns } = reading;

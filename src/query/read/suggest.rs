@@ -1,9 +1,9 @@
 //! Finds the labels that an unknown text may have been meant for, at a bounded cost.
 
 use crate::error::{Error, Result};
-use crate::label::{Label, State, fold};
+use crate::label::{Labels, Texts, fold};
 use crate::message::quoted;
-use crate::query::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 
 /// The labels on each side of a text's place that the first errors are compared with.
 const WIDEST_REACH: usize = 1 << 17;
@@ -15,12 +15,12 @@ const LONGEST_DIFFERENCE: usize = 32;
 const MOST_SUGGESTED: usize = 3;
 
 /// `error`, with the nearest states if it is an unknown text. The run has had `earlier` errors.
-pub(super) fn add(puzzle: &dyn AnswerSource, mut error: Error, earlier: u64) -> Error {
+pub(super) fn add(puzzle: &dyn Pathfinder, mut error: Error, earlier: u64) -> Error {
     if let Error::UnknownState { label, known } = &mut error
-        && !puzzle.has_numbers()
+        && let Ok(Some(Labels::Texts(labels))) = puzzle.stored_labels()
         && let reach =
             WIDEST_REACH >> (earlier / ERRORS_PER_HALVING).min(WIDEST_REACH.ilog2().into())
-        && let Ok(nearest) = nearest(puzzle, label, reach.max(LEAST_REACH))
+        && let nearest = nearest(labels, label, reach.max(LEAST_REACH))
         && !nearest.is_empty()
     {
         let nearest: Vec<_> = nearest.iter().map(quoted).collect();
@@ -30,28 +30,26 @@ pub(super) fn add(puzzle: &dyn AnswerSource, mut error: Error, earlier: u64) -> 
 }
 
 /// Whether any of the labels, which are text, starts with `start`.
-pub(super) fn starts_a_label(puzzle: &dyn AnswerSource, start: &str) -> Result<bool> {
-    for start in [start, &fold(start)] {
-        let place = place(puzzle, start)?;
-        if place < puzzle.state_count() && text(puzzle, place)?.starts_with(start) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+pub(super) fn starts_a_label(puzzle: &dyn Pathfinder, start: &str) -> Result<bool> {
+    let Some(Labels::Texts(labels)) = puzzle.stored_labels()? else { return Ok(false) };
+    Ok([start, &fold(start)].into_iter().any(|start| {
+        let place = place(labels, start);
+        place < labels.len() && labels.text(place).starts_with(start)
+    }))
 }
 
-fn nearest<'a>(puzzle: &'a dyn AnswerSource, typed: &str, reach: usize) -> Result<Vec<&'a str>> {
+fn nearest<'a>(labels: Texts<'a>, typed: &str, reach: usize) -> Vec<&'a str> {
     let (folded, mut nearest) = (fold(typed), Vec::new());
     let mut fewest = (folded.chars().count() / 3).clamp(1, 3);
     // A wrong case of the first letter puts a text far from its label.
     let (first, rest) = typed.split_at(typed.chars().next().map_or(0, char::len_utf8));
-    let (lower, upper) = (place(puzzle, &folded)?, place(puzzle, &(first.to_uppercase() + rest))?);
+    let (lower, upper) = (place(labels, &folded), place(labels, &(first.to_uppercase() + rest)));
     let mut done = 0;
     for place in [lower.min(upper), lower.max(upper)] {
-        let states = done.max(place.saturating_sub(reach))..puzzle.state_count().min(place + reach);
+        let states = done.max(place.saturating_sub(reach))..labels.len().min(place + reach);
         done = states.end;
         for state in states {
-            let label = text(puzzle, state)?;
+            let label = labels.text(state);
             if label.len().abs_diff(folded.len()) > 4 * fewest {
                 continue;
             }
@@ -62,7 +60,7 @@ fn nearest<'a>(puzzle: &'a dyn AnswerSource, typed: &str, reach: usize) -> Resul
             nearest.extend((nearest.len() < MOST_SUGGESTED).then_some(label));
         }
     }
-    Ok(nearest)
+    nearest
 }
 
 /// The letters to add, drop, change or swap to make one text the other, if they are at most `most`.
@@ -87,15 +85,11 @@ fn edits(one: &str, other: &str, most: usize) -> Option<usize> {
 }
 
 /// The number of labels below `sought`.
-fn place(puzzle: &dyn AnswerSource, sought: &str) -> Result<usize> {
-    let (mut low, mut high) = (0, puzzle.state_count());
+fn place(labels: Texts, sought: &str) -> usize {
+    let (mut low, mut high) = (0, labels.len());
     while low < high {
         let middle = low.midpoint(high);
-        if text(puzzle, middle)? < sought { low = middle + 1 } else { high = middle }
+        if labels.text(middle) < sought { low = middle + 1 } else { high = middle }
     }
-    Ok(low)
-}
-
-fn text(puzzle: &dyn AnswerSource, state: usize) -> Result<&str> {
-    Ok(if let Label::Text(text) = puzzle.label_of(State(state as u32))? { text } else { "" })
+    low
 }

@@ -48,8 +48,8 @@ proptest! {
 #[test]
 fn the_fast_path_leaves_the_ends_of_the_cells_that_it_found() {
     let (table, reading) = (&*BRAID, Reading { keeps_rows: true, ..Reading::default() });
-    let dialect = preamble::read(input(b"id,from,to\n", 99), table, &reading).unwrap().dialect;
-    let (parser, mut batch) = (LineParser::new(table, dialect), QueryBatch::default());
+    let dialect = preamble::read(input(b"id,from,to\n", 99), &**table, &reading).unwrap().dialect;
+    let (parser, mut batch) = (LineParser::new(&**table, dialect), QueryBatch::default());
     Scanner::new(parser.for_bulk().unwrap(), b"a,\"1\",2\r\nb,3,4.0\n").fill(&mut batch, 99);
     assert_eq!(batch.rows.cells(0), (0, &[1, 5, 7][..]));
     assert_eq!((batch.rows.get(1), batch.rows.cells(1).1.len()), (&b"b,3,4.0"[..], 1));

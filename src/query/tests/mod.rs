@@ -16,7 +16,6 @@ use serde_json::{Value, json};
 use super::output::Destination;
 use super::stream::run;
 use crate::label::LabelList;
-use crate::query::failover::Failover;
 use crate::query::{Field, Format, Style};
 use crate::testing::{graph, input};
 use crate::{Coverage, Generator, Label, State, Table};
@@ -222,12 +221,12 @@ struct FastPaths {
 fn stream(table: &Table, style: &Style, threads: usize, queries: &[u8]) -> (String, FastPaths) {
     let mut out = Vec::new();
     let used = run(
-        &Failover::new(table),
+        &**table,
         style,
         &Default::default(),
         Some(threads),
         input(queries, 50_000),
-        Destination::new(&mut out, None),
+        Destination::new(&**table, &mut out, None),
     )
     .unwrap();
     let used = FastPaths {

@@ -144,9 +144,9 @@ fn the_fast_path_takes_every_usual_form_and_returns_after_a_stray_line() {
         {
             let rows = row.replace('S', source).replace('T', target).repeat(1000);
             let top = input((header.to_string() + &rows).as_bytes(), usize::MAX);
-            let dialect = preamble::read(top, &table, &Reading::default()).unwrap().dialect;
+            let dialect = preamble::read(top, &*table, &Reading::default()).unwrap().dialect;
             let (text, mut batch) = (format!("{rows}# a note\n{rows}"), QueryBatch::default());
-            let parser = LineParser::new(&table, dialect).for_bulk().unwrap();
+            let parser = LineParser::new(&*table, dialect).for_bulk().unwrap();
             let mut scanner = Scanner::on(isa, parser, text.as_bytes());
             scanner.fill(&mut batch, 9999);
             assert!(batch.pairs == [(State(0), State(1)); 2000], "{row:?}");

@@ -32,7 +32,7 @@ impl Write for Gauge {
 fn a_list_with_no_end_in_sight_streams() {
     let mut gauge = Gauge { left: 10 << 20, largest: 0 };
     let outcome =
-        Answerer::new(&BRAID).show([Field::Moves]).all(u64::MAX).pair("0", "200", &mut gauge);
+        Answerer::new(&*BRAID).show([Field::Moves]).all(u64::MAX).pair("0", "200", &mut gauge);
     assert_eq!(outcome.unwrap_err().io_kind(), Some(std::io::ErrorKind::BrokenPipe));
     assert!(gauge.largest < 2 << 20);
 }

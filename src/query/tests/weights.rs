@@ -108,7 +108,7 @@ proptest! {
         let right: String = pairs.map(|pair| expected(&puzzle, &weights, pair, &style)).collect();
         // Thirty copies are bulk input, whose answers come from a template.
         for copies in [1, 30] {
-            let answerer = if kind == 3 { Answerer::searching(&solver) } else { Answerer::new(&table) };
+            let answerer = if kind == 3 { Answerer::new(&solver) } else { Answerer::new(&table) };
             let answerer = answerer.show(style.fields.clone()).format(format);
             let answerer = if lists { answerer.all(1000) } else { answerer };
             let out = crate::testing::run(answerer, false, input(&queries.repeat(copies), usize::MAX));

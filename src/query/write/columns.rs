@@ -6,7 +6,8 @@ use std::ops::Range;
 use hashbrown::HashMap;
 
 use super::TextBuffer;
-use super::layout::key;
+use super::layout::{key, written_values};
+use crate::pathfinder::Pathfinder;
 use crate::error::Result;
 use crate::query::output::Output;
 use crate::query::read::batch::Rows;
@@ -35,32 +36,27 @@ pub(crate) struct KeptColumns {
     keys: Vec<Vec<u8>>,
     /// The bytes of all the keys, and of two quotes for each cell.
     fixed_bytes: usize,
-    /// The names that an answer adds, each with what it is called beside the input's.
-    added: Vec<(&'static str, String)>,
+    /// What the values of an answer, and then its error, are called beside the input's columns.
+    pub(super) added: Vec<String>,
 }
 
 impl KeptColumns {
     /// `style` is settled, and is not plain text. `header` is empty if there is none.
-    pub(crate) fn new(style: &Style, dialect: Dialect, header: &[u8]) -> Self {
+    pub(crate) fn new(source: &dyn Pathfinder, style: &Style, dialect: Dialect, header: &[u8]) -> Self {
         let (own, mut heading) = (own_names(dialect, header), Vec::new());
         for name in &own {
             copy_cell(&mut heading, name);
             heading.push(b',');
         }
-        let added = style.written_fields().into_iter().map(|field| field.name()).chain(["error"]);
-        let mut names = distinct(&own, added.clone());
-        let added = added.zip(names.split_off(own.len())).collect();
+        let added = written_values(source, style, false).into_iter().map(|(name, _)| name);
+        let mut names = distinct(&own, added.chain(["error".into()]));
+        let added = names.split_off(own.len());
         let keys = names.iter().enumerate().map(|(at, name)| key(style.format, name, at == 0));
         let keys: Vec<Vec<u8>> = keys.collect();
         let fixed_bytes = keys.iter().map(|key| key.len() + 2).sum();
         let is_json = style.format == Format::Jsonl;
         let (isa, quoted_bytes) = (Isa::best(), ByteSet::new(*b",;\t\""));
         Self { dialect, is_json, isa, quoted_bytes, heading, keys, fixed_bytes, added }
-    }
-
-    /// `name`, with a number after it if the input has a column of that name.
-    pub(super) fn free_name(&self, name: &'static str) -> &str {
-        self.added.iter().find(|added| added.0 == name).map_or(name, |added| &added.1)
     }
 
     /// Writes the cells of a `range` of `rows`. Each is followed by the next line of `answers`, if
@@ -214,12 +210,12 @@ fn unnamed(column: usize) -> String {
 }
 
 /// The `own` names and then the `added` ones, with a number after any that is taken.
-fn distinct<'a>(own: &[Cow<[u8]>], added: impl Iterator<Item = &'a str>) -> Vec<String> {
+fn distinct(own: &[Cow<[u8]>], added: impl Iterator<Item = String>) -> Vec<String> {
     let own = own.iter().enumerate().map(|(column, name)| match fields::trim(name) {
         [] => unnamed(column),
         name => String::from_utf8_lossy(name).into(),
     });
-    let mut names: Vec<String> = own.chain(added.map(String::from)).collect();
+    let mut names: Vec<String> = own.chain(added).collect();
     let mut uses: HashMap<String, u32> = names.iter().map(|name| (name.clone(), 0)).collect();
     for name in &mut names {
         let mut number = uses[&*name] + 1;

@@ -1,17 +1,20 @@
 //! The shape of one answer as lines of text, a CSV row or a JSON object.
 
 use super::KeptColumns;
-use crate::query::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 use crate::query::{Field, Format, Style};
 use crate::route::NO_PATH;
 use crate::text::spell::Syntax;
 
 /// A part of an answer. A text, which may be empty, comes first and follows each of the others.
+#[derive(Clone)]
 pub(super) enum Part {
     Text(Vec<u8>),
     Source,
     Target,
     Field(Field),
+    /// The sum of the second cost that has this number.
+    Sum(usize),
 }
 
 /// What goes round and between the words of one value.
@@ -67,13 +70,13 @@ pub(super) fn key(format: Format, name: &str, is_first: bool) -> Vec<u8> {
 
 impl Layout {
     pub(super) fn new(
-        source: &dyn AnswerSource,
+        source: &dyn Pathfinder,
         style: &Style,
         kept: Option<&KeptColumns>,
     ) -> Self {
         let (format, is_json) = (style.format, style.format == Format::Jsonl);
         let quote = if is_json { "\"" } else { "" };
-        let label_quote = if source.has_numbers() { "" } else { quote };
+        let label_quote = if source.has_number_labels() { "" } else { quote };
         let mut layout = Self {
             ending: match format {
                 Format::Jsonl => "}\n",
@@ -81,49 +84,59 @@ impl Layout {
                 _ => "\n",
             },
             state: Punctuation::new(label_quote, "", label_quote),
-            path: match (is_json, source.has_numbers()) {
+            path: match (is_json, source.has_number_labels()) {
                 (false, _) => Punctuation::new("", " ", ""),
                 (true, true) => Punctuation::new("[", ",", "]"),
                 (true, false) => Punctuation::new("[\"", "\",\"", "\"]"),
             },
-            moves: Punctuation::new(quote, Style::move_gap(source.names()), quote),
+            moves: Punctuation::new(quote, source.description().move_gap(), quote),
             ..Self::default()
         };
-        let rename = |name: &'static str| kept.map_or(name, |kept| kept.free_name(name));
-        let ends = if format == Format::Text || kept.is_some() { 0 } else { 2 };
-        let mut values = Vec::from(&[("source", None), ("target", None)][..ends]);
-        values.extend(style.written_fields().iter().map(|&f| (rename(f.name()), Some(f))));
-        if format == Format::Csv {
-            let mut names: Vec<&str> = values.iter().map(|&(name, _)| name).collect();
-            names.extend(style.keep_going.then(|| rename("error")));
-            layout.heading = kept.map(|kept| kept.heading.clone()).unwrap_or_default();
-            layout.heading.extend((names.join(",") + "\n").bytes());
+        let mut values = written_values(source, style, kept.is_none());
+        let mut error_name = String::from("error");
+        if let Some(kept) = kept {
+            let names = values.iter_mut().map(|(name, _)| name).chain([&mut error_name]);
+            names.zip(&kept.added).for_each(|(name, free)| name.clone_from(free));
         }
-        layout.error_key = key(format, rename("error"), false);
+        if format == Format::Csv {
+            layout.heading = kept.map(|kept| kept.heading.clone()).unwrap_or_default();
+            let names = values.iter().map(|(name, _)| name);
+            for name in names.chain(style.keep_going.then_some(&error_name)) {
+                Syntax::Csv.text(&mut layout.heading, name);
+                layout.heading.push(b',');
+            }
+            layout.heading.pop();
+            layout.heading.push(b'\n');
+        }
+        layout.error_key = key(format, &error_name, false);
 
         let null = [Style::NO_STATE, "", "null"][format as usize];
         let mut shapes = [(); 3].map(|()| vec![Part::Text(Vec::new())]);
-        for (place, (name, field)) in values.into_iter().enumerate() {
-            let key = key(format, name, place == 0 && kept.is_none());
+        for (place, (name, value)) in values.into_iter().enumerate() {
+            let key = match value {
+                // In plain text, the sums share a line.
+                Part::Sum(1..) if format == Format::Text => b" ".into(),
+                _ => key(format, &name, place == 0 && kept.is_none()),
+            };
             layout.nulls.extend(key.iter().copied().chain(null.bytes()));
             for (shape, steps) in shapes.iter_mut().zip([NO_PATH, 0, 1]) {
                 add_text(shape, &key);
-                let (part, around) = match (field, steps) {
-                    (None, _) if place == 0 => (Some(Part::Source), layout.state),
-                    (None, _) => (Some(Part::Target), layout.state),
-                    (Some(field), _)
+                let (is_written, around) = match (&value, steps) {
+                    (Part::Source | Part::Target, _) => (true, layout.state),
+                    (&Part::Field(field), _)
                         if field == Field::Count || style.lists(field) && steps <= 1 =>
                     {
-                        (Some(Part::Field(field)), Punctuation::default())
+                        (true, Punctuation::default())
                     }
-                    (_, NO_PATH) | (Some(Field::Predecessor | Field::Next), 0) => {
-                        (None, Punctuation::new(null, "", ""))
+                    (_, NO_PATH) | (Part::Field(Field::Predecessor | Field::Next), 0) => {
+                        (false, Punctuation::new(null, "", ""))
                     }
-                    (Some(Field::Moves), 0) => (None, layout.moves),
-                    (Some(field), _) => (Some(Part::Field(field)), layout.punctuation(field)),
+                    (Part::Field(Field::Moves), 0) => (false, layout.moves),
+                    (&Part::Field(field), _) => (true, layout.punctuation(field)),
+                    _ => (true, Punctuation::default()),
                 };
                 add_text(shape, around.open.as_bytes());
-                shape.extend(part);
+                shape.extend(is_written.then(|| value.clone()));
                 add_text(shape, around.close.as_bytes());
             }
         }
@@ -142,6 +155,26 @@ impl Layout {
             _ => Punctuation::default(),
         }
     }
+}
+
+/// The values of an answer, each with its name. CSV and JSON start with the two ends, if wanted.
+pub(super) fn written_values(source: &dyn Pathfinder, style: &Style, with_ends: bool) -> Vec<(String, Part)> {
+    let mut values = Vec::new();
+    if with_ends && style.format != Format::Text {
+        values.extend([("source".into(), Part::Source), ("target".into(), Part::Target)]);
+    }
+    for field in style.written_fields() {
+        if field != Field::Along {
+            values.push((field.name().into(), Part::Field(field)));
+            continue;
+        }
+        for (column, name) in source.second_costs().enumerate() {
+            // A column of lengths is often called `distance`, as a field is.
+            let is_taken = ["source", "target", "error"].contains(&name) || name.parse::<Field>().is_ok();
+            values.push((format!("{name}{}", if is_taken { "_2" } else { "" }), Part::Sum(column)));
+        }
+    }
+    values
 }
 
 fn add_text(shape: &mut Vec<Part>, text: &[u8]) {

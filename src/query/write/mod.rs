@@ -14,12 +14,12 @@ use super::lookup::{Answers, Cursor};
 use super::output::Output;
 use super::plan::PackedBatch;
 use super::read::batch::QueryBatch;
-use super::source::AnswerSource;
+use crate::pathfinder::Pathfinder;
 use super::{Field, Format, Style};
 use crate::error::{Error, Result};
 use crate::label::{Label, Labels, Pair, State};
 use crate::route::ShortestPaths;
-use crate::table::BATCH_PAIRS;
+use crate::pathfinder::BATCH_PAIRS;
 use crate::text::spell::{self, Syntax};
 use crate::weight::Scale;
 pub(super) use buffer::TextBuffer;
@@ -29,7 +29,7 @@ use lines::{DistanceLines, MoveLines, PathLines};
 use template::Template;
 
 pub(super) struct AnswerWriter<'a> {
-    source: &'a dyn AnswerSource,
+    source: &'a dyn Pathfinder,
     style: &'a Style,
     layout: Layout,
     /// If moves have weights.
@@ -46,7 +46,7 @@ pub(super) struct AnswerWriter<'a> {
 impl<'a> AnswerWriter<'a> {
     /// `style` is settled.
     pub(super) fn new(
-        source: &'a dyn AnswerSource,
+        source: &'a dyn Pathfinder,
         style: &'a Style,
         kept: Option<KeptColumns>,
     ) -> Self {
@@ -65,9 +65,9 @@ impl<'a> AnswerWriter<'a> {
     }
 
     /// Spells all the `labels` beforehand, where that makes many answers faster.
-    pub(super) fn prepare_for_bulk(&mut self, labels: Labels<'a>) {
+    pub(super) fn prepare_for_bulk(&mut self, labels: Option<Labels<'a>>) {
         let (style, names) = (self.style, self.source.names());
-        self.labels = Some(labels);
+        self.labels = labels;
         if !style.counts() {
             self.template =
                 Template::new(&self.layout, labels, names, style.format.syntax(), self.scale);
@@ -77,11 +77,11 @@ impl<'a> AnswerWriter<'a> {
             (Format::Text, [Field::Distance | Field::Steps], _) => {
                 self.distance_lines = DistanceLines::new(&style.no_path)
             }
-            (Format::Text, [Field::Moves], None) => {
+            (Format::Text, [Field::Moves], None) if self.layout.moves.gap.is_empty() => {
                 self.move_lines = MoveLines::new(names, &style.no_path)
             }
             (Format::Text, [Field::Path], None) => {
-                self.path_lines = PathLines::new(labels, &style.no_path)
+                self.path_lines = labels.and_then(|labels| PathLines::new(labels, &style.no_path))
             }
             _ => {}
         }
@@ -107,7 +107,7 @@ impl<'a> AnswerWriter<'a> {
         output: &mut Output,
     ) -> Result<()> {
         let (pairs, steps) = (&batch.pairs[first..], &answers.routes.steps);
-        if let Some(packed) = packed.filter(|_| !answers.has_paths) {
+        if let Some(packed) = packed.filter(|_| self.spells_packed_paths() && !answers.has_paths) {
             if let Some(lines) = &self.move_lines {
                 lines.write(steps, packed, output.buffer)?;
             } else if let Some(lines) = &self.path_lines {
@@ -190,6 +190,12 @@ impl<'a> AnswerWriter<'a> {
                     }
                     _ => out.buffer.number(steps.into()),
                 },
+                Part::Sum(column) => {
+                    let all = &self.source.description().second_costs;
+                    let scale = Scale { decimals: all[column].decimals, free_bits: 0 };
+                    out.buffer.weight(scale, answers.sums[at.pair * all.len() + column])
+                }
+                Part::Field(Field::Along) => Ok(()),
                 Part::Field(Field::Count) => match answers.counts[at.pair].to_u64() {
                     Some(count) => out.buffer.number(count),
                     None => out.buffer.put(answers.counts[at.pair].to_string().as_bytes()),
@@ -230,13 +236,14 @@ impl<'a> AnswerWriter<'a> {
             Field::Moves => Some(Labels::Texts(self.source.names())),
             _ => self.labels,
         };
+        let mut spelled = String::new();
         for (place, &word) in words.iter().enumerate() {
             buffer.put(if place > 0 { gap } else { b"" })?;
             let start = buffer.len();
             match ready {
                 Some(Labels::Texts(texts)) => buffer.put(texts.bytes(word as usize)),
                 Some(Labels::Numbers(all)) => buffer.number(u64::from_le_bytes(all[word as usize])),
-                None => match self.source.label_of(State(word))? {
+                None => match self.source.spell(State(word), &mut spelled)? {
                     Label::Number(number) => buffer.number(number),
                     Label::Text(text) => buffer.put(text.as_bytes()),
                 },

@@ -65,7 +65,7 @@ pub(super) fn piece(text: &[u8], gap: &[u8]) -> Option<Piece> {
 impl Template {
     pub(super) fn new(
         layout: &Layout,
-        labels: Labels,
+        labels: Option<Labels>,
         names: Texts,
         syntax: Syntax,
         scale: Option<Scale>,
@@ -95,11 +95,11 @@ impl Template {
         let mut pieces = (0..FAR)
             .map(|steps| piece(digits.format(steps).as_bytes(), steps_gap))
             .collect::<Option<Vec<_>>>()?;
-        let mut add = |words: Labels, gap: &[u8], is_used: fn(&Part) -> bool| {
+        let mut add = |words: Option<Labels>, gap: &[u8], is_used: fn(&Part) -> bool| {
             let first = pieces.len() as u32;
-            let count = if usual.iter().any(is_used) { words.len() } else { 0 };
+            let count = if usual.iter().any(is_used) { words?.len() } else { 0 };
             for word in 0..Some(count).filter(|&count| count <= MOST_WORDS)? {
-                let text = match words.at(word) {
+                let text = match words?.at(word) {
                     Label::Number(number) => digits.format(number),
                     Label::Text(text) => {
                         Some(text).filter(|text| !syntax.changes(text.as_bytes()))?
@@ -111,7 +111,7 @@ impl Template {
         };
         let first_label = add(labels, label_gap, is_label)?;
         let first_name =
-            add(Labels::Texts(names), name_gap, |part| matches!(part, Part::Field(Field::Moves)))?;
+            add(Some(Labels::Texts(names)), name_gap, |part| matches!(part, Part::Field(Field::Moves)))?;
         // A weighted distance is listed byte by byte.
         let first_byte = pieces.len() as u32 - u32::from(b'.');
         pieces.extend((b'.'..=b'9').filter_map(|byte| piece(&[byte], b"")));
@@ -145,7 +145,7 @@ impl Template {
                         ((Blank::Predecessor, first_label), label_gap)
                     }
                     Part::Field(Field::Next) => ((Blank::Next, first_label), label_gap),
-                    Part::Field(Field::Count) => return None,
+                    Part::Field(Field::Count | Field::Along) | Part::Sum(_) => return None,
                 };
                 template.shapes[case].push(op);
             }

@@ -6,15 +6,16 @@ use hashbrown::HashMap;
 
 use super::Solver;
 use super::meet::{Goal, Meeting, PairSearch};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::graph::rules::Direction::{self, Backward, Forward};
-use crate::label::Pair;
+use crate::label::{Label, Labels, Pair, State};
 use crate::memory;
 use crate::parallel::share_out;
-use crate::route::{NO_COST, NO_PATH, Pathfinder, Routes, ShortestPaths};
+use crate::pathfinder::{Description, Pathfinder, Successor, walk_to_steps};
+use crate::route::{NO_COST, NO_PATH, Routes, ShortestPaths};
 
 /// Pairs that are grouped together. More share more searches, and take more memory.
-const BATCH_PAIRS: usize = 1 << 15;
+pub(super) const BATCH_PAIRS: usize = 1 << 15;
 /// Places that the paths of a batch may take, unless it is one pair.
 const BATCH_PLACES: usize = 1 << 19;
 /// Shares that a batch is cut into for each thread, so that they end at about the same time.
@@ -125,7 +126,7 @@ impl Solver {
         queries.iter().zip(each).for_each(|(query, route)| found[query.place as usize] = route);
         routes.clear();
         for route in found {
-            let (states, names) = routes.push(route.map_or(NO_PATH, |r| r.distance()))?;
+            let (states, names) = routes.push(route.map_or(NO_PATH, |r| r.steps()))?;
             if let Some(route) = route {
                 states.copy_from_slice(route.states);
                 names[..route.names.len()].copy_from_slice(route.names);
@@ -135,10 +136,42 @@ impl Solver {
     }
 }
 
+#[allow(private_interfaces)]
 impl Pathfinder for Solver {
-    fn find_distances(&self, pairs: &[Pair], distances: &mut [u32]) -> Result<()> {
-        if self.is_weighted() {
-            return Err(Error::Weighted);
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    fn find(&self, label: Label) -> Result<Option<State>> {
+        Ok(self.labels().find(label))
+    }
+
+    fn spell<'a>(&'a self, state: State, _: &'a mut String) -> Result<Label<'a>> {
+        Ok(self.labels().at(state.index()))
+    }
+
+    fn successors(&self, state: State, moves: &mut Vec<Successor>) -> Result<()> {
+        let edges = self.weights.as_ref().map(|weights| weights.lists(Forward).of(state.index()));
+        let first = self.rules().listed().map_or(0, |all| all.lists(Forward).first[state.index()]);
+        let mut ends = Vec::new();
+        self.rules().gather(Forward, &[state.0], &mut ends)?;
+        moves.clear();
+        moves.extend(ends.into_iter().enumerate().map(|(rank, to)| Successor {
+            to: State(to),
+            name: self.rules().name(state.0, rank),
+            cost: edges.map_or(1, |edges| edges[rank].cost),
+            number: first + rank as u32,
+        }));
+        Ok(())
+    }
+
+    fn stored_labels(&self) -> Result<Option<Labels<'_>>> {
+        Ok(Some(self.labels()))
+    }
+
+    fn find_steps(&self, pairs: &[Pair], distances: &mut [u32]) -> Result<()> {
+        if self.weights.is_some() {
+            return walk_to_steps(self, pairs, distances);
         }
         for (pairs, distances) in pairs.chunks(BATCH_PAIRS).zip(distances.chunks_mut(BATCH_PAIRS)) {
             if self.try_sweeps(pairs, distances)? {
@@ -157,12 +190,12 @@ impl Pathfinder for Solver {
         Ok(())
     }
 
-    fn find_costs(&self, pairs: &[Pair], costs: &mut [u64]) -> Result<()> {
+    fn costs(&self, pairs: &[Pair], costs: &mut [u64]) -> Result<()> {
         if let Some(finder) = self.weighted() {
             return finder.find_costs(pairs, costs);
         }
         let mut distances = memory::filled(pairs.len(), 0)?;
-        self.find_distances(pairs, &mut distances)?;
+        self.find_steps(pairs, &mut distances)?;
         for (cost, distance) in costs.iter_mut().zip(distances) {
             *cost = if distance == NO_PATH { NO_COST } else { distance.into() };
         }

@@ -4,6 +4,9 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::*;
+use crate::label::{Pair, State};
+use crate::route::{Count, NO_PATH, Route, Routes, ShortestPaths};
+use crate::Error;
 use crate::graph::rules::Direction;
 use crate::label::LabelList;
 use crate::testing::{graph, seeded};
@@ -37,11 +40,11 @@ fn assert_agrees(solver: &Solver, graph: &Graph, pairs: &[Pair]) {
     let names = solver.names();
     for batch in pairs.chunks(1).chain([pairs]) {
         let (mut found, mut held) = (vec![0; batch.len()], vec![0; batch.len()]);
-        solver.distances_into(batch, &mut found).unwrap();
-        table.distances_into(batch, &mut held).unwrap();
+        solver.steps_into(batch, &mut found).unwrap();
+        table.steps_into(batch, &mut held).unwrap();
         assert_eq!(found, held, "{batch:?}");
-        assert_eq!(first_paths(solver, names, batch), first_paths(&table, names, batch));
-        assert_eq!(all_paths(solver, batch[0]), all_paths(&table, batch[0]), "{batch:?}");
+        assert_eq!(first_paths(solver, names, batch), first_paths(&*table, names, batch));
+        assert_eq!(all_paths(solver, batch[0]), all_paths(&*table, batch[0]), "{batch:?}");
     }
 }
 
@@ -94,7 +97,7 @@ fn pairs_that_share_an_end_share_a_search() {
         let (solver, mut found) = (Solver::new(line(1000)), [0; 1000]);
         let ends = |n| if direction == Direction::Forward { (0, n) } else { (999 - n, 999) };
         let pairs: Vec<_> = (0..1000).map(ends).map(|(a, b)| (State(a), State(b))).collect();
-        solver.distances_into(&pairs, &mut found).unwrap();
+        solver.steps_into(&pairs, &mut found).unwrap();
         assert!(found.into_iter().eq(0..1000));
         let work: u64 = solver.searches.0.lock().unwrap().iter().map(|s| s.work).sum();
         assert!(work < 4000, "{work}");
@@ -112,7 +115,7 @@ fn many_roots_of_a_small_graph_share_lanes() {
         let pairs: Vec<_> = (0..30_000).map(|n| (State(n % sources), State(n % targets))).collect();
         let (mut found, mut held) = (vec![0; pairs.len()], vec![0; pairs.len()]);
         assert!(solver.try_sweeps(&pairs, &mut found).unwrap());
-        table.distances_into(&pairs, &mut held).unwrap();
+        table.steps_into(&pairs, &mut held).unwrap();
         assert!(found == held && held.contains(&NO_PATH));
         assert!(!solver.try_sweeps(&pairs[..100], &mut found[..100]).unwrap());
     }

@@ -143,7 +143,7 @@ proptest! {
             let expected: Vec<f64> = pairs.iter().map(float).collect();
             let (mut matrix, mut floats) = (vec![0.0; pairs.len()], vec![0.0; pairs.len()]);
             DistanceMatrix::new(&graph).sources(sources).targets(targets).fill(&mut matrix)?;
-            solver.float_distances_into(&pairs, &mut floats)?;
+            solver.distances_into(&pairs, &mut floats)?;
             prop_assert_eq!((&matrix, &floats), (&expected, &expected));
             solver.routes(&pairs, |route| routes.push(names(route)))?;
             prop_assert_eq!(routes, pairs.iter().map(|&pair| oracle.route(pair)).collect::<Vec<_>>());
@@ -229,7 +229,7 @@ fn no_distance_is_given_in_units_or_cut_to_fit() {
     let (fractions, mut row) = (graph_of(2, &vec![(0, 1, 150)]), [0i32; 4]);
     let error = DistanceMatrix::new(&fractions).fill(&mut row).unwrap_err();
     assert!(matches!(error, Error::Graph(GraphError::FractionalDistances)));
-    assert!(matches!(Solver::new(fractions).distance(State(0), State(1)), Err(Error::Weighted)));
+    assert!(matches!(Solver::new(fractions).distance(State(0), State(1)), Err(Error::DoesNotFit(_))));
 
     let (mut builder, mut wide) = (GraphBuilder::new(), [0i64; 4]);
     builder.add_weighted_edge(0, 1, Weight::from(5_000_000_000)).unwrap();

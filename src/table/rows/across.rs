@@ -24,7 +24,7 @@ impl Grid<'_> {
 
         // Walks cover at most the row of each target, and a search all the moves for each source.
         let walk_work = length as u64 * states;
-        let search_work = sources.len() as u64 * (states + self.rows.table.move_count() as u64);
+        let search_work = sources.len() as u64 * (states + self.rows.table.description.moves);
         if wants_predecessors && search_work < walk_work {
             let groups = groups.zip(predecessors.par_chunks_mut(GROUP_SOURCES * length));
             return groups.try_for_each(|((group, costs), found)| self.search(group, costs, found));
@@ -76,7 +76,7 @@ impl Grid<'_> {
         for place in 0..length {
             for (line, source) in sources.iter().enumerate() {
                 let cell = self.rows.get(target(place).index(), source.0);
-                (costs[line * length + place], _) = cell.map_err(self.rows.table.damaged())?;
+                (costs[line * length + place], _) = cell.map_err(self.rows.table.graph.file.damaged())?;
             }
         }
         Ok(())

@@ -100,7 +100,7 @@ impl Block<'_> {
                     let place = marks.trailing_zeros() as usize;
                     let column = self.first_column + 64 * number + place;
                     let cost = cells.cost(widen64(&group[place]), column == self.root.index());
-                    visit(column, cost.map_err(self.rows.table.damaged())?);
+                    visit(column, cost.map_err(self.rows.table.graph.file.damaged())?);
                     marks &= marks - 1;
                 }
             }

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::format::Coverage;
 use crate::label::State;
 use crate::route::NO_COST;
-use crate::table::TableRef;
+use crate::table::Table;
 
 pub(crate) struct Grid<'a> {
     pub(super) rows: Rows<'a>,
@@ -24,16 +24,16 @@ pub(crate) struct Grid<'a> {
 impl<'a> Grid<'a> {
     /// A side that is not chosen has all that the table holds.
     pub(crate) fn new(
-        table: &'a TableRef<'a>,
+        table: &'a Table,
         sources: Option<&'a [State]>,
         targets: Option<&'a [State]>,
     ) -> Result<Self> {
         let rows = table.rows();
         for &source in sources.unwrap_or_default() {
-            table.require_held((source, rows.root(0)))?;
+            table.admit((source, rows.root(0)))?;
         }
         for &target in targets.unwrap_or_default() {
-            table.require_held((rows.root(0), target))?;
+            table.admit((rows.root(0), target))?;
         }
         let (lines, along) = match table.coverage() {
             Coverage::Targets => (targets, sources),
@@ -58,7 +58,7 @@ impl<'a> Grid<'a> {
 
     /// Whether the lines are of sources and the rows of targets.
     fn runs_across(&self) -> bool {
-        self.rows.by_target() && self.rows.table.coverage() != Coverage::Targets
+        self.rows.by_target() && self.rows.table.description.coverage != Coverage::Targets
     }
 
     /// Reads `lines` in parallel into `costs`, and into `predecessors` if they are wanted. Both
@@ -72,7 +72,7 @@ impl<'a> Grid<'a> {
         if self.runs_across() {
             return self.read_across(lines, (costs, predecessors), wants_predecessors);
         }
-        let (rows, damaged) = (self.rows, self.rows.table.damaged());
+        let (rows, damaged) = (self.rows, self.rows.table.graph.file.damaged());
         let read = |(&root, (costs, slots)): (&State, (&mut [u64], &mut [u32]))| {
             let row = rows.row_of(root)?;
             if let Some(along) = self.along {
@@ -95,7 +95,7 @@ impl<'a> Grid<'a> {
 
     /// Replaces the `slots` of a source's line with the predecessors that they name.
     fn follow_slots(&self, costs: &[u64], slots: &mut [u32]) -> Result<()> {
-        let (moves, damaged) = (self.rows.table.moves_to_root()?, self.rows.table.damaged());
+        let (moves, damaged) = (self.rows.table.graph.index()?.lists, self.rows.table.graph.file.damaged());
         for (place, (slot, &cost)) in slots.iter_mut().zip(costs).enumerate() {
             let state = self.state_along(place).0;
             *slot = match cost {

@@ -8,7 +8,6 @@ mod across;
 mod block;
 #[cfg(feature = "export")]
 mod grid;
-mod line;
 #[cfg(all(test, feature = "cli"))]
 pub(crate) mod oracle;
 #[cfg(feature = "survey")]
@@ -19,7 +18,7 @@ mod predecessors;
 use std::ops::{Range, RangeInclusive};
 
 use super::cells::{Cells, IMPOSSIBLE_DISTANCE, Position};
-use super::{MoveLists, TableRef};
+use super::{CellTable, MoveLists};
 use crate::error::{Damage, Error, Result};
 use crate::format::Direction;
 use crate::format::index::BAD_SLOT;
@@ -34,7 +33,7 @@ pub(crate) const NO_STATE: u32 = u32::MAX;
 /// A table's rows. Rows and columns passed to it are in range. A column is a state's index.
 #[derive(Clone, Copy)]
 pub(crate) struct Rows<'a> {
-    table: &'a TableRef<'a>,
+    table: &'a CellTable,
     cells: Cells<'a>,
 }
 
@@ -69,7 +68,7 @@ impl Rows<'_> {
 
     /// No path of this table can cost more.
     pub(crate) fn cost_bound(&self) -> u64 {
-        self.table.header.max_cost()
+        self.table.graph.header.max_cost()
     }
 
     /// The blocks of some `rows` as they lie in the file, which is the fastest order to read them
@@ -81,7 +80,7 @@ impl Rows<'_> {
         places.map(
             #[inline(always)]
             move |(stripe, row)| {
-                let bytes = self.cells.block(stripe, row).map_err(self.table.damaged())?;
+                let bytes = self.cells.block(stripe, row).map_err(self.table.graph.file.damaged())?;
                 let first_column = self.cells.striping.columns(stripe).start;
                 // The start of the next block in the file arrives while this one is read.
                 #[cfg(feature = "survey")]
@@ -125,7 +124,7 @@ impl Rows<'_> {
     /// The error for a cost that no graph could give.
     #[cold]
     pub(crate) fn impossible_cost(&self) -> Error {
-        self.table.damaged()(IMPOSSIBLE_DISTANCE)
+        self.table.graph.file.damaged()(IMPOSSIBLE_DISTANCE)
     }
 
     /// The cost and the slot of one cell.
@@ -145,10 +144,10 @@ fn move_in_slot(moves: &MoveLists, state: u32, slot: u32) -> Result<usize, Damag
     if number < list.end { Ok(number) } else { Err(BAD_SLOT) }
 }
 
-impl TableRef<'_> {
+impl CellTable {
     /// Its rows, of which many are about to be read.
     pub(crate) fn rows(&self) -> Rows<'_> {
-        self.expect_bulk();
+        self.description.expect_bulk();
         Rows { table: self, cells: self.cells() }
     }
 }

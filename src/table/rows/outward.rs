@@ -9,7 +9,7 @@ impl Rows<'_> {
     /// For each move of each state, in move order: the state that it reaches, and its slot there.
     /// It also checks that order, which opening a table does not.
     pub(crate) fn outward(&self) -> Result<Adjacency<(u32, u32)>> {
-        let (Index { lists, ranks, .. }, reversed) = (self.table.index()?, self.table.reversed()?);
+        let (Index { lists, ranks, .. }, reversed) = (self.table.graph.index()?, self.table.graph.reversed()?);
         let outgoing = reversed.lists(lists.scale);
         let is_in_order = |state| {
             let arrivals = lists.of(state).map(|number| (lists.ends.at(number), ranks.at(number)));
@@ -17,7 +17,7 @@ impl Rows<'_> {
             arrivals.is_sorted() && outgoing.of(state).map(rank).eq(0..outgoing.of(state).len())
         };
         require(self.columns().all(is_in_order), Damage::Malformed("its moves are out of order"))
-            .map_err(self.table.damaged())?;
+            .map_err(self.table.graph.file.damaged())?;
         let entry = |place| {
             let end = outgoing.ends.at(place);
             (end, reversed.numbers[place] - lists.of(end as usize).start as u32)

@@ -1,12 +1,11 @@
 //! The two ways to find predecessors that no cell holds, as where rows are by target.
 
 use super::{NO_STATE, Rows, move_in_slot};
-use crate::error::{Damage, Result};
+use crate::error::Result;
 use crate::label::State;
 use crate::memory;
+use crate::pathfinder::BROKEN_PATH;
 use crate::route::NO_COST;
-
-const BROKEN_PATH: Damage = Damage::Malformed("a path does not lead to its root");
 
 impl Rows<'_> {
     /// By target, the predecessor on the path from `source`, given the `costs` of those paths.
@@ -14,7 +13,7 @@ impl Rows<'_> {
     /// A depth-first search that takes only moves on shortest paths, in move order, comes to each
     /// state by the first such path.
     pub(crate) fn search_from(&self, source: State, costs: &[u64]) -> Result<Vec<u32>> {
-        let moves = self.table.outgoing()?;
+        let moves = self.table.graph.outgoing()?;
         let mut predecessors = memory::filled(costs.len(), NO_STATE)?;
         // The moves still to follow, as the states at their two ends. The first in order is on top.
         let (mut pending, mut reached) = (vec![(NO_STATE, source.0)], 0);
@@ -32,7 +31,7 @@ impl Rows<'_> {
             }
         }
         if reached != costs.iter().filter(|&&cost| cost != NO_COST).count() {
-            return Err(self.table.damaged()(BROKEN_PATH));
+            return Err(self.table.graph.file.damaged()(BROKEN_PATH));
         }
         Ok(predecessors)
     }
@@ -48,7 +47,7 @@ impl Rows<'_> {
         predecessors: &mut [u32],
     ) -> Result<()> {
         let row = self.row_of(target)?;
-        let (moves, damaged) = (self.table.moves_to_root()?, self.table.damaged());
+        let (moves, damaged) = (self.table.graph.index()?.lists, self.table.graph.file.damaged());
         let (mut known, mut passed) = (memory::filled(self.columns().len(), NO_STATE)?, Vec::new());
         for (place, predecessor) in predecessors.iter_mut().enumerate() {
             let mut state = source(place).0;

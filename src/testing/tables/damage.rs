@@ -48,8 +48,8 @@ fn is_bad_checksum<T>(outcome: &Result<T>) -> bool {
 #[test]
 fn damage_in_any_stripe_fails_its_own_block_and_no_other() {
     for sound in tables() {
-        let (mut file, right) = (sound.clone(), TableRef::from_slice(&sound).unwrap());
-        let (layout, striping) = (right.layout(), right.layout().striping);
+        let (mut file, right) = (sound.clone(), Table::from_bytes(sound.to_vec()).unwrap());
+        let (layout, striping) = (&right.cell_table().graph.layout, right.cell_table().graph.layout.striping);
         assert!(striping.stripes > 1);
         let rows = [0, striping.rows / 2, striping.rows - 1];
         let blocks = || (0..striping.stripes).flat_map(|stripe| rows.map(|row| (stripe, row)));
@@ -65,17 +65,17 @@ fn damage_in_any_stripe_fails_its_own_block_and_no_other() {
             let checksum = layout.checksums.start + 4 * striping.block_number(stripe, row);
             for place in [first, first + striping.block_bytes(stripe) - 1, checksum] {
                 file[place] ^= 1;
-                let table = TableRef::from_slice(&file).unwrap();
+                let table = Table::from_bytes(file.to_vec()).unwrap();
                 for block in blocks() {
                     let pairs = pairs_in(block);
                     let (one, all) = (
                         table.weighted_distance(pairs[9].0, pairs[9].1),
-                        table.weighted_distances(&pairs),
+                        floats(&table, &pairs),
                     );
                     if block == (stripe, row) {
                         assert!(is_bad_checksum(&one) && is_bad_checksum(&all));
                     } else {
-                        assert_eq!(all.unwrap(), right.weighted_distances(&pairs).unwrap());
+                        assert_eq!(all.unwrap(), floats(&right, &pairs).unwrap());
                     }
                 }
                 assert!(is_bad_checksum(&table.verify()));
@@ -87,11 +87,11 @@ fn damage_in_any_stripe_fails_its_own_block_and_no_other() {
 }
 
 /// A hash of all that `table` says about `state` and the first root, read through its index.
-fn findings(table: &TableRef, state: State) -> Result<u64> {
+fn findings(table: &Table, state: State) -> Result<u64> {
     use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
     let (source, target) = table.pair(table.roots().next().unwrap(), state);
     let mut routes = Vec::new();
-    table.all_routes(source, target, |route| {
+    table.all_routes((source, target), false, |route| {
         routes.extend(route.moves().into_iter().flatten());
         ControlFlow::Continue(())
     })?;
@@ -109,8 +109,8 @@ fn findings(table: &TableRef, state: State) -> Result<u64> {
 #[test]
 fn damage_in_any_block_of_the_index_never_changes_an_answer() {
     for sound in tables() {
-        let (mut file, right) = (sound.clone(), TableRef::from_slice(&sound).unwrap());
-        let (layout, parts) = (right.layout(), right.layout().index_parts());
+        let (mut file, right) = (sound.clone(), Table::from_bytes(sound.to_vec()).unwrap());
+        let (layout, parts) = (&right.cell_table().graph.layout, right.cell_table().graph.layout.index_parts());
         let answers: Vec<u64> = right.states().map(|at| findings(&right, at).unwrap()).collect();
         let edges = parts.clone().step_by(BLOCK_BYTES).flat_map(|start| {
             [start, start + 1234, start + BLOCK_BYTES - 1].map(|place| place.min(parts.end - 1))
@@ -118,7 +118,7 @@ fn damage_in_any_block_of_the_index_never_changes_an_answer() {
         let (mut answered, mut refused) = (0, 0);
         for place in edges.chain(layout.index_checksums.clone().step_by(4)) {
             file[place] ^= 1;
-            let opened = TableRef::from_slice(&file);
+            let opened = Table::from_bytes(file.to_vec());
             if let Ok(table) = &opened {
                 for (state, &answer) in table.states().zip(&answers) {
                     let found = findings(table, state);
@@ -138,4 +138,9 @@ fn damage_in_any_block_of_the_index_never_changes_an_answer() {
         let is_partial = right.coverage() != Coverage::Whole;
         assert_eq!((answered > 0, refused > 0), (is_partial || right.is_weighted(), is_partial));
     }
+}
+
+fn floats(table: &Table, pairs: &[(State, State)]) -> Result<Vec<f64>> {
+    let mut distances = vec![0.0; pairs.len()];
+    table.distances_into(pairs, &mut distances).map(|()| distances)
 }

@@ -96,7 +96,7 @@ fn nor_do_several_changed_bytes() {
 #[test]
 fn the_proof_finds_every_false_cell() {
     for file in samples() {
-        prove(&TableRef::from_slice(&file).unwrap(), &Progress::default()).unwrap();
+        prove(&Table::from_bytes(file.to_vec()).unwrap(), &Progress::default()).unwrap();
         for mut false_file in flips(&file, layout_of(&file).striping.start..file.len()) {
             repair(&mut false_file).unwrap();
             let table = Table::from_bytes(false_file).unwrap();

@@ -4,7 +4,7 @@
 use crate::label::short::{Padded, SHORT_BYTES, ShortTexts};
 use crate::simd::Isa;
 use crate::simd::digits::{ByteSet, Digits};
-use crate::table::BATCH_PAIRS;
+use crate::pathfinder::BATCH_PAIRS;
 
 /// The most digits in a number.
 const DIGITS: usize = 8;

@@ -67,10 +67,8 @@ impl Fast {
             is_wasteful = !self.splitter.take(dialect, (finder, labels), &mut rest, batch, limit);
             read = batch.pairs.len() - above;
         }
-        if let Some(table) = parser.puzzle.table() {
-            batch.pairs.truncate(above + table.count_held(&batch.pairs[above..]));
-            batch.rows.truncate(batch.pairs.len());
-        }
+        batch.pairs.truncate(above + parser.puzzle.count_held(&batch.pairs[above..]));
+        batch.rows.truncate(batch.pairs.len());
         let lines = batch.pairs.len() - above;
         if lines < read {
             (0..lines).for_each(|_| _ = take_line(bytes));

@@ -1,27 +1,28 @@
-//! Finds which of a hub's many moves lie on shortest paths, without reading them all for each pair.
+//! Finds which moves of a state that has very many, such as the centre of a star, lie on shortest
+//! paths, without reading them all for each pair.
 
 use std::sync::{Arc, Mutex};
 
 use hashbrown::{HashMap, HashSet};
 
-use super::TableRef;
+use super::CellTable;
 use super::cells::Position;
-use super::lazy_index::LazyIndex;
 use crate::error::{Damage, Result};
+use crate::label::State;
 use crate::parallel::lock;
 
-/// A state with more moves in its list is a hub. Fewer are read faster than they are looked up.
-pub(super) const HUB_MOVES: usize = 256;
-/// A search from the root reads scattered cells, so it may try only one move for this many of the hub's.
+/// A state with more moves in its list is a centre. Fewer are read faster than they are looked up.
+pub(super) const MANY_MOVES: usize = 256;
+/// A search from the root reads scattered cells, so it may try only one move for this many of the centre's.
 const SEARCH_SHARE: usize = 32;
 /// The words that are remembered, after which all are forgotten: 4 MB.
 const MOST_WORDS: usize = 1 << 20;
 /// What an entry takes beside its moves.
 const ENTRY_WORDS: usize = 16;
 
-/// The outcome of each hub that has been read through, by row and hub.
+/// The outcome of each centre that has been read through, by row and centre.
 #[derive(Default)]
-pub(super) struct HubCache(Mutex<Entries>);
+pub(super) struct NearerMovesCache(Mutex<Entries>);
 
 #[derive(Default)]
 struct Entries {
@@ -29,59 +30,59 @@ struct Entries {
     words: usize,
 }
 
-impl HubCache {
-    fn get(&self, hub: Position) -> Option<Arc<[u32]>> {
+impl NearerMovesCache {
+    fn get(&self, centre: Position) -> Option<Arc<[u32]>> {
         let entries = lock(&self.0);
-        entries.moves.get(&(hub.row, hub.column)).cloned()
+        entries.moves.get(&(centre.row, centre.column)).cloned()
     }
 
-    fn insert(&self, hub: Position, moves: Arc<[u32]>) {
+    fn insert(&self, centre: Position, moves: Arc<[u32]>) {
         let mut entries = lock(&self.0);
         if entries.words > MOST_WORDS {
             *entries = Entries::default();
         }
         entries.words += ENTRY_WORDS + moves.len();
-        entries.moves.insert((hub.row, hub.column), moves);
+        entries.moves.insert((centre.row, centre.column), moves);
     }
 
-    /// How many times a hub has been read through.
+    /// How many times a centre has been read through.
     #[cfg(test)]
     pub(super) fn len(&self) -> usize {
         self.0.lock().unwrap().moves.len()
     }
 }
 
-impl TableRef<'_> {
-    /// The numbers of the moves of `hub` that lie on shortest paths to the root, which is `cost` away.
+impl CellTable {
+    /// The numbers of the moves of `centre` that lie on shortest paths to the root, which is `cost` away.
     ///
-    /// A partial table has few rows, so it reads a hub through once for each. A whole one has too
+    /// A partial table has few rows, so it reads a centre through once for each. A whole one has too
     /// many for that, but can search from the root.
-    pub(super) fn nearer_moves(&self, hub: Position, cost: u64) -> Result<Arc<[u32]>> {
-        if let Some(known) = self.hubs.get(hub) {
+    pub(super) fn nearer_moves(&self, centre: Position, cost: u64) -> Result<Arc<[u32]>> {
+        if let Some(known) = self.nearer_moves.get(centre) {
             return Ok(known);
         }
-        if self.header.is_whole()
-            && let Some(found) = self.search_from_root(hub, cost)?
+        if self.graph.header.is_whole()
+            && let Some(found) = self.search_from_root(centre, cost)?
         {
             return Ok(found.into());
         }
-        self.read_through(hub, cost).map_err(self.damaged())
+        self.read_through(centre, cost).map_err(self.graph.file.damaged())
     }
 
-    /// Follows the shortest paths from the root to `hub`, unless they have too many moves beside them.
-    fn search_from_root(&self, hub: Position, cost: u64) -> Result<Option<Vec<u32>>> {
-        let (cells, reversed) = (self.cells(), self.reversed()?);
-        let lists = reversed.lists(self.scale());
-        let mut allowed = self.moves_to_root()?.of(hub.column as usize).len() / SEARCH_SHARE;
+    /// Follows the shortest paths from the root to `centre`, unless they have too many moves beside them.
+    fn search_from_root(&self, centre: Position, cost: u64) -> Result<Option<Vec<u32>>> {
+        let (cells, reversed) = (self.cells(), self.graph.reversed()?);
+        let lists = reversed.lists(self.description.scale());
+        let mut allowed = self.graph.index()?.lists.of(centre.column as usize).len() / SEARCH_SHARE;
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
-        // In a whole table a state's index is its row. Each is here with its cost to the hub.
-        let mut waiting = vec![(hub.row, cost)];
+        // In a whole table a state's index is its row. Each is here with its cost to the centre.
+        let mut waiting = vec![(centre.row, cost)];
         while let Some((state, cost)) = waiting.pop() {
             let moves = lists.of(state as usize);
-            if moves.len() > HUB_MOVES {
-                // Many roots go by way of this other hub, and share what its own row says.
-                let onward = self.read_through(Position { row: state, ..hub }, cost);
-                found.extend_from_slice(&onward.map_err(self.damaged())?);
+            if moves.len() > MANY_MOVES {
+                // Many roots go by way of this other centre, and share what its own row says.
+                let onward = self.read_through(Position { row: state, ..centre }, cost);
+                found.extend_from_slice(&onward.map_err(self.graph.file.damaged())?);
                 continue;
             }
             let Some(left) = allowed.checked_sub(moves.len()) else { return Ok(None) };
@@ -89,13 +90,13 @@ impl TableRef<'_> {
             for place in moves {
                 let Some(rest) = cost.checked_sub(lists.cost(place)) else { continue };
                 let end = lists.ends.at(place);
-                let cell = cells.cell(Position { row: end, ..hub }).map_err(self.damaged())?;
+                let cell = cells.cell(Position { row: end, ..centre }).map_err(self.graph.file.damaged())?;
                 if cells.striping.packing.cost(cell) != rest {
                     continue;
                 }
-                if end == hub.column {
+                if end == centre.column {
                     found.push(reversed.numbers[place]);
-                } else if seen.insert(end) {
+                } else if self.description.may_enter(State(end), State(centre.column)) && seen.insert(end) {
                     waiting.push((end, rest));
                 }
             }
@@ -105,23 +106,23 @@ impl TableRef<'_> {
         Ok(Some(found))
     }
 
-    /// Tests every move of `hub`, unless that has been done in this row.
-    fn read_through(&self, hub: Position, cost: u64) -> Result<Arc<[u32]>, Damage> {
-        if let Some(known) = self.hubs.get(hub) {
+    /// Tests every move of `centre`, unless that has been done in this row.
+    fn read_through(&self, centre: Position, cost: u64) -> Result<Arc<[u32]>, Damage> {
+        if let Some(known) = self.nearer_moves.get(centre) {
             return Ok(known);
         }
-        let (cells, index) = (self.cells(), LazyIndex::new(self));
-        let (numbers, lists) = (index.list(hub.column)?, index.lists());
+        let (cells, index) = (self.cells(), self.graph.lazy());
+        let (numbers, lists) = (index.list(centre.column)?, index.lists());
         index.check_moves(numbers.clone())?;
         let mut nearer = Vec::new();
         for number in numbers {
-            let cell = cells.cell(Position { column: lists.ends.at(number), ..hub })?;
+            let cell = cells.cell(Position { column: lists.ends.at(number), ..centre })?;
             if cells.striping.packing.cost(cell).saturating_add(lists.cost(number)) == cost {
                 nearer.push(number as u32);
             }
         }
         let nearer: Arc<[u32]> = nearer.into();
-        self.hubs.insert(hub, nearer.clone());
+        self.nearer_moves.insert(centre, nearer.clone());
         Ok(nearer)
     }
 }
@@ -135,7 +136,7 @@ mod tests {
 
     const LEAVES: u64 = 300;
 
-    /// Hubs 0 and 1 are joined by way of 2 and of 3. Each has leaves. 4 lies beyond one leaf, and
+    /// Centres 0 and 1 are joined by way of 2 and of 3. Each has leaves. 4 lies beyond one leaf, and
     /// 5 beyond two.
     fn two_stars() -> Graph {
         let mut builder = GraphBuilder::new();
@@ -155,7 +156,7 @@ mod tests {
         let mut queue = std::collections::VecDeque::from([source]);
         while let Some(state) = queue.pop_front() {
             let (distance, paths) = found[state.index()];
-            for step in table.successors(state).unwrap() {
+            for step in table.moves_from(state).unwrap() {
                 let next = &mut found[step.to.index()];
                 if next.0 == u32::MAX {
                     next.0 = distance + 1;
@@ -168,7 +169,7 @@ mod tests {
     }
 
     #[test]
-    fn hubs_are_read_through_a_few_times_however_many_pairs_pass_them() {
+    fn centres_are_read_through_a_few_times_however_many_pairs_pass_them() {
         let (graph, roots) = (two_stars(), [0, 4, 5, 400].map(State));
         let new = Generator::new;
         for (generator, most_reads) in
@@ -188,11 +189,11 @@ mod tests {
                         listed += 1;
                         ControlFlow::Continue(())
                     };
-                    table.all_routes(source, target, visit).unwrap();
+                    table.all_routes((source, target), false, visit).unwrap();
                     assert_eq!(listed, count);
                 }
             }
-            assert!((1..=most_reads).contains(&table.hubs.len()), "{}", table.hubs.len());
+            assert!((1..=most_reads).contains(&table.cell_table().nearer_moves.len()), "{}", table.cell_table().nearer_moves.len());
         }
     }
 }

@@ -1,0 +1,241 @@
+//! A table that has a cell for each pair: its cost, and one move of its path.
+
+use super::cells::{Cells, Position};
+use super::counter::PathCounter;
+use super::high_degree::NearerMovesCache;
+use super::sorted::RowWalker;
+use super::stored_graph::StoredGraph;
+use super::walk::{measure, walk};
+use crate::error::Result;
+use crate::format::{Coverage, Direction};
+use crate::label::{Label, Labels, Pair, State};
+use crate::pathfinder::{
+    BATCH_PAIRS, Columns, Description, Neighbour, Pathfinder, Successor, look_up_rows,
+    walk_to_neighbours,
+};
+use crate::route::packed::{RecordFormat, Section};
+use crate::route::{NO_COST, Routes, ShortestPaths};
+use crate::table_file::CheckedBlocks;
+
+/// Pairs that are counted together: enough to overlap their waits, and few enough for the L1 cache.
+const COUNTED_AT_ONCE: usize = 96;
+
+pub(crate) struct CellTable {
+    pub graph: StoredGraph,
+    pub description: Description,
+    checked: CheckedBlocks,
+    pub(super) nearer_moves: NearerMovesCache,
+}
+
+impl CellTable {
+    pub(super) fn new(graph: StoredGraph) -> Self {
+        let mut description = graph.describe("cells", Some(graph.header.cell_width as usize));
+        description.walks_rows = RowWalker::suits(&description, graph.header.packing());
+        let checked = CheckedBlocks::new(graph.layout.striping.blocks());
+        Self { graph, description, checked, nearer_moves: NearerMovesCache::default() }
+    }
+
+    #[inline]
+    pub(super) fn cells(&self) -> Cells<'_> {
+        let StoredGraph { file, header, layout, .. } = &self.graph;
+        Cells::new(file.bytes(), header, layout, &self.checked)
+    }
+
+    #[inline]
+    pub(super) fn position(&self, pair: Pair) -> Result<Position> {
+        match self.description.locate(pair) {
+            Some((row, column)) => Ok(Position { row: row as u32, column: column.0 }),
+            None => Err((self as &dyn Pathfinder).not_held(pair)),
+        }
+    }
+
+    /// Fills `positions` with those of `pairs`.
+    #[inline(always)]
+    fn locate(&self, pairs: &[Pair], positions: &mut [Position]) -> Result<()> {
+        let mut each = positions.iter_mut().zip(pairs);
+        if self.description.coverage != Coverage::Whole {
+            return each.try_for_each(|(place, &pair)| self.position(pair).map(|at| *place = at));
+        }
+        // A loop for each direction, so that either is a plain copy.
+        let at = |root: State, other: State| Position { row: root.0, column: other.0 };
+        match self.description.direction() {
+            Direction::Forward => each.for_each(|(place, pair)| *place = at(pair.0, pair.1)),
+            Direction::Backward => each.for_each(|(place, pair)| *place = at(pair.1, pair.0)),
+        }
+        Ok(())
+    }
+
+    fn positions(&self, pairs: &[Pair]) -> Result<Vec<Position>> {
+        let mut positions = vec![Position::default(); pairs.len()];
+        self.locate(pairs, &mut positions).map(|()| positions)
+    }
+
+    /// Fills `costs` with what `convert` makes of the cost of each of `pairs`.
+    fn look_up<T>(&self, pairs: &[Pair], costs: &mut [T], convert: impl Fn(u64) -> T) -> Result<()> {
+        let (cells, damaged) = (self.cells(), self.graph.file.damaged());
+        // One pair has no waits to overlap.
+        if let &[pair] = pairs {
+            let cost = cells.cell(self.position(pair)?).and_then(|cell| cells.cost(cell, pair.0 == pair.1));
+            return cost.map(|cost| costs[0] = convert(cost)).map_err(damaged);
+        }
+        let most = pairs.len().min(BATCH_PAIRS);
+        let (mut positions, mut found) = (vec![Position::default(); most], vec![0; most]);
+        for (pairs, costs) in pairs.chunks(BATCH_PAIRS).zip(costs.chunks_mut(BATCH_PAIRS)) {
+            let (positions, found) = (&mut positions[..pairs.len()], &mut found[..pairs.len()]);
+            self.locate(pairs, positions)?;
+            cells.gather(positions, found).map_err(&damaged)?;
+            cells.unpack(pairs, found, costs, &convert).map_err(&damaged)?;
+        }
+        Ok(())
+    }
+}
+
+#[allow(private_interfaces)]
+impl Pathfinder for CellTable {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    fn find(&self, label: Label) -> Result<Option<State>> {
+        self.graph.find(label)
+    }
+
+    fn spell<'a>(&'a self, state: State, _: &'a mut String) -> Result<Label<'a>> {
+        self.graph.spell(state)
+    }
+
+    fn successors(&self, state: State, moves: &mut Vec<Successor>) -> Result<()> {
+        self.graph.successors(state, moves)
+    }
+
+    fn costs(&self, pairs: &[Pair], costs: &mut [u64]) -> Result<()> {
+        self.look_up(pairs, costs, |cost| cost)
+    }
+
+    fn stored_labels(&self) -> Result<Option<Labels<'_>>> {
+        Ok(Some(self.graph.index()?.labels))
+    }
+
+    fn check_checksums(&self) -> Result<()> {
+        self.graph.check_checksums()?;
+        let cells = self.cells();
+        let (rows, blocks) = (cells.striping.rows, 0..cells.striping.blocks());
+        let damage = |number| cells.block(number / rows, number % rows).err();
+        #[cfg(feature = "generate")]
+        let first = {
+            use rayon::prelude::*;
+            blocks.into_par_iter().with_min_len(256).find_map_first(damage)
+        };
+        #[cfg(not(feature = "generate"))]
+        let first = blocks.into_iter().find_map(damage);
+        first.map(self.graph.file.damaged()).map_or(Ok(()), Err)
+    }
+
+    fn find_steps(&self, pairs: &[Pair], steps: &mut [u32]) -> Result<()> {
+        if self.description.weights.is_none() {
+            // This cuts `NO_COST` to `NO_PATH`.
+            return self.look_up(pairs, steps, |cost| cost as u32);
+        }
+        pairs.chunks(BATCH_PAIRS).zip(steps.chunks_mut(BATCH_PAIRS)).try_for_each(|(pairs, steps)| {
+            measure(self, &self.positions(pairs)?, steps).map_err(self.graph.file.damaged())
+        })
+    }
+
+    fn find_routes(&self, pairs: &[Pair], routes: &mut Routes) -> Result<()> {
+        // Measuring a weighted path is wasted if the path does not then fit.
+        let most = self.description.weights.map_or(BATCH_PAIRS, |_| routes.likely_to_fit());
+        let pairs = &pairs[..pairs.len().min(most).min(BATCH_PAIRS)];
+        let positions = self.positions(pairs)?;
+        routes.steps.resize(pairs.len(), 0);
+        self.find_steps(pairs, &mut routes.steps)?;
+        routes.keep_fitting()?;
+        walk(self, &positions, routes).map_err(self.graph.file.damaged())
+    }
+
+    fn quick_neighbour(&self) -> Option<Neighbour> {
+        Some(if self.description.rows_are_targets { Neighbour::Next } else { Neighbour::Predecessor })
+    }
+
+    fn find_neighbours(
+        &self,
+        pairs: &[Pair],
+        wanted: Neighbour,
+        costs: &mut [u64],
+        states: &mut [u32],
+    ) -> Result<()> {
+        if Some(wanted) != self.quick_neighbour() {
+            return walk_to_neighbours(self, pairs, wanted, costs, states);
+        }
+        let (cells, index, damaged) = (self.cells(), self.graph.lazy(), self.graph.file.damaged());
+        let positions = self.positions(pairs)?;
+        cells.gather(&positions, costs).map_err(&damaged)?;
+        for ((&position, cost), state) in positions.iter().zip(costs).zip(states) {
+            let slot = cells.striping.packing.slot(*cost as u32);
+            *cost = cells.cost(*cost, cells.is_root(position)).map_err(&damaged)?;
+            if (1..NO_COST).contains(cost) {
+                *state = index.in_slot(position.column, slot.into()).map_err(&damaged)?.end;
+            }
+        }
+        Ok(())
+    }
+
+    fn find_all_paths(&self, pair: Pair, paths: &mut ShortestPaths) -> Result<()> {
+        let (index, damaged, mut cost) = (self.graph.lazy(), self.graph.file.damaged(), [0]);
+        self.costs(&[pair], &mut cost)?;
+        paths.reset(pair.0.0, cost[0] != NO_COST);
+        let mut counter = PathCounter::new(self);
+        counter.start(&[self.position(pair)?], &cost);
+        while counter.advance()? {
+            for (state, number) in counter.taken() {
+                let step = index.listed(number).map_err(&damaged)?;
+                match self.description.direction() {
+                    Direction::Forward => {
+                        let rank = index.rank(number).map_err(&damaged)?;
+                        paths.add_move(step.end, rank, state, step.name)?;
+                    }
+                    // These lists are in move order, so a move's number ranks it.
+                    Direction::Backward => {
+                        paths.add_move(state, number as u32, step.end, step.name)?
+                    }
+                }
+            }
+        }
+        paths.finish();
+        Ok(())
+    }
+
+    fn find_counts(&self, pairs: &[Pair], counts: &mut [u64]) -> Result<()> {
+        let mut counter = PathCounter::new(self);
+        for (pairs, counts) in pairs.chunks(COUNTED_AT_ONCE).zip(counts.chunks_mut(COUNTED_AT_ONCE)) {
+            self.costs(pairs, counts)?;
+            counter.start(&self.positions(pairs)?, counts);
+            while counter.advance()? {}
+            counts.iter_mut().zip(counter.counts()).for_each(|(place, count)| *place = count);
+        }
+        Ok(())
+    }
+
+    fn find_rows(
+        &self,
+        direction: Direction,
+        roots: &[State],
+        columns: &Columns,
+        costs: &mut [u64],
+    ) -> Result<()> {
+        let states = self.description.states;
+        let is_whole_row = matches!(columns, Columns::Range(range) if *range == (0..states));
+        if direction != self.description.direction() || !is_whole_row {
+            return look_up_rows(self, direction, roots, columns, costs);
+        }
+        let rows = self.rows();
+        let mut lines = roots.iter().zip(costs.chunks_mut(states as usize));
+        lines.try_for_each(|(&root, costs)| rows.read(rows.row_of(root)?, costs))
+    }
+
+    fn walk_rows(&self, format: RecordFormat, sections: &mut [Section], threads: usize) {
+        match RowWalker::new(self, format) {
+            Some(walker) => walker.walk_all(sections, threads),
+            None => sections.iter_mut().for_each(|section| section.records.fill(0)),
+        }
+    }
+}

@@ -1,0 +1,334 @@
+//! The graph that a table's index stores: its labels and its lists of moves, checked as they are read.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use crate::adjacency::Adjacency;
+use crate::error::{Damage, Result};
+use crate::format::Direction;
+use crate::format::header::{HEADER_BYTES, Header};
+use crate::format::index::{BAD_LABELS, BAD_LISTS, BAD_MOVE, BAD_SLOT, Index, MoveLists, require};
+use crate::format::layout::{BLOCK_BYTES, Layout};
+use crate::format::packed::{Packed, words};
+use crate::label::{self, Label, LabelKind, Labels, State};
+use crate::memory;
+use crate::pathfinder::{BATCH_PAIRS, Description, Storage, Successor};
+use crate::table_file::{CheckedBlocks, TableFile};
+use crate::weight::Scale;
+
+pub(crate) struct StoredGraph {
+    pub file: Arc<TableFile>,
+    pub header: Header,
+    pub layout: Layout,
+    checked_index: CheckedBlocks,
+    /// The outcome of checking the whole index, once that is done.
+    index_verdict: OnceLock<Result<(), Damage>>,
+    reversed: OnceLock<Reversed>,
+}
+
+impl StoredGraph {
+    pub(super) fn open(file: Arc<TableFile>) -> Result<Self> {
+        let (header, layout) = read_header(file.bytes()).map_err(file.damaged())?;
+        let checked_index = CheckedBlocks::new(layout.index_checksums.len() / 4);
+        let (index_verdict, reversed) = Default::default();
+        let graph = Self { file, header, layout, checked_index, index_verdict, reversed };
+        // A partial table's index may be huge, so it is checked as it is read.
+        if graph.header.is_whole() {
+            graph.index()?;
+        } else {
+            graph.lazy().check_small_parts().map_err(graph.file.damaged())?;
+        }
+        Ok(graph)
+    }
+
+    pub(super) fn describe(&self, layout: &'static str, cell_bytes: Option<usize>) -> Description {
+        let (header, index) = (&self.header, self.unchecked_index());
+        let (file, version) = (self.file.clone(), header.version());
+        Description {
+            name: header.puzzle.clone(),
+            states: header.states,
+            moves: header.moves.into(),
+            has_number_labels: header.label_kind == LabelKind::Number,
+            move_names: index.names.iter().collect(),
+            default_answer: header.default_answer,
+            weights: header.weighting.map(|_| header.scale()),
+            coverage: header.partial.coverage,
+            roots: words(index.roots).map(State).collect(),
+            rows_are_targets: header.direction() == Direction::Backward,
+            most_steps: header.max_cost().min(u64::from(header.states) - 1) as usize,
+            storage: Some(Storage { file, version, layout, cell_bytes }),
+            batch_pairs: BATCH_PAIRS,
+            ..Description::default()
+        }
+    }
+
+    pub(super) fn find(&self, label: Label) -> Result<Option<State>> {
+        let index = self.lazy();
+        index.index.labels.find_by(label, |state| index.label(state)).map_err(self.file.damaged())
+    }
+
+    pub(super) fn spell(&self, state: State) -> Result<Label<'_>> {
+        self.lazy().label(state.index()).map_err(self.file.damaged())
+    }
+
+    /// Where rows are of sources, the first call reads all the moves.
+    pub(super) fn successors(&self, state: State, moves: &mut Vec<Successor>) -> Result<()> {
+        moves.clear();
+        if self.header.direction() == Direction::Forward {
+            let reversed = self.reversed()?;
+            let lists = reversed.lists(self.header.scale());
+            memory::reserve(moves, lists.of(state.index()).len())?;
+            moves.extend(lists.of(state.index()).map(|place| lists.successor(place, reversed.numbers[place])));
+            return Ok(());
+        }
+        let (index, damaged) = (self.lazy(), self.file.damaged());
+        let numbers = index.list(state.0).map_err(&damaged)?;
+        index.check_moves(numbers.clone()).map_err(&damaged)?;
+        memory::reserve(moves, numbers.len())?;
+        moves.extend(numbers.map(|number| index.lists().successor(number, number as u32)));
+        Ok(())
+    }
+
+    /// Checks every checksum but those of the cells.
+    pub(super) fn check_checksums(&self) -> Result<()> {
+        let (bytes, damaged) = (self.file.bytes(), self.file.damaged());
+        if let Some(weighting) = self.header.weighting {
+            let part = self.layout.all_checksums();
+            let damage = Damage::Checksum { part: "list of checksums", offset: part.start as u64 };
+            let matches = crc32fast::hash(&bytes[part]) == weighting.checksums_checksum;
+            require(matches, damage).map_err(&damaged)?;
+        }
+        if self.header.version() > 1 {
+            self.check_index_blocks(&bytes[self.layout.index_parts()]).map_err(&damaged)?;
+        }
+        self.index().map(drop)
+    }
+
+    #[inline]
+    pub(super) fn lazy(&self) -> LazyIndex<'_> {
+        let is_lazy = self.index_verdict.get() != Some(&Ok(()));
+        LazyIndex { index: self.unchecked_index(), is_lazy, graph: self }
+    }
+
+    /// The index, all of it checked. For a partial table, the first call reads it through.
+    #[inline]
+    pub(crate) fn index(&self) -> Result<Index<'_>> {
+        let verdict = self.index_verdict.get_or_init(|| self.check_index());
+        verdict.map(|()| self.unchecked_index()).map_err(self.file.damaged())
+    }
+
+    /// Each state's outgoing moves, in move order.
+    pub(crate) fn outgoing(&self) -> Result<MoveLists<'_>> {
+        match self.header.direction() {
+            Direction::Forward => Ok(self.reversed()?.lists(self.header.scale())),
+            Direction::Backward => Ok(self.index()?.lists),
+        }
+    }
+
+    /// The first call builds them.
+    pub(super) fn reversed(&self) -> Result<&Reversed> {
+        if let Some(built) = self.reversed.get() {
+            return Ok(built);
+        }
+        let built = Reversed::of(&self.index()?)?;
+        Ok(self.reversed.get_or_init(|| built))
+    }
+
+    #[inline]
+    fn unchecked_index(&self) -> Index<'_> {
+        Index::new(self.file.bytes(), &self.header, &self.layout)
+    }
+
+    fn check_index(&self) -> Result<(), Damage> {
+        let (index, part) = (self.unchecked_index(), self.layout.index());
+        let damage = Damage::Checksum { part: "index", offset: part.start as u64 };
+        require(crc32fast::hash(&self.file.bytes()[part]) == self.header.index_checksum, damage)?;
+        index.check_small_parts().and_then(|()| index.check(&self.header))
+    }
+
+    /// Checks the blocks of the index that `bytes`, which are part of it, lie in.
+    fn check_index_blocks(&self, bytes: &[u8]) -> Result<(), Damage> {
+        let (file, checked) = (self.file.bytes(), &self.checked_index);
+        let parts = &file[self.layout.index_parts()];
+        let start = bytes.as_ptr().addr() - parts.as_ptr().addr();
+        for number in start / BLOCK_BYTES..(start + bytes.len()).div_ceil(BLOCK_BYTES) {
+            if !checked.has(number) {
+                let first = number * BLOCK_BYTES;
+                let block = &parts[first..parts.len().min(first + BLOCK_BYTES)];
+                let checksums = file[self.layout.index_checksums.clone()].as_chunks().0;
+                let damage =
+                    Damage::Checksum { part: "index", offset: (HEADER_BYTES + first) as u64 };
+                require(checked.check(number, block, checksums), damage)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Checks the header, the length and the padding of `file`.
+fn read_header(file: &[u8]) -> Result<(Header, Layout), Damage> {
+    let header = Header::decode(file)?;
+    let layout = Layout::new(&header);
+    let (expected, found) = (layout.file_bytes(), file.len() as u64);
+    require(found >= expected, Damage::Truncated { expected, found })?;
+    require(found == expected, Damage::Extended { expected, found })?;
+    let padding = file[layout.padding.clone()].iter().fold(0, |bits, byte| bits | byte);
+    require(padding == 0, Damage::Malformed("its padding is not zero"))?;
+    Ok((header, layout))
+}
+
+impl MoveLists<'_> {
+    /// The move at `place`, where these lists are of outgoing moves.
+    #[inline]
+    fn successor(&self, place: usize, number: u32) -> Successor {
+        let (to, name) = (State(self.ends.at(place)), self.names.at(place));
+        Successor { to, name, cost: self.cost(place), number }
+    }
+}
+
+/// A move in the list of a state.
+#[derive(Clone, Copy)]
+pub(super) struct ListedMove {
+    /// The state at its other end.
+    pub end: u32,
+    pub name: u32,
+    pub cost: u64,
+}
+
+/// An index that is checked as it is read. States and moves passed to it are in range, and so are
+/// those that it gives.
+#[derive(Clone, Copy)]
+pub(super) struct LazyIndex<'a> {
+    index: Index<'a>,
+    /// False once the whole index is checked.
+    is_lazy: bool,
+    graph: &'a StoredGraph,
+}
+
+impl<'a> LazyIndex<'a> {
+    /// Checks the roots and the move names, as opening does.
+    pub(super) fn check_small_parts(&self) -> Result<(), Damage> {
+        let Index { roots, names, .. } = self.index;
+        let parts = [roots.as_flattened(), names.bounds.as_flattened(), names.joined];
+        parts.into_iter().try_for_each(|part| self.graph.check_index_blocks(part))?;
+        self.index.check_small_parts()
+    }
+
+    pub(super) fn label(&self, state: usize) -> Result<Label<'a>, Damage> {
+        match self.index.labels {
+            _ if !self.is_lazy => {}
+            Labels::Numbers(numbers) => self.graph.check_index_blocks(&numbers[state])?,
+            Labels::Texts(texts) => {
+                self.graph.check_index_blocks(texts.bounds[state..state + 2].as_flattened())?;
+                let text = texts.joined.get(texts.span(state)).ok_or(BAD_LABELS)?;
+                self.graph.check_index_blocks(text)?;
+                require(label::flaw(texts.text(state)).is_none(), BAD_LABELS)?;
+            }
+        }
+        Ok(self.index.labels.at(state))
+    }
+
+    /// The numbers of the moves in the list of `state`.
+    #[inline(always)]
+    pub(super) fn list(&self, state: u32) -> Result<Range<usize>, Damage> {
+        let (lists, state) = (&self.index.lists, state as usize);
+        let moves = lists.of(state);
+        if self.is_lazy {
+            self.graph.check_index_blocks(lists.first[state..state + 2].as_flattened())?;
+            require(moves.start <= moves.end && moves.end <= lists.ends.len(), BAD_LISTS)?;
+        }
+        Ok(moves)
+    }
+
+    #[inline(always)]
+    pub(super) fn listed(&self, number: usize) -> Result<ListedMove, Damage> {
+        let Index { lists, labels, names, .. } = &self.index;
+        let (end, name) = (lists.ends.at(number), lists.names.at(number));
+        if self.is_lazy {
+            self.graph.check_index_blocks(lists.ends.bytes(number))?;
+            self.graph.check_index_blocks(lists.names.bytes(number))?;
+            if let Some(weight) = lists.weights.get(number) {
+                self.graph.check_index_blocks(weight)?;
+            }
+            require(
+                (end as usize) < labels.len() && (name as usize) < names.len().max(1),
+                BAD_MOVE,
+            )?;
+        }
+        Ok(ListedMove { end, name, cost: lists.cost(number) })
+    }
+
+    /// The move that a cell of `state` names by its `slot`.
+    #[inline(always)]
+    pub(super) fn in_slot(&self, state: u32, slot: u64) -> Result<ListedMove, Damage> {
+        let slot = usize::try_from(slot).unwrap_or(usize::MAX);
+        self.listed(self.list(state)?.nth(slot).ok_or(BAD_SLOT)?)
+    }
+
+    #[inline(always)]
+    pub(super) fn check_moves(&self, mut numbers: Range<usize>) -> Result<(), Damage> {
+        if self.is_lazy {
+            numbers.try_for_each(|number| self.listed(number).map(drop))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// All the moves, of which only those that have been checked may be read.
+    #[inline(always)]
+    pub(super) fn lists(&self) -> MoveLists<'a> {
+        self.index.lists
+    }
+
+    /// The place of an incoming move in the move order of the state that it leaves.
+    pub(super) fn rank(&self, number: usize) -> Result<u32, Damage> {
+        if self.is_lazy {
+            self.graph.check_index_blocks(self.index.ranks.bytes(number))?;
+        }
+        Ok(self.index.ranks.at(number))
+    }
+}
+
+/// The table's moves, each listed under the state at its other end, so that they lead away from
+/// a row's root.
+pub(super) struct Reversed {
+    first: Vec<[u8; 4]>,
+    ends: Vec<[u8; 4]>,
+    names: Vec<[u8; 4]>,
+    weights: Vec<[u8; 8]>,
+    /// Each move's number in the table's own lists.
+    pub numbers: Vec<u32>,
+}
+
+impl Reversed {
+    fn of(index: &Index) -> Result<Self> {
+        let (stored, states) = (index.lists, index.labels.len());
+        // Each move's rank, its number, and the state that lists it.
+        let listed = (0..states).flat_map(|state| {
+            let entry = move |number| (index.ranks.at(number), number as u32, state as u32);
+            stored.of(state).map(move |number| (stored.ends.at(number), entry(number)))
+        });
+        let Adjacency { first, entries: mut moves } = Adjacency::new(states, listed)?;
+        first.windows(2).for_each(|list| moves[list[0] as usize..list[1] as usize].sort_unstable());
+        let first = memory::collect(first.into_iter().map(u32::to_le_bytes))?;
+        // One more of each is the slack that `Packed` needs.
+        let mut ends = memory::filled(moves.len() + 1, [0; 4])?;
+        let mut names = memory::filled(moves.len() + 1, [0; 4])?;
+        let mut weights = memory::filled(stored.weights.len(), [0; 8])?;
+        let mut numbers = memory::filled(moves.len(), 0)?;
+        for (place, (_, number, state)) in moves.into_iter().enumerate() {
+            (numbers[place], ends[place]) = (number, state.to_le_bytes());
+            names[place] = stored.names.at(number as usize).to_le_bytes();
+            if let Some(&weight) = stored.weights.get(number as usize) {
+                weights[place] = weight;
+            }
+        }
+        Ok(Self { first, ends, names, weights, numbers })
+    }
+
+    pub(super) fn lists(&self, scale: Scale) -> MoveLists<'_> {
+        let [ends, names] = [&self.ends, &self.names]
+            .map(|list| Packed::new(list.as_flattened(), 4, list.len() - 1));
+        MoveLists { first: &self.first, ends, names, weights: &self.weights, scale }
+    }
+}
