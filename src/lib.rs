@@ -59,9 +59,9 @@ mod weight;
 pub use error::{Damage, Error, Problem};
 pub use format::Coverage;
 pub use label::{Label, State};
+pub use pathfinder::{Pathfinder, Step};
 pub use progress::Progress;
 pub use route::{Count, NO_PATH, Route};
-pub use pathfinder::{Pathfinder, Step};
 pub use table::Table;
 pub use weight::Weight;
 

@@ -86,7 +86,9 @@ impl TableFile {
     pub(crate) fn check_header(&self) -> Result<()> {
         match &self.holder {
             // The compiler must not take these bytes for constant.
-            Holder::Mapped { map, header, .. } if !std::hint::black_box(map).starts_with(header) => {
+            Holder::Mapped { map, header, .. }
+                if !std::hint::black_box(map).starts_with(header) =>
+            {
                 Err(self.damaged()(Damage::Overwritten))
             }
             _ => Ok(()),

@@ -192,7 +192,12 @@ impl Error {
     }
 
     /// The error for a `label` that is none of the `states` of `puzzle`, whose labels have these `ends`.
-    pub(crate) fn unknown_state(label: String, puzzle: &str, states: u32, ends: [String; 2]) -> Self {
+    pub(crate) fn unknown_state(
+        label: String,
+        puzzle: &str,
+        states: u32,
+        ends: [String; 2],
+    ) -> Self {
         let ([first, last], count) = (ends.map(quoted), counted(states.into(), "state"));
         let known = format!("{}; use one of its {count}, from {first} to {last}", escape(puzzle));
         Self::UnknownState { label, known }

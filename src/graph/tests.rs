@@ -229,7 +229,9 @@ fn a_graph_gives_the_states_and_moves_that_its_table_does() {
         assert!((0..=count).all(|index| graph.state_at(index) == table.state_at(index)));
         assert_eq!(graph.has_move_names(), table.has_move_names());
         for state in graph.states() {
-            assert!(graph.successors(state).unwrap().eq(table.moves_from(state).unwrap().into_iter()));
+            assert!(
+                graph.successors(state).unwrap().eq(table.moves_from(state).unwrap().into_iter())
+            );
         }
         assert!(matches!(graph.successors(State(count as u32)), Err(Error::ForeignState)));
     }

@@ -8,11 +8,11 @@ use crate::error::{Error, Result};
 use crate::format::{Coverage, Direction};
 use crate::label::finder::Finder;
 use crate::label::{Label, Labels, Pair, State, Texts};
+use crate::memory;
 use crate::message::{counted, quoted};
 use crate::route::{Count, NO_COST, NO_PATH, Route, ShortestPaths, require_length};
 use crate::simd::Isa;
 use crate::weight::{Scale, Weight};
-use crate::memory;
 
 /// This many random pairs touch most huge pages of a table.
 const BULK_PAIRS: usize = 256;
@@ -298,7 +298,8 @@ impl dyn Pathfinder {
     }
 
     fn neighbours(&self, pairs: &[Pair], wanted: Neighbour) -> Result<Vec<Option<State>>> {
-        let (mut costs, mut states) = (memory::filled(pairs.len(), 0)?, memory::filled(pairs.len(), 0)?);
+        let (mut costs, mut states) =
+            (memory::filled(pairs.len(), 0)?, memory::filled(pairs.len(), 0)?);
         self.asked(pairs, || self.find_neighbours(pairs, wanted, &mut costs, &mut states))?;
         let state = |(cost, state)| (1..NO_COST).contains(&cost).then_some(State(state));
         memory::collect(costs.into_iter().zip(states).map(state))
@@ -315,7 +316,8 @@ impl dyn Pathfinder {
         self.asked(pairs, || {
             each_route(self, pairs, |pair, states, _| {
                 self.sum_along(states, &mut sums, &mut moves)?;
-                found[pair] = (!states.is_empty()).then(|| Weight::from_units(sums[place], decimals));
+                found[pair] =
+                    (!states.is_empty()).then(|| Weight::from_units(sums[place], decimals));
                 Ok(())
             })
         })?;

@@ -112,7 +112,8 @@ impl Description {
         // Adding one takes `State::UNREACHABLE` round to 0.
         let shift = u32::from(self.goal.is_some());
         let shifted = |state: State| state.0.wrapping_add(shift);
-        let last = pairs.iter().fold(0, |last, pair| last.max(shifted(pair.0)).max(shifted(pair.1)));
+        let last =
+            pairs.iter().fold(0, |last, pair| last.max(shifted(pair.0)).max(shifted(pair.1)));
         if last <= self.states - 1 + shift { Ok(()) } else { Err(Error::ForeignState) }
     }
 

@@ -126,8 +126,10 @@ pub trait Pathfinder: Send + Sync + std::any::Any {
     #[doc(hidden)]
     fn unknown(&self, label: String) -> Error {
         let Description { name, states, .. } = self.description();
-        let spelled = |state| Ok::<_, Error>(self.spell(State(state), &mut String::new())?.to_string());
-        let error = || Ok(Error::unknown_state(label, name, *states, [spelled(0)?, spelled(states - 1)?]));
+        let spelled =
+            |state| Ok::<_, Error>(self.spell(State(state), &mut String::new())?.to_string());
+        let error =
+            || Ok(Error::unknown_state(label, name, *states, [spelled(0)?, spelled(states - 1)?]));
         error().unwrap_or_else(|damage| damage)
     }
 
@@ -301,7 +303,11 @@ impl NearerMoves {
         self.moves.retain(|step| {
             rests.next() == Some(&(cost - step.cost)) && (step.cost == cost) == (step.to == target)
         });
-        if self.moves.is_empty() { Err(description.damaged()(BROKEN_PATH)) } else { Ok(&self.moves) }
+        if self.moves.is_empty() {
+            Err(description.damaged()(BROKEN_PATH))
+        } else {
+            Ok(&self.moves)
+        }
     }
 }
 
@@ -316,7 +322,8 @@ pub(crate) fn each_route(
     while done < pairs.len() {
         finder.find_routes(&pairs[done..], &mut routes)?;
         for route in routes.iter(finder.description().names()) {
-            let (states, names) = route.map(|route| (route.states, route.names)).unwrap_or_default();
+            let (states, names) =
+                route.map(|route| (route.states, route.names)).unwrap_or_default();
             visit(done, states, names)?;
             done += 1;
         }
@@ -325,7 +332,11 @@ pub(crate) fn each_route(
 }
 
 /// `Pathfinder::find_steps` by way of whole paths.
-pub(crate) fn walk_to_steps(finder: &(impl Pathfinder + ?Sized), pairs: &[Pair], steps: &mut [u32]) -> Result<()> {
+pub(crate) fn walk_to_steps(
+    finder: &(impl Pathfinder + ?Sized),
+    pairs: &[Pair],
+    steps: &mut [u32],
+) -> Result<()> {
     each_route(finder, pairs, |pair, states, _| {
         steps[pair] = (states.len() as u32).wrapping_sub(1);
         Ok(())
@@ -356,7 +367,8 @@ pub(crate) fn look_up_rows(
     columns: &Columns,
     costs: &mut [u64],
 ) -> Result<()> {
-    let of_root = |&root| (0..columns.len()).map(move |at| direction.orient((root, columns.at(at))));
+    let of_root =
+        |&root| (0..columns.len()).map(move |at| direction.orient((root, columns.at(at))));
     let (mut all, mut pairs) = (roots.iter().flat_map(of_root), Vec::new());
     costs.chunks_mut(finder.description().batch_pairs).try_for_each(|costs| {
         pairs.clear();

@@ -7,9 +7,9 @@ use super::output::{Destination, Report};
 use super::plan::AnswerPlan;
 use super::read::careful::state_of_argument;
 use super::read::dialect::Reading;
-use crate::pathfinder::Pathfinder;
 use super::{Field, Format, Style, stream};
 use crate::error::{Error, QueryError, Result};
+use crate::pathfinder::Pathfinder;
 use crate::text::{ColumnChoice, Input};
 
 /// Answers queries as `hopq` does.
@@ -133,7 +133,8 @@ impl<'a> Answerer<'a> {
         if self.reading.keeps_rows && style.format == Format::Text {
             return Err(QueryError::TextHasNoColumns.into());
         }
-        let destination = Destination::new(self.source, &mut answers, self.report.map(|report| report as _));
+        let destination =
+            Destination::new(self.source, &mut answers, self.report.map(|report| report as _));
         stream::run(self.source, &style, &self.reading, self.threads, input, destination).map(drop)
     }
 

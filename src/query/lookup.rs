@@ -31,7 +31,9 @@ impl Lookup {
             (_, neighbour) if needs_states || neighbour && walks_for_steps => {
                 Self::Paths(PathParts::States)
             }
-            (_, true) => Self::Neighbour(if next { Neighbour::Next } else { Neighbour::Predecessor }),
+            (_, true) => {
+                Self::Neighbour(if next { Neighbour::Next } else { Neighbour::Predecessor })
+            }
             _ if is_weighted && !walks_for_steps => Self::Cost,
             _ => Self::Steps,
         }
@@ -122,7 +124,12 @@ impl Answers {
     }
 
     /// Adds the counts and the sums that `style` shows, for the `pairs` that are looked up.
-    pub(super) fn complete(&mut self, source: &dyn Pathfinder, style: &Style, pairs: &[Pair]) -> Result<()> {
+    pub(super) fn complete(
+        &mut self,
+        source: &dyn Pathfinder,
+        style: &Style,
+        pairs: &[Pair],
+    ) -> Result<()> {
         if style.all.is_some() {
             source.find_all_paths(pairs[0], &mut self.shortest_paths)?;
             self.counts = vec![self.shortest_paths.count()];
@@ -132,7 +139,8 @@ impl Answers {
         if style.fields.contains(&Field::Along) {
             let (columns, mut moves) = (source.second_costs().len(), Vec::new());
             self.sums.resize(self.len() * columns, 0);
-            for (route, sums) in self.routes.iter(source.names()).zip(self.sums.chunks_mut(columns)) {
+            for (route, sums) in self.routes.iter(source.names()).zip(self.sums.chunks_mut(columns))
+            {
                 source.sum_along(route.map_or(&[], |route| route.states), sums, &mut moves)?;
             }
         }

@@ -29,7 +29,11 @@ pub(super) struct Destination<'a> {
 }
 
 impl<'a> Destination<'a> {
-    pub(super) fn new(source: &'a dyn Pathfinder, to: &'a mut (dyn Write + Send), report: Option<Box<Report<'a>>>) -> Self {
+    pub(super) fn new(
+        source: &'a dyn Pathfinder,
+        to: &'a mut (dyn Write + Send),
+        report: Option<Box<Report<'a>>>,
+    ) -> Self {
         let file = source.description().file();
         Self { answers: to, file, report, lines: 0, queries: 0, bad_lines: 0, failure: None }
     }

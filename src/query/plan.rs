@@ -8,11 +8,11 @@ use super::lookup::{Answers, Lookup};
 use super::output::{Destination, Output};
 use super::packed::PackedPaths;
 use super::read::batch::QueryBatch;
-use crate::pathfinder::Pathfinder;
 use super::write::{AnswerWriter, KeptColumns, TextBuffer};
 use crate::error::Result;
 use crate::label::Pair;
 use crate::parallel::Turns;
+use crate::pathfinder::Pathfinder;
 use crate::route::packed::PathParts;
 
 /// A lone answer is written in pieces of this size.
@@ -33,7 +33,11 @@ pub(super) struct AnswerPlan<'a> {
 
 impl<'a> AnswerPlan<'a> {
     /// `style` is settled.
-    pub(super) fn new(source: &'a dyn Pathfinder, style: &'a Style, kept: Option<KeptColumns>) -> Self {
+    pub(super) fn new(
+        source: &'a dyn Pathfinder,
+        style: &'a Style,
+        kept: Option<KeptColumns>,
+    ) -> Self {
         let writer = AnswerWriter::new(source, style, kept);
         Self { source, style, lookup: Lookup::of(style, source), writer }
     }
@@ -95,7 +99,8 @@ impl<'a> AnswerPlan<'a> {
 
     /// Writes the heading and the answer to one pair, or says why it could not be read.
     pub(super) fn answer_one(&self, pair: Result<Pair>, to: &mut (dyn Write + Send)) -> Result<()> {
-        let (turns, mut buffer) = (Turns::new(Destination::new(self.source, to, None)), TextBuffer::default());
+        let (turns, mut buffer) =
+            (Turns::new(Destination::new(self.source, to, None)), TextBuffer::default());
         buffer.put(self.writer.heading())?;
         let mut output = Output::new(turns.ticket(0), &mut buffer, PIECE_BYTES);
         let outcome = match pair {

@@ -77,7 +77,8 @@ pub(super) fn run(
     mut destination: Destination,
 ) -> Result<FastPathCounts> {
     let body = preamble::read(input, puzzle, reading)?;
-    let kept = reading.keeps_rows.then(|| KeptColumns::new(puzzle, style, body.dialect, &body.header));
+    let kept =
+        reading.keeps_rows.then(|| KeptColumns::new(puzzle, style, body.dialect, &body.header));
     let plan = AnswerPlan::new(puzzle, style, kept);
     destination.write(plan.writer.heading())?;
     destination.lines = body.lines_above;

@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use crate::pathfinder::Pathfinder;
 use crate::error::{Error, QueryError, Result};
 use crate::format::header::DefaultAnswer;
+use crate::pathfinder::Pathfinder;
 use crate::text::spell::Syntax;
 
 /// One thing that an answer says. It parses from its [`name`](Self::name).

@@ -47,7 +47,9 @@ impl RecordFormat {
         let token_bits = (state_bits + name_bits).next_power_of_two().max(least_bits);
         let (steps_bits, bits) = match bits_for(longest as usize + 3).next_multiple_of(token_bits) {
             _ if parts == PathParts::Neighbour => (u32::BITS - state_bits, 32),
-            steps_bits => (steps_bits, longest as usize * token_bits as usize + steps_bits as usize),
+            steps_bits => {
+                (steps_bits, longest as usize * token_bits as usize + steps_bits as usize)
+            }
         };
         Self { parts, state_bits, name_bits, token_bits, steps_bits, bytes: 4 * bits.div_ceil(32) }
     }

@@ -71,11 +71,18 @@ impl CellTable {
     }
 
     /// Fills `costs` with what `convert` makes of the cost of each of `pairs`.
-    fn look_up<T>(&self, pairs: &[Pair], costs: &mut [T], convert: impl Fn(u64) -> T) -> Result<()> {
+    fn look_up<T>(
+        &self,
+        pairs: &[Pair],
+        costs: &mut [T],
+        convert: impl Fn(u64) -> T,
+    ) -> Result<()> {
         let (cells, damaged) = (self.cells(), self.graph.file.damaged());
         // One pair has no waits to overlap.
         if let &[pair] = pairs {
-            let cost = cells.cell(self.position(pair)?).and_then(|cell| cells.cost(cell, pair.0 == pair.1));
+            let cost = cells
+                .cell(self.position(pair)?)
+                .and_then(|cell| cells.cost(cell, pair.0 == pair.1));
             return cost.map(|cost| costs[0] = convert(cost)).map_err(damaged);
         }
         let most = pairs.len().min(BATCH_PAIRS);
@@ -136,9 +143,11 @@ impl Pathfinder for CellTable {
             // This cuts `NO_COST` to `NO_PATH`.
             return self.look_up(pairs, steps, |cost| cost as u32);
         }
-        pairs.chunks(BATCH_PAIRS).zip(steps.chunks_mut(BATCH_PAIRS)).try_for_each(|(pairs, steps)| {
-            measure(self, &self.positions(pairs)?, steps).map_err(self.graph.file.damaged())
-        })
+        pairs.chunks(BATCH_PAIRS).zip(steps.chunks_mut(BATCH_PAIRS)).try_for_each(
+            |(pairs, steps)| {
+                measure(self, &self.positions(pairs)?, steps).map_err(self.graph.file.damaged())
+            },
+        )
     }
 
     fn find_routes(&self, pairs: &[Pair], routes: &mut Routes) -> Result<()> {
@@ -153,7 +162,11 @@ impl Pathfinder for CellTable {
     }
 
     fn quick_neighbour(&self) -> Option<Neighbour> {
-        Some(if self.description.rows_are_targets { Neighbour::Next } else { Neighbour::Predecessor })
+        Some(if self.description.rows_are_targets {
+            Neighbour::Next
+        } else {
+            Neighbour::Predecessor
+        })
     }
 
     fn find_neighbours(
@@ -206,7 +219,8 @@ impl Pathfinder for CellTable {
 
     fn find_counts(&self, pairs: &[Pair], counts: &mut [u64]) -> Result<()> {
         let mut counter = PathCounter::new(self);
-        for (pairs, counts) in pairs.chunks(COUNTED_AT_ONCE).zip(counts.chunks_mut(COUNTED_AT_ONCE)) {
+        for (pairs, counts) in pairs.chunks(COUNTED_AT_ONCE).zip(counts.chunks_mut(COUNTED_AT_ONCE))
+        {
             self.costs(pairs, counts)?;
             counter.start(&self.positions(pairs)?, counts);
             while counter.advance()? {}

@@ -90,13 +90,17 @@ impl CellTable {
             for place in moves {
                 let Some(rest) = cost.checked_sub(lists.cost(place)) else { continue };
                 let end = lists.ends.at(place);
-                let cell = cells.cell(Position { row: end, ..centre }).map_err(self.graph.file.damaged())?;
+                let cell = cells
+                    .cell(Position { row: end, ..centre })
+                    .map_err(self.graph.file.damaged())?;
                 if cells.striping.packing.cost(cell) != rest {
                     continue;
                 }
                 if end == centre.column {
                     found.push(reversed.numbers[place]);
-                } else if self.description.may_enter(State(end), State(centre.column)) && seen.insert(end) {
+                } else if self.description.may_enter(State(end), State(centre.column))
+                    && seen.insert(end)
+                {
                     waiting.push((end, rest));
                 }
             }
@@ -193,7 +197,11 @@ mod tests {
                     assert_eq!(listed, count);
                 }
             }
-            assert!((1..=most_reads).contains(&table.cell_table().nearer_moves.len()), "{}", table.cell_table().nearer_moves.len());
+            assert!(
+                (1..=most_reads).contains(&table.cell_table().nearer_moves.len()),
+                "{}",
+                table.cell_table().nearer_moves.len()
+            );
         }
     }
 }

@@ -55,13 +55,14 @@ impl Table {
 
     fn new(file: TableFile) -> Result<Self> {
         let file = Arc::new(file);
-        let kind: Box<dyn Pathfinder> = match Header::version_of(file.bytes()).map_err(file.damaged())? {
-            found if found > LATEST_VERSION => {
-                let table = file.name.clone();
-                return Err(Error::NewerFormat { table, found, supported: LATEST_VERSION });
-            }
-            _ => Box::new(CellTable::new(StoredGraph::open(file.clone())?)),
-        };
+        let kind: Box<dyn Pathfinder> =
+            match Header::version_of(file.bytes()).map_err(file.damaged())? {
+                found if found > LATEST_VERSION => {
+                    let table = file.name.clone();
+                    return Err(Error::NewerFormat { table, found, supported: LATEST_VERSION });
+                }
+                _ => Box::new(CellTable::new(StoredGraph::open(file.clone())?)),
+            };
         Ok(Self { file, kind })
     }
 

@@ -11,7 +11,9 @@ use crate::format::layout::BLOCK_BYTES;
 use crate::parallel::each_on_threads;
 use crate::pathfinder::Description;
 use crate::route::NO_PATH;
-use crate::route::packed::{NOT_WALKED, PathParts, RecordFormat, Section, bits_for, state_bits, word};
+use crate::route::packed::{
+    NOT_WALKED, PathParts, RecordFormat, Section, bits_for, state_bits, word,
+};
 use crate::simd::{self, Isa};
 
 /// A longer row would not stay in the L2 cache.
@@ -87,83 +89,89 @@ impl<'a> RowWalker<'a> {
 
     /// Replaces each record of `sections`, which starts with its column, with that column's path.
     pub(super) fn walk_all(&self, sections: &mut [Section], threads: usize) {
-    let (rows, isa, format) = (self.cells.striping.rows, Isa::best(), self.format);
-    let rows_per_task = rows.div_ceil(threads * TASKS_PER_THREAD);
-    let tasks = (0..rows).step_by(rows_per_task).map(|first| {
-        let count = rows_per_task.min(rows - first);
-        (
-            first..first + count,
-            Vec::from_iter(sections.iter_mut().map(|section| section.take(count, format))),
-        )
-    });
-    each_on_threads(&mut vec![(); threads], tasks, |(), (rows, mut sections)| {
-        let (mut loaded, mut words, mut group) = (LoadedRow::default(), Vec::new(), Vec::new());
-        for row in rows {
-            let mut left: usize = sections.iter().map(|section| section.counts[0] as usize).sum();
-            let is_loaded = left > 0 && self.load(row, &mut loaded).is_some();
-            for section in &mut sections {
-                for record in section.take(1, format).records.chunks_exact_mut(format.bytes) {
-                    group.push(record);
-                    left -= 1;
-                    if group.len() < GROUP && left > 0 {
-                        continue;
+        let (rows, isa, format) = (self.cells.striping.rows, Isa::best(), self.format);
+        let rows_per_task = rows.div_ceil(threads * TASKS_PER_THREAD);
+        let tasks = (0..rows).step_by(rows_per_task).map(|first| {
+            let count = rows_per_task.min(rows - first);
+            (
+                first..first + count,
+                Vec::from_iter(sections.iter_mut().map(|section| section.take(count, format))),
+            )
+        });
+        each_on_threads(&mut vec![(); threads], tasks, |(), (rows, mut sections)| {
+            let (mut loaded, mut words, mut group) = (LoadedRow::default(), Vec::new(), Vec::new());
+            for row in rows {
+                let mut left: usize =
+                    sections.iter().map(|section| section.counts[0] as usize).sum();
+                let is_loaded = left > 0 && self.load(row, &mut loaded).is_some();
+                for section in &mut sections {
+                    for record in section.take(1, format).records.chunks_exact_mut(format.bytes) {
+                        group.push(record);
+                        left -= 1;
+                        if group.len() < GROUP && left > 0 {
+                            continue;
+                        }
+                        let is_walked = is_loaded
+                            && isa.run(
+                                #[inline(always)]
+                                || self.pack(&mut loaded, &mut words, &mut group).is_some(),
+                            );
+                        if !is_walked {
+                            group.iter_mut().for_each(|record| record.fill(0));
+                        }
+                        group.clear();
                     }
-                    let is_walked = is_loaded
-                        && isa.run(
-                            #[inline(always)]
-                            || self.pack(&mut loaded, &mut words, &mut group).is_some(),
-                        );
-                    if !is_walked {
-                        group.iter_mut().for_each(|record| record.fill(0));
-                    }
-                    group.clear();
                 }
             }
-        }
-    });
-}
+        });
+    }
 
     /// Fills the `records` of a group, unless their walks go astray.
     #[inline(always)]
-    fn pack(&self, row: &mut LoadedRow, words: &mut Vec<[u32; GROUP]>, records: &mut [&mut [u8]]) -> Option<()> {
-    let format = self.format;
-    let mut columns = [0; GROUP];
-    columns.iter_mut().zip(&*records).for_each(|(column, record)| *column = word(record, 0));
-    // The first word of every record, then the second of each, and so on: these loops vectorise.
-    words.clear();
-    words.resize(format.bytes / 4, [0; GROUP]);
-    let (mut steps, longest) = ([0; GROUP], format.longest());
-    let unwanted_bits = self.state_bits - format.state_bits;
-    let beside_root = self.walk(
-        row,
-        &columns[..records.len()],
-        longest,
-        &mut steps,
-        #[inline(always)]
-        |place, moves| {
-            if format.parts == PathParts::Neighbour {
-                return;
-            }
-            let bit = place * format.token_bits;
-            for (word, step) in words[bit as usize / 32].iter_mut().zip(moves) {
-                *word |= step >> unwanted_bits << (bit % 32);
-            }
-        },
-    )?;
-    if format.parts == PathParts::Neighbour {
-        words[0] = beside_root;
-    }
-    for (word, &steps) in words.last_mut()?.iter_mut().zip(&steps) {
-        let kept = if steps <= longest || steps == NO_PATH { steps } else { NOT_WALKED };
-        *word |= kept.wrapping_add(2) << (32 - format.steps_bits);
-    }
-    for (at, words) in words.iter().enumerate() {
-        for (record, word) in records.iter_mut().zip(words) {
-            record[4 * at..4 * at + 4].copy_from_slice(&word.to_le_bytes());
+    fn pack(
+        &self,
+        row: &mut LoadedRow,
+        words: &mut Vec<[u32; GROUP]>,
+        records: &mut [&mut [u8]],
+    ) -> Option<()> {
+        let format = self.format;
+        let mut columns = [0; GROUP];
+        columns.iter_mut().zip(&*records).for_each(|(column, record)| *column = word(record, 0));
+        // The first word of every record, then the second of each, and so on: these loops vectorise.
+        words.clear();
+        words.resize(format.bytes / 4, [0; GROUP]);
+        let (mut steps, longest) = ([0; GROUP], format.longest());
+        let unwanted_bits = self.state_bits - format.state_bits;
+        let beside_root = self.walk(
+            row,
+            &columns[..records.len()],
+            longest,
+            &mut steps,
+            #[inline(always)]
+            |place, moves| {
+                if format.parts == PathParts::Neighbour {
+                    return;
+                }
+                let bit = place * format.token_bits;
+                for (word, step) in words[bit as usize / 32].iter_mut().zip(moves) {
+                    *word |= step >> unwanted_bits << (bit % 32);
+                }
+            },
+        )?;
+        if format.parts == PathParts::Neighbour {
+            words[0] = beside_root;
         }
+        for (word, &steps) in words.last_mut()?.iter_mut().zip(&steps) {
+            let kept = if steps <= longest || steps == NO_PATH { steps } else { NOT_WALKED };
+            *word |= kept.wrapping_add(2) << (32 - format.steps_bits);
+        }
+        for (at, words) in words.iter().enumerate() {
+            for (record, word) in records.iter_mut().zip(words) {
+                record[4 * at..4 * at + 4].copy_from_slice(&word.to_le_bytes());
+            }
+        }
+        Some(())
     }
-    Some(())
-}
 
     fn load(&self, row: usize, loaded: &mut LoadedRow) -> Option<()> {
         (loaded.root, loaded.next, loaded.fetched) = (self.cells.root(row).0, row + 1, 0);

@@ -78,7 +78,11 @@ impl StoredGraph {
             let reversed = self.reversed()?;
             let lists = reversed.lists(self.header.scale());
             memory::reserve(moves, lists.of(state.index()).len())?;
-            moves.extend(lists.of(state.index()).map(|place| lists.successor(place, reversed.numbers[place])));
+            moves.extend(
+                lists
+                    .of(state.index())
+                    .map(|place| lists.successor(place, reversed.numbers[place])),
+            );
             return Ok(());
         }
         let (index, damaged) = (self.lazy(), self.file.damaged());

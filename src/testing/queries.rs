@@ -4,13 +4,13 @@ use std::sync::{Arc, LazyLock};
 
 use super::{bytes_of, graph, input, run};
 use crate::label::LabelList;
+use crate::pathfinder::BATCH_PAIRS;
 use crate::query::read::batch::QueryBatch;
 use crate::query::read::careful::LineParser;
 use crate::query::read::dialect::Dialect;
 use crate::query::read::scan::Scanner;
 use crate::query::{Answerer, Field, Format};
 use crate::simd::Isa;
-use crate::pathfinder::BATCH_PAIRS;
 use crate::text::fields::Separator;
 use crate::text::header::Columns;
 use crate::text::record::take_record;

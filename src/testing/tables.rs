@@ -104,7 +104,9 @@ fn follow_path(table: &Table, moves: Option<&Table>, (source, target): Pair) -> 
     assert_eq!(table.steps(source, target).unwrap(), Some(path.len() as u32 - 1));
     assert_eq!(before.unwrap(), path.iter().rev().nth(1).copied());
     assert_eq!(next.unwrap(), path.get(1).copied());
-    let Some(lists) = moves.map(|table| table.cell_table().graph.outgoing().unwrap()) else { return Ok(()) };
+    let Some(lists) = moves.map(|table| table.cell_table().graph.outgoing().unwrap()) else {
+        return Ok(());
+    };
     let least_cost = |step: &[State]| {
         let joining = lists.of(step[0].index()).filter(|&at| lists.ends.at(at) == step[1].0);
         joining.map(|at| lists.cost(at)).min().expect("a move joins each step's states")

@@ -23,12 +23,13 @@ pub(super) struct Description<'a> {
     moves: usize,
     /// Those of the weights, if it has weights.
     decimals: Option<u32>,
-    farthest: [Label<'a>; 2],
+    farthest: [String; 2],
+    has_numbers: bool,
     statistics: &'a Statistics,
     /// `None` for a graph that was searched.
     stored: Option<(&'a Table, &'a Path)>,
     /// Empty unless the table is partial.
-    roots: Vec<Label<'a>>,
+    roots: Vec<String>,
 }
 
 impl<'a> Description<'a> {
@@ -53,8 +54,24 @@ impl<'a> Description<'a> {
         let partial = stored.iter().filter(|(table, _)| table.coverage() != Coverage::Whole);
         let roots =
             partial.flat_map(|(table, _)| table.roots()).map(label).collect::<Result<_, _>>()?;
+        let has_numbers = match subject {
+            Subject::Table(table, _) => table.has_number_labels(),
+            Subject::Graph(graph) => {
+                matches!(graph.label(statistics.farthest.0)?, Label::Number(_))
+            }
+        };
         let farthest = [label(statistics.farthest.0)?, label(statistics.farthest.1)?];
-        Ok(Self { puzzle, states, moves, decimals, farthest, statistics, stored, roots })
+        Ok(Self {
+            puzzle,
+            states,
+            moves,
+            decimals,
+            farthest,
+            has_numbers,
+            statistics,
+            stored,
+            roots,
+        })
     }
 
     fn coverage(&self) -> &'static str {
@@ -85,12 +102,12 @@ impl<'a> Description<'a> {
         // A mean of small weights needs all their decimals.
         let places = self.decimals.unwrap_or(0).max(3) as usize;
         if !self.roots.is_empty() {
-            let named = self.roots.iter().take(NAMED_ROOTS).map(Label::to_string);
+            let named = self.roots.iter().take(NAMED_ROOTS).cloned();
             let more = self.roots.len().saturating_sub(NAMED_ROOTS) as u64;
             let rest = (more > 0).then(|| format!("and {} more", grouped(more)));
             facts.push((self.coverage(), named.chain(rest).collect::<Vec<_>>().join(", ")));
         }
-        let (statistics, [source, target]) = (self.statistics, self.farthest);
+        let (statistics, [source, target]) = (self.statistics, &self.farthest);
         let largest = if self.roots.is_empty() { "diameter" } else { "largest distance" };
         facts.extend([
             (largest, statistics.weighted_diameter().to_string()),
@@ -113,9 +130,9 @@ impl<'a> Description<'a> {
     }
 
     pub(super) fn json(&self) -> String {
-        let value = |label: &Label| match *label {
-            Label::Number(number) => Value::from(number),
-            Label::Text(text) => Value::from(text),
+        let value = |label: &String| match label.parse::<u64>() {
+            Ok(number) if self.has_numbers => Value::from(number),
+            _ => Value::from(&label[..]),
         };
         let (table, statistics) = (self.stored.map(|(table, _)| table), self.statistics);
         let roots: Vec<Value> = self.roots.iter().map(value).collect();
@@ -125,7 +142,7 @@ impl<'a> Description<'a> {
             "file_bytes": table.map(|table| table.as_bytes().len()),
             "cell_bytes": table.map(Table::cell_width),
             "format_version": table.map(Table::format_version),
-            "labels": if matches!(self.farthest[0], Label::Number(_)) { "number" } else { "text" },
+            "labels": if self.has_numbers { "number" } else { "text" },
             "states": self.states,
             "moves": self.moves,
             "coverage": self.coverage(),

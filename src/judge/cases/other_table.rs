@@ -23,9 +23,11 @@ impl<'a> OtherTable<'a> {
     pub(super) fn new(table: &'a TableRef<'a>, labels: Labels, scale: Scale) -> Result<Self> {
         let mut states = Vec::new();
         memory::reserve(&mut states, labels.len())?;
-        table.find_states((0..labels.len()).map(|state| labels.at(state)), labels.len(), |state| {
-            states.push(state)
-        })?;
+        table.find_states(
+            (0..labels.len()).map(|state| labels.at(state)),
+            labels.len(),
+            |state| states.push(state),
+        )?;
         let units_in_one = (10u128.pow(scale.decimals), 10u128.pow(table.scale().decimals));
         Ok(Self { table, states, units_in_one })
     }

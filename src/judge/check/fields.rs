@@ -50,7 +50,8 @@ impl<'a> FieldChecker<'a> {
             let names = NameReader::new(Labels::Texts(puzzle.names()), names, are_spaced);
             Replayer::new(puzzle, Key::Name, names)
         });
-        let labels = NameReader::new(puzzle.all_labels()?, puzzle.finder()?.expect("stored labels").0, true);
+        let labels =
+            NameReader::new(puzzle.all_labels()?, puzzle.finder()?.expect("stored labels").0, true);
         let states = puzzle.states().len();
         Ok(Self {
             puzzle,

@@ -57,11 +57,7 @@ pub(super) struct Replayer<'a> {
 }
 
 impl<'a> Replayer<'a> {
-    pub(super) fn new(
-        puzzle: &'a dyn Pathfinder,
-        key: Key,
-        names: NameReader<'a>,
-    ) -> Result<Self> {
+    pub(super) fn new(puzzle: &'a dyn Pathfinder, key: Key, names: NameReader<'a>) -> Result<Self> {
         let (scale, moves) =
             (puzzle.weights().unwrap_or(Scale::STEPS), MoveFinder::new(puzzle, key)?);
         Ok(Self { puzzle, scale, is_path: key == Key::OtherEnd, names, moves })

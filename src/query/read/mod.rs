@@ -10,9 +10,9 @@ mod suggest;
 
 use std::path::Path;
 
-use crate::pathfinder::Pathfinder;
 use crate::error::Result;
 use crate::label::Pair;
+use crate::pathfinder::Pathfinder;
 use crate::text::Input;
 use batch::QueryBatch;
 use careful::LineParser;

@@ -7,8 +7,8 @@ use hashbrown::HashMap;
 
 use super::TextBuffer;
 use super::layout::{key, written_values};
-use crate::pathfinder::Pathfinder;
 use crate::error::Result;
+use crate::pathfinder::Pathfinder;
 use crate::query::output::Output;
 use crate::query::read::batch::Rows;
 use crate::query::read::dialect::Dialect;
@@ -42,7 +42,12 @@ pub(crate) struct KeptColumns {
 
 impl KeptColumns {
     /// `style` is settled, and is not plain text. `header` is empty if there is none.
-    pub(crate) fn new(source: &dyn Pathfinder, style: &Style, dialect: Dialect, header: &[u8]) -> Self {
+    pub(crate) fn new(
+        source: &dyn Pathfinder,
+        style: &Style,
+        dialect: Dialect,
+        header: &[u8],
+    ) -> Self {
         let (own, mut heading) = (own_names(dialect, header), Vec::new());
         for name in &own {
             copy_cell(&mut heading, name);

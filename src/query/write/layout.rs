@@ -69,11 +69,7 @@ pub(super) fn key(format: Format, name: &str, is_first: bool) -> Vec<u8> {
 }
 
 impl Layout {
-    pub(super) fn new(
-        source: &dyn Pathfinder,
-        style: &Style,
-        kept: Option<&KeptColumns>,
-    ) -> Self {
+    pub(super) fn new(source: &dyn Pathfinder, style: &Style, kept: Option<&KeptColumns>) -> Self {
         let (format, is_json) = (style.format, style.format == Format::Jsonl);
         let quote = if is_json { "\"" } else { "" };
         let label_quote = if source.has_number_labels() { "" } else { quote };
@@ -158,7 +154,11 @@ impl Layout {
 }
 
 /// The values of an answer, each with its name. CSV and JSON start with the two ends, if wanted.
-pub(super) fn written_values(source: &dyn Pathfinder, style: &Style, with_ends: bool) -> Vec<(String, Part)> {
+pub(super) fn written_values(
+    source: &dyn Pathfinder,
+    style: &Style,
+    with_ends: bool,
+) -> Vec<(String, Part)> {
     let mut values = Vec::new();
     if with_ends && style.format != Format::Text {
         values.extend([("source".into(), Part::Source), ("target".into(), Part::Target)]);
@@ -170,7 +170,8 @@ pub(super) fn written_values(source: &dyn Pathfinder, style: &Style, with_ends: 
         }
         for (column, name) in source.second_costs().enumerate() {
             // A column of lengths is often called `distance`, as a field is.
-            let is_taken = ["source", "target", "error"].contains(&name) || name.parse::<Field>().is_ok();
+            let is_taken =
+                ["source", "target", "error"].contains(&name) || name.parse::<Field>().is_ok();
             values.push((format!("{name}{}", if is_taken { "_2" } else { "" }), Part::Sum(column)));
         }
     }

@@ -6,9 +6,9 @@ use crate::error::Result;
 use crate::label::{Labels, Pair, Texts};
 use crate::query::packed::{TOKENS_AT_ONCE, token};
 use crate::query::plan::PackedBatch;
+use crate::route::packed::bits_for;
 use crate::route::{NO_PATH, Routes};
 use crate::simd::in_fours;
-use crate::route::packed::bits_for;
 
 /// The line for no path, and then those for the distances from 0 up.
 pub(super) struct DistanceLines(Box<[Piece; 256]>);

@@ -110,8 +110,9 @@ impl Template {
             Some(first)
         };
         let first_label = add(labels, label_gap, is_label)?;
-        let first_name =
-            add(Some(Labels::Texts(names)), name_gap, |part| matches!(part, Part::Field(Field::Moves)))?;
+        let first_name = add(Some(Labels::Texts(names)), name_gap, |part| {
+            matches!(part, Part::Field(Field::Moves))
+        })?;
         // A weighted distance is listed byte by byte.
         let first_byte = pieces.len() as u32 - u32::from(b'.');
         pieces.extend((b'.'..=b'9').filter_map(|byte| piece(&[byte], b"")));

@@ -17,10 +17,10 @@ use crate::graph::moves::Moves;
 use crate::graph::rules::{Neighbours, Rules};
 use crate::graph::weights::Weights;
 use crate::label::{LabelKind, Labels, Texts};
-use crate::pathfinder::{Description, Pathfinder};
-use crate::search::weighted::pairs::PairFinder;
 use crate::parallel::Spares;
+use crate::pathfinder::{Description, Pathfinder};
 use crate::puzzle::{Definition, Puzzle};
+use crate::search::weighted::pairs::PairFinder;
 use lists::ListedRules;
 use meet::PairSearch;
 

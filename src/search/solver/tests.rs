@@ -4,11 +4,11 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::*;
-use crate::label::{Pair, State};
-use crate::route::{Count, NO_PATH, Route, Routes, ShortestPaths};
 use crate::Error;
 use crate::graph::rules::Direction;
 use crate::label::LabelList;
+use crate::label::{Pair, State};
+use crate::route::{Count, NO_PATH, Route, Routes, ShortestPaths};
 use crate::testing::{graph, seeded};
 use crate::{Generator, Table};
 

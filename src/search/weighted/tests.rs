@@ -229,7 +229,10 @@ fn no_distance_is_given_in_units_or_cut_to_fit() {
     let (fractions, mut row) = (graph_of(2, &vec![(0, 1, 150)]), [0i32; 4]);
     let error = DistanceMatrix::new(&fractions).fill(&mut row).unwrap_err();
     assert!(matches!(error, Error::Graph(GraphError::FractionalDistances)));
-    assert!(matches!(Solver::new(fractions).distance(State(0), State(1)), Err(Error::DoesNotFit(_))));
+    assert!(matches!(
+        Solver::new(fractions).distance(State(0), State(1)),
+        Err(Error::DoesNotFit(_))
+    ));
 
     let (mut builder, mut wide) = (GraphBuilder::new(), [0i64; 4]);
     builder.add_weighted_edge(0, 1, Weight::from(5_000_000_000)).unwrap();

@@ -76,7 +76,8 @@ impl Grid<'_> {
         for place in 0..length {
             for (line, source) in sources.iter().enumerate() {
                 let cell = self.rows.get(target(place).index(), source.0);
-                (costs[line * length + place], _) = cell.map_err(self.rows.table.graph.file.damaged())?;
+                (costs[line * length + place], _) =
+                    cell.map_err(self.rows.table.graph.file.damaged())?;
             }
         }
         Ok(())

@@ -95,7 +95,8 @@ impl<'a> Grid<'a> {
 
     /// Replaces the `slots` of a source's line with the predecessors that they name.
     fn follow_slots(&self, costs: &[u64], slots: &mut [u32]) -> Result<()> {
-        let (moves, damaged) = (self.rows.table.graph.index()?.lists, self.rows.table.graph.file.damaged());
+        let (moves, damaged) =
+            (self.rows.table.graph.index()?.lists, self.rows.table.graph.file.damaged());
         for (place, (slot, &cost)) in slots.iter_mut().zip(costs).enumerate() {
             let state = self.state_along(place).0;
             *slot = match cost {

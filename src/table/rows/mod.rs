@@ -80,7 +80,8 @@ impl Rows<'_> {
         places.map(
             #[inline(always)]
             move |(stripe, row)| {
-                let bytes = self.cells.block(stripe, row).map_err(self.table.graph.file.damaged())?;
+                let bytes =
+                    self.cells.block(stripe, row).map_err(self.table.graph.file.damaged())?;
                 let first_column = self.cells.striping.columns(stripe).start;
                 // The start of the next block in the file arrives while this one is read.
                 #[cfg(feature = "survey")]

@@ -9,7 +9,8 @@ impl Rows<'_> {
     /// For each move of each state, in move order: the state that it reaches, and its slot there.
     /// It also checks that order, which opening a table does not.
     pub(crate) fn outward(&self) -> Result<Adjacency<(u32, u32)>> {
-        let (Index { lists, ranks, .. }, reversed) = (self.table.graph.index()?, self.table.graph.reversed()?);
+        let (Index { lists, ranks, .. }, reversed) =
+            (self.table.graph.index()?, self.table.graph.reversed()?);
         let outgoing = reversed.lists(lists.scale);
         let is_in_order = |state| {
             let arrivals = lists.of(state).map(|number| (lists.ends.at(number), ranks.at(number)));

@@ -49,7 +49,8 @@ fn is_bad_checksum<T>(outcome: &Result<T>) -> bool {
 fn damage_in_any_stripe_fails_its_own_block_and_no_other() {
     for sound in tables() {
         let (mut file, right) = (sound.clone(), Table::from_bytes(sound.to_vec()).unwrap());
-        let (layout, striping) = (&right.cell_table().graph.layout, right.cell_table().graph.layout.striping);
+        let (layout, striping) =
+            (&right.cell_table().graph.layout, right.cell_table().graph.layout.striping);
         assert!(striping.stripes > 1);
         let rows = [0, striping.rows / 2, striping.rows - 1];
         let blocks = || (0..striping.stripes).flat_map(|stripe| rows.map(|row| (stripe, row)));
@@ -68,10 +69,8 @@ fn damage_in_any_stripe_fails_its_own_block_and_no_other() {
                 let table = Table::from_bytes(file.to_vec()).unwrap();
                 for block in blocks() {
                     let pairs = pairs_in(block);
-                    let (one, all) = (
-                        table.weighted_distance(pairs[9].0, pairs[9].1),
-                        floats(&table, &pairs),
-                    );
+                    let (one, all) =
+                        (table.weighted_distance(pairs[9].0, pairs[9].1), floats(&table, &pairs));
                     if block == (stripe, row) {
                         assert!(is_bad_checksum(&one) && is_bad_checksum(&all));
                     } else {
@@ -110,7 +109,8 @@ fn findings(table: &Table, state: State) -> Result<u64> {
 fn damage_in_any_block_of_the_index_never_changes_an_answer() {
     for sound in tables() {
         let (mut file, right) = (sound.clone(), Table::from_bytes(sound.to_vec()).unwrap());
-        let (layout, parts) = (&right.cell_table().graph.layout, right.cell_table().graph.layout.index_parts());
+        let (layout, parts) =
+            (&right.cell_table().graph.layout, right.cell_table().graph.layout.index_parts());
         let answers: Vec<u64> = right.states().map(|at| findings(&right, at).unwrap()).collect();
         let edges = parts.clone().step_by(BLOCK_BYTES).flat_map(|start| {
             [start, start + 1234, start + BLOCK_BYTES - 1].map(|place| place.min(parts.end - 1))

@@ -2,9 +2,9 @@
 //! arithmetic on a window's bits alone, several lines at once, with no visit to each.
 
 use crate::label::short::{Padded, SHORT_BYTES, ShortTexts};
+use crate::pathfinder::BATCH_PAIRS;
 use crate::simd::Isa;
 use crate::simd::digits::{ByteSet, Digits};
-use crate::pathfinder::BATCH_PAIRS;
 
 /// The most digits in a number.
 const DIGITS: usize = 8;
