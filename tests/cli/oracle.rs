@@ -5,7 +5,7 @@ mod weights;
 
 use std::collections::VecDeque;
 
-use hoptable::{Label, Table};
+use hoptable::Table;
 
 use crate::support::{Scratch, TABLES};
 
@@ -48,7 +48,7 @@ fn compare(file: &str, values: Vec<usize>, moves: fn(usize) -> Vec<usize>) {
     let table = Table::open(TABLES.join(file)).unwrap();
     let moves: Vec<_> = (0..10_000).map(moves).collect();
     let labels = table.states().map(|state| table.label(state).unwrap());
-    assert!(labels.eq(values.iter().map(|&value| Label::Number(value as u64))));
+    assert!(labels.eq(values.iter().map(|&value| value.to_string())));
     for (source, &from) in table.states().zip(&values) {
         let found = search(&moves, from);
         let pairs: Vec<_> = table.states().map(|target| (source, target)).collect();

@@ -1,6 +1,6 @@
 //! Users' own puzzles, from files and from the library.
 
-use hoptable::{Engine, Error, Generator, Graph, Label, Table};
+use hoptable::{Engine, Error, Generator, Graph, Table};
 
 use crate::support::Scratch;
 
@@ -91,7 +91,7 @@ fn the_library_builds_saves_and_reads_a_puzzle() {
 
     let table = Table::open(scratch.path("t")).unwrap();
     let source = table.state("abcd").unwrap();
-    assert_eq!((table.states().len(), table.label(source).unwrap()), (24, Label::Text("abcd")));
+    assert_eq!((table.states().len(), table.label(source).unwrap()), (24, "abcd".into()));
     let pairs: Vec<_> = table.states().flat_map(|a| table.states().map(move |b| (a, b))).collect();
     let mut routes = Vec::new();
     table.routes(&pairs, |route| routes.push(route.map(|route| route.states().collect()))).unwrap();

@@ -58,11 +58,16 @@ fn check_table(table: &Table, moves: &[Move]) {
     let pairs: Vec<_> = pairs.filter(|&(a, b)| table.holds(a, b)).collect();
     let (mut floats, mut steps, mut routes) =
         (vec![0.0; pairs.len()], vec![0; pairs.len()], vec![]);
-    table.float_distances_into(&pairs, &mut floats).unwrap();
+    table.distances_into(&pairs, &mut floats).unwrap();
     table.steps_into(&pairs, &mut steps).unwrap();
     table.routes(&pairs, |route| routes.push(route.map(|route| route.states().collect()))).unwrap();
-    let (distances, counts) =
-        (table.weighted_distances(&pairs).unwrap(), table.counts(&pairs).unwrap());
+    let (distances, counts) = (
+        pairs
+            .iter()
+            .map(|pair| table.weighted_distance(pair.0, pair.1).unwrap())
+            .collect::<Vec<_>>(),
+        table.counts(&pairs).unwrap(),
+    );
     let (nexts, befores) =
         (table.next_states(&pairs).unwrap(), table.predecessors(&pairs).unwrap());
 
@@ -93,12 +98,13 @@ fn check_table(table: &Table, moves: &[Move]) {
             listed.push(route.moves().unwrap().map(|name| name.parse().unwrap()).collect());
             ControlFlow::Continue(())
         };
-        table.all_routes(source, target, list).unwrap();
+        table.all_routes((source, target), false, list).unwrap();
         assert_eq!(listed, all);
     }
     for state in table.states() {
         let given = moves.iter().filter(|step| step.0 == state.index() as u64);
-        let stored = table.successors(state).unwrap().map(|step| (step.to.index(), step.weight));
+        let stored =
+            table.moves_from(state).unwrap().into_iter().map(|step| (step.to.index(), step.weight));
         assert!(stored.eq(given.map(|step| (step.1 as usize, tenths(step.2)))));
     }
     assert!(matches!(table.distance(pairs[0].0, pairs[0].1), Err(Error::Weighted)));
