@@ -18,7 +18,7 @@ use std::fmt;
 use crate::error::{Error, Result};
 use crate::format::header::DefaultAnswer;
 use crate::label::{self, Label, LabelList, Labels, State, TextList, Texts};
-use crate::limits::MAX_PUZZLE_NAME_BYTES;
+use crate::limits::{MAX_PUZZLE_NAME_BYTES, MAX_STATES};
 use crate::message::quoted;
 use crate::{Step, Weight, memory};
 pub use builder::GraphBuilder;
@@ -99,6 +99,9 @@ impl Graph {
         }
         zones.sort_unstable();
         zones.dedup();
+        if self.moves.states() + zones.len() > MAX_STATES {
+            return Err(labels::too_many("states, with each zone counted twice,", MAX_STATES));
+        }
         if zones != self.moves.zones {
             self.moves.set_zones(zones)?;
             self.weights =

@@ -147,6 +147,27 @@ impl Moves {
         (state as usize).checked_sub(self.states()).map_or(state, |place| self.zones[place])
     }
 
+    /// The split state at which a search in `direction` leaves `state`.
+    #[inline]
+    pub(crate) fn near_end(&self, direction: Direction, state: u32) -> u32 {
+        if direction == Direction::Forward { state } else { self.entrance(state) }
+    }
+
+    /// Turns the `row` that a search of the split moves from `root` found into a row of these.
+    pub(crate) fn unsplit_row<'a, T: Copy + Default>(
+        &self,
+        direction: Direction,
+        root: u32,
+        row: &'a mut [T],
+    ) -> &'a [T] {
+        let (row, entrances) = row.split_at_mut(self.states());
+        if direction == Direction::Forward {
+            self.zones.iter().zip(entrances).for_each(|(&zone, found)| row[zone as usize] = *found);
+        }
+        row[root as usize] = T::default();
+        row
+    }
+
     pub(crate) fn states(&self) -> usize {
         self.lists[0].states()
     }

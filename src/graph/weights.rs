@@ -39,7 +39,7 @@ pub(crate) struct Weights {
 
 impl Weights {
     /// Takes the weight in `units` of each departure. Gives `None` if a distance might not fit.
-    pub(super) fn new(moves: &Moves, decimals: u32, units: &[u64]) -> Result<Option<Self>> {
+    pub(crate) fn new(moves: &Moves, decimals: u32, units: &[u64]) -> Result<Option<Self>> {
         // A shortest path leaves no state twice.
         let has_free = |&state: &usize| units[moves.lists(Forward).numbers(state)].contains(&0);
         let most_free = (0..moves.states()).filter(has_free).count();

@@ -1,26 +1,15 @@
-//! Finds the cells of a table, and hands them over in tiles.
+//! Has the engine that a plan chose find the cells of a table.
 
-use super::plan::batches_held;
+use super::lanes;
+use super::plan::{Method, Plan, batches_held};
 use super::searcher::Searcher;
-use super::{Direction, Method, Plan, lanes};
-use crate::error::{Error, GraphError, Result};
-use crate::format::cell::{Packing, for_any_width, narrow};
+use super::tiles::{RowTiles, Sink, require_fit};
+use super::weighted::RowKind;
+use crate::error::Result;
+use crate::format::Direction;
 use crate::format::layout::{BLOCK_BYTES, Striping};
-use crate::memory;
 use crate::parallel::share_out;
 use crate::simd::Isa;
-use crate::weight::NO_COST;
-
-/// The blocks of consecutive rows in one stripe, as they lie in the file. They may run on into
-/// later stripes whose blocks are as large.
-pub(crate) struct Tile<'a> {
-    pub stripe: usize,
-    pub first_row: usize,
-    pub cells: &'a [u8],
-}
-
-/// Takes tiles, from any thread.
-pub(crate) type Sink<'a> = dyn Fn(&Tile) -> Result<()> + Sync + 'a;
 
 impl Plan<'_> {
     /// Sends every cell of `striping` to `sink` once, in no set order. It fails with
@@ -31,7 +20,7 @@ impl Plan<'_> {
             (Some(weights), _) => {
                 let worker = || self.row_search(weights);
                 self.row_by_row(striping, sink, worker, |search, roots, tiles| {
-                    search.cells(roots, packing.slot_bits, &mut |row, cells| {
+                    search.rows(roots, RowKind::Cells(packing.slot_bits), &mut |row, cells| {
                         Isa::best().run_wide(
                             #[inline(always)]
                             || require_fit(packing, cells).map(|()| tiles.put(row, cells)),
@@ -49,7 +38,8 @@ impl Plan<'_> {
                 })
             }
             (None, Method::Lanes(isa)) if self.direction == Direction::Backward => {
-                lanes::find_rows(isa, self, striping, sink)
+                let (roots, threads) = (&self.roots, self.threads(0));
+                lanes::find_rows(isa, self.moves, roots, self.farthest, threads, striping, sink)
             }
             (None, Method::Lanes(isa)) => {
                 lanes::find_stripes(isa, self.moves, striping, batches_held(striping), sink)
@@ -74,56 +64,4 @@ impl Plan<'_> {
             tiles.send(first_row, roots.len(), sink)
         })
     }
-}
-
-/// A tile of each stripe, for one batch of rows.
-struct RowTiles<'a> {
-    striping: &'a Striping,
-    /// The bytes from one tile to the next.
-    room: usize,
-    bytes: Vec<u8>,
-}
-
-impl<'a> RowTiles<'a> {
-    fn new(striping: &'a Striping, rows: usize) -> Result<Self> {
-        let room = rows * BLOCK_BYTES;
-        Ok(Self { striping, room, bytes: memory::filled(striping.stripes * room, 0)? })
-    }
-
-    #[inline(always)]
-    fn put(&mut self, row: usize, cells: &[impl Copy + Into<u64>]) {
-        let striping = self.striping;
-        for (stripe, tile) in self.bytes.chunks_mut(self.room).enumerate() {
-            let (cells, block) =
-                (&cells[striping.columns(stripe)], &mut tile[row * striping.block_bytes(stripe)..]);
-            for_any_width!(striping.packing, WIDTH => narrow::<WIDTH>(cells, block));
-        }
-    }
-
-    fn send(&self, first_row: usize, rows: usize, sink: &Sink) -> Result<()> {
-        let striping = self.striping;
-        // With every row at hand, the full stripes lie end to end, here as in the file.
-        let has_all = rows == striping.rows && rows * BLOCK_BYTES == self.room;
-        let joined = if has_all { striping.stripes - 1 } else { 0 };
-        if joined > 0 {
-            sink(&Tile { stripe: 0, first_row, cells: &self.bytes[..joined * self.room] })?;
-        }
-        for (stripe, tile) in self.bytes.chunks(self.room).enumerate().skip(joined) {
-            sink(&Tile { stripe, first_row, cells: &tile[..rows * striping.block_bytes(stripe)] })?;
-        }
-        Ok(())
-    }
-}
-
-/// Fails unless `packing` holds each of the `cells` of a weighted row, which are not yet narrowed.
-#[inline(always)]
-fn require_fit(packing: Packing, cells: &[u64]) -> Result<()> {
-    let is_too_dear = |cell: u64| (cell != NO_COST) & (packing.cost(cell) > packing.max_cost());
-    let any = cells.iter().fold(false, |any, &cell| any | is_too_dear(cell));
-    if any { Err(overflow(packing)) } else { Ok(()) }
-}
-
-/// The error for a distance that does not fit `packing`.
-pub(super) fn overflow(packing: Packing) -> Error {
-    GraphError::DistanceOverflow { most: packing.max_cost() }.into()
 }

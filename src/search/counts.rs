@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::iter::repeat;
 use std::sync::Mutex;
 
-use super::plan::Worker;
-use super::{Direction, Plan, Purpose};
+use super::plan::{Plan, Purpose, Searching};
 use crate::error::Result;
+use crate::format::Direction;
 use crate::graph::moves::Moves;
 use crate::label::{Pair, State};
 use crate::parallel::lock;
@@ -41,7 +41,7 @@ impl DistanceCounts {
                 farthest = farthest.max(Some((distance, Reverse(pair(root, state)))));
             };
             match worker {
-                Worker::Lanes(isa, levels, _) => {
+                Searching::Lanes(isa, levels, _) => {
                     isa.run_wide(
                         #[inline(always)]
                         || levels.count(direction, roots, &mut histogram),
@@ -49,10 +49,11 @@ impl DistanceCounts {
                     // A batch's roots ascend, so a state's first lane has its first pair.
                     let (reached, lanes) = levels.last();
                     for &state in reached {
-                        offer(levels.level(), roots[lanes[state as usize].first()], state);
+                        let root = roots[lanes[state as usize].first()];
+                        offer(levels.level(), root, plan.moves.unsplit(state));
                     }
                 }
-                Worker::Plain(searcher) => {
+                Searching::Plain(searcher) => {
                     for &root in roots {
                         let reached = searcher.distances(direction, root);
                         lengthen(&mut histogram, reached.farthest as usize + 1)?;

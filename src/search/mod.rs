@@ -4,22 +4,21 @@
 
 mod cells;
 mod counts;
-mod distance;
 mod lanes;
 mod matrix;
 mod plan;
 mod searcher;
 mod solver;
+mod tiles;
 mod trial;
 pub(crate) mod weighted;
 
 pub(crate) use crate::format::Direction;
-pub(crate) use cells::{Sink, Tile};
 pub(crate) use counts::DistanceCounts;
-pub use distance::Distance;
-pub use matrix::{DistanceMatrix, distance_matrix};
+pub use matrix::{Distance, DistanceMatrix, distance_matrix};
 pub(crate) use plan::{Method, Plan, Purpose};
 pub use solver::Solver;
+pub(crate) use tiles::Tile;
 pub use trial::farthest_at_most;
 pub(crate) use trial::farthest_between;
 

@@ -2,12 +2,12 @@
 
 use std::hint::select_unpredictable;
 
-use super::Direction::{self, Backward, Forward};
-use super::cells::overflow;
+use super::tiles::overflow;
 use crate::error::Result;
+use crate::format::Direction::{self, Backward, Forward};
 use crate::format::cell::Packing;
 use crate::graph::huge_array::HugeArray;
-use crate::graph::moves::{EndLists, Moves};
+use crate::graph::moves::Moves;
 use crate::memory;
 use crate::simd::prefetch;
 
@@ -29,14 +29,6 @@ pub(crate) struct Reached<'a> {
     pub farthest: u32,
 }
 
-impl Reached<'_> {
-    /// The greatest distance of any of `states`, and the state that has it.
-    pub(crate) fn farthest_of(&self, states: impl Iterator<Item = u32>) -> Option<(u32, u32)> {
-        let distances = states.map(|state| (self.row[state as usize], state));
-        distances.filter(|&(distance, _)| distance != UNREACHED).max()
-    }
-}
-
 /// The working memory of one search at a time.
 pub(crate) struct Searcher<'a> {
     moves: &'a Moves,
@@ -51,15 +43,19 @@ impl<'a> Searcher<'a> {
     }
 
     pub(crate) fn new(moves: &'a Moves) -> Result<Self> {
-        let states = moves.states();
+        let states = moves.split().states();
         Ok(Self { moves, row: HugeArray::new(states)?, queue: memory::filled(states + 1, 0)? })
     }
 
     /// The distances between `root` and every state.
     pub(crate) fn distances(&mut self, direction: Direction, root: u32) -> Reached<'_> {
-        let lists = self.moves.lists(direction);
-        let (count, farthest) = self.search::<false>(lists, root, u32::MAX, |distance, _| distance);
-        Reached { row: &self.row, order: &self.queue[..count], farthest }
+        let (count, farthest) =
+            self.search::<false>(direction, root, u32::MAX, |distance, _| distance);
+        let order = &mut self.queue[..count];
+        if !self.moves.zones.is_empty() {
+            order.iter_mut().for_each(|state| *state = self.moves.unsplit(*state));
+        }
+        Reached { row: self.moves.unsplit_row(direction, root, &mut self.row), order, farthest }
     }
 
     /// The row of `root` in a table. Forward, a cell names the last move of the first shortest
@@ -70,14 +66,17 @@ impl<'a> Searcher<'a> {
         root: u32,
         packing: Packing,
     ) -> Result<&[u32]> {
-        let (lists, most) = (self.moves.lists(direction), packing.max_distance());
-        let slots = self.moves.slots(direction);
+        let (slots, most) = (self.moves.split().slots(direction), packing.max_distance());
         let cell = |distance, number| packing.cell(distance, slots.at(number));
         let (_, farthest) = match direction {
-            Forward => self.search::<false>(lists, root, most, cell),
-            Backward => self.search::<true>(lists, root, most, cell),
+            Forward => self.search::<false>(direction, root, most, cell),
+            Backward => self.search::<true>(direction, root, most, cell),
         };
-        if farthest > most { Err(overflow(packing)) } else { Ok(&self.row) }
+        if farthest > most {
+            Err(overflow(packing))
+        } else {
+            Ok(self.moves.unsplit_row(direction, root, &mut self.row))
+        }
     }
 
     /// Gives a state the `cell` of the first move to reach it, or with `LEAST` the least of any.
@@ -85,16 +84,19 @@ impl<'a> Searcher<'a> {
     #[inline(never)]
     fn search<const LEAST: bool>(
         &mut self,
-        lists: &EndLists,
+        direction: Direction,
         root: u32,
         most: u32,
         cell: impl Fn(u32, usize) -> u32,
     ) -> (usize, u32) {
+        let lists = self.moves.split().lists(direction);
         let (row, queue) = (&mut *self.row, self.queue.as_mut_slice());
         // Reading these slices is about 8% faster than calling `lists.numbers` for each state.
         let (first, ends) = (&lists.first[..], &lists.entries[..]);
         row.fill(UNREACHED);
-        (row[root as usize], queue[0]) = (0, root);
+        // No path leads from a zone round to itself.
+        (row[root as usize], row[self.moves.entrance(root) as usize]) = (0, 0);
+        queue[0] = self.moves.near_end(direction, root);
         let (mut head, mut tail, mut distance) = (0, 1, 0);
         loop {
             let level = head..tail;

@@ -1,12 +1,15 @@
 //! A few trial searches, which tell the planner how long paths are and what lanes would share.
 
-use super::Direction;
 use super::lanes::LANES;
 use super::searcher::{Searcher, UNREACHED};
-use crate::error::{GraphError, Result};
+use super::weighted::Dijkstra;
+use crate::error::{Error, Result};
+use crate::format::Direction;
 use crate::graph::Graph;
 use crate::graph::bound::greatest_cost_at_most;
 use crate::graph::moves::Moves;
+use crate::graph::weights::Weights;
+use crate::weight::NO_COST;
 
 /// Evenly spread roots to search from. Each costs as much as one row of the plain engine.
 const TRIALS: usize = 6;
@@ -54,23 +57,53 @@ pub(crate) fn farthest_between(
     roots: &[u32],
     ends: impl Iterator<Item = u32> + Clone,
 ) -> Result<u32> {
-    let (mut searcher, mut farthest) = (Searcher::new(moves)?, None);
-    for place in spread(roots.len()) {
-        farthest =
-            farthest.max(searcher.distances(direction, roots[place]).farthest_of(ends.clone()));
-    }
+    let mut searcher = Searcher::new(moves)?;
+    let farthest = greatest_found(direction, roots, ends, TRIALS, |direction, root, ends| {
+        let row = searcher.distances(direction, root).row;
+        ends.map(|end| (row[end as usize], end)).filter(|found| found.0 != UNREACHED).max()
+    });
+    Ok(farthest)
+}
+
+/// As `farthest_between`, for the cost of a weighted path.
+pub(super) fn dearest_between(
+    (moves, weights): (&Moves, &Weights),
+    direction: Direction,
+    roots: &[u32],
+    ends: impl Iterator<Item = u32> + Clone,
+) -> Result<u64> {
+    let mut search = Dijkstra::new(weights.split().states())?;
+    Ok(greatest_found(direction, roots, ends, 1, |direction, root, ends| {
+        let row = search.row(weights.split().lists(direction), moves.near_end(direction, root));
+        let row = moves.unsplit_row(direction, root, row);
+        ends.map(|end| (row[end as usize], end)).filter(|found| found.0 != NO_COST).max()
+    }))
+}
+
+/// The greatest that `farthest` gives for a few `roots`. It takes a root and some ends, and gives
+/// the distance of the farthest with that end. With over `few` roots, one search runs back.
+fn greatest_found<T: Ord + Default>(
+    direction: Direction,
+    roots: &[u32],
+    ends: impl Iterator<Item = u32> + Clone,
+    few: usize,
+    mut farthest: impl FnMut(Direction, u32, &mut dyn Iterator<Item = u32>) -> Option<(T, u32)>,
+) -> T {
+    let tried =
+        spread(roots.len()).map(|place| farthest(direction, roots[place], &mut ends.clone()));
+    let mut found = tried.max().flatten();
     // The far end of a long path is often an end of a longer one.
-    if let Some((_, end)) = farthest.filter(|_| roots.len() > TRIALS) {
-        farthest = searcher.distances(direction.reversed(), end).farthest_of(roots.iter().copied());
+    if let Some(&(_, end)) = found.as_ref().filter(|_| roots.len() > few) {
+        found = farthest(direction.reversed(), end, &mut roots.iter().copied());
     }
-    Ok(farthest.map_or(0, |(distance, _)| distance))
+    found.map(|found| found.0).unwrap_or_default()
 }
 
 /// A number that no distance in `graph` is above. It takes as long as a few plain searches.
 ///
 /// With no weights, it is at most twice the greatest distance if every move can be undone.
 /// Otherwise it may be far above, since it follows the longest chain of one-way moves. With weights
-/// it may not fit, which gives [`GraphError::DistanceOverflow`].
+/// it may not fit, which gives [`Error::DoesNotFit`].
 ///
 /// ```
 /// let graph = "primes-4".parse::<hoptable::Puzzle>()?.graph();
@@ -85,7 +118,7 @@ pub fn farthest_at_most(graph: &Graph) -> Result<u32> {
             moves.lists(direction).of(state).iter().map(|&end| (end, 1))
         })?,
     };
-    Ok(bound.try_into().map_err(|_| GraphError::DistanceOverflow { most: u32::MAX.into() })?)
+    bound.try_into().map_err(|_| Error::DoesNotFit("a distance may not fit 32 bits".into()))
 }
 
 /// A few places below `count`, from the first to the last.

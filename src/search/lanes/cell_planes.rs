@@ -1,15 +1,16 @@
 //! The cells between up to 512 targets and every source, held as a plane for each bit.
 
 use super::bits::{LANES, Lanes, ones, transpose};
-use super::distances::Distances;
+use super::distances::DistancePlanes;
 use super::levels::Levels;
 use super::slots::{SIFTED, inherit_narrow, inherit_wide, note_ranks};
 use crate::error::Result;
+use crate::format::Direction::{self, Backward, Forward};
 use crate::format::cell::Packing;
 use crate::format::layout::Striping;
 use crate::graph::huge_array::HugeArray;
-use crate::search::Direction::{self, Backward, Forward};
-use crate::search::cells::overflow;
+use crate::graph::moves::Moves;
+use crate::search::tiles::overflow;
 use crate::simd::Isa;
 
 pub(super) struct CellPlanes {
@@ -18,7 +19,7 @@ pub(super) struct CellPlanes {
     direction: Direction,
     /// Ascending.
     pub targets: Vec<u32>,
-    distances: Distances,
+    distances: DistancePlanes,
     slots: HugeArray<Lanes>,
     /// The bits that the slots of these targets need.
     slot_bits: usize,
@@ -31,9 +32,14 @@ impl CellPlanes {
     }
 
     /// It has room for distances up to `expected`, and grows if it must.
-    pub(super) fn new(striping: &Striping, direction: Direction, expected: u32) -> Result<Self> {
-        let Striping { states, packing, .. } = *striping;
-        let distances = Distances::new(states, expected)?;
+    pub(super) fn new(
+        moves: &Moves,
+        packing: Packing,
+        direction: Direction,
+        expected: u32,
+    ) -> Result<Self> {
+        let states = moves.split().states();
+        let distances = DistancePlanes::new(states, expected)?;
         let slots = HugeArray::new(states * packing.slot_bits.max(1) as usize)?;
         Ok(Self { packing, direction, targets: Vec::new(), distances, slots, slot_bits: 0 })
     }
@@ -47,7 +53,8 @@ impl CellPlanes {
             false => Lanes::only(place),
         };
         // In columns, a hub widens the slots of its own batch alone.
-        let most_arrivals = targets.iter().map(|&target| arrivals.of(target as usize).len()).max();
+        let into = |target| arrivals.numbers(levels.whole.entrance(target) as usize);
+        let most_arrivals = targets.iter().map(|&target| into(target).len()).max();
         let own_bits = Packing::slot_bits_for(most_arrivals.unwrap_or(0) as u32);
         let bits = if is_columns { own_bits } else { packing.slot_bits } as usize;
         // New memory is clear already.
@@ -59,7 +66,7 @@ impl CellPlanes {
         // The first level: each state next to a target gets the slot of its first move there.
         for (place, &target) in targets.iter().enumerate() {
             let (lane, mut previous) = (lane(place), target);
-            for (arrival, number) in (0..).zip(arrivals.numbers(target as usize)) {
+            for (arrival, number) in (0..).zip(into(target)) {
                 let origin = arrivals.entries[number];
                 if origin != std::mem::replace(&mut previous, origin) && origin != target {
                     let slot = if is_columns { arrival } else { moves.slots(Backward).at(number) };

@@ -1,4 +1,4 @@
-//! The distances between up to 512 roots and every state, held as a plane for each bit.
+//! The distances between up to 512 roots and every split state, held as a plane for each bit.
 //!
 //! A bit stays set for a run of levels. Either each of those levels marks its own states, or one pass
 //! over the plane marks all that is unseen before the run, and another unmarks all that is unseen
@@ -7,15 +7,15 @@
 use super::bits::{Lanes, ones};
 use super::levels::{Candidate, Levels};
 use crate::error::Result;
+use crate::format::Direction;
 use crate::graph::huge_array::HugeArray;
-use crate::search::Direction;
 use crate::simd::Isa;
 
 /// The time of a run's two passes for each state, in marks of one state.
 const PASSES_COST: usize = 2;
 
 /// Its memory serves for any number of searches, one after another.
-pub(crate) struct Distances {
+pub(crate) struct DistancePlanes {
     states: usize,
     /// The greatest distance in any lane.
     pub farthest: u32,
@@ -24,7 +24,7 @@ pub(crate) struct Distances {
     planes: HugeArray<Lanes>,
 }
 
-impl Distances {
+impl DistancePlanes {
     /// The memory that it takes once it has found a distance of `farthest`.
     pub(crate) fn bytes(states: usize, farthest: u32) -> usize {
         states.saturating_mul((1 + bits_in(farthest)) * size_of::<Lanes>())

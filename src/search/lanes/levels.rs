@@ -5,10 +5,10 @@
 
 use super::bits::{Lanes, ones};
 use crate::error::Result;
+use crate::format::Direction;
 use crate::graph::huge_array::HugeArray;
 use crate::graph::moves::{EndLists, Moves};
 use crate::memory;
-use crate::search::Direction;
 use crate::simd::{Isa, prefetch};
 
 /// Past one in this many states, marking a level's neighbours costs more than trying every state.
@@ -48,6 +48,8 @@ impl Candidate<'_> {
 }
 
 pub(crate) struct Levels<'a> {
+    /// The graph's own moves, and the split ones that it follows.
+    pub whole: &'a Moves,
     pub moves: &'a Moves,
     direction: Direction,
     /// Three planes, by state: the lanes that have reached it, and those that did so at the last
@@ -70,9 +72,10 @@ impl<'a> Levels<'a> {
         states.saturating_mul(3 * size_of::<Lanes>() + 5)
     }
 
-    pub(crate) fn new(moves: &'a Moves) -> Result<Self> {
-        let states = moves.states();
+    pub(crate) fn new(whole: &'a Moves) -> Result<Self> {
+        let (moves, states) = (whole.split(), whole.split().states());
         Ok(Self {
+            whole,
             moves,
             direction: Direction::Forward,
             planes: HugeArray::new(3 * states)?,
@@ -84,7 +87,7 @@ impl<'a> Levels<'a> {
         })
     }
 
-    /// Makes `roots` level 0, each in the `lane` of its place.
+    /// Makes `roots` level 0, each in the `lane` of its place. A zone's entrance is at that level too.
     #[inline(always)]
     pub(crate) fn start(
         &mut self,
@@ -99,7 +102,12 @@ impl<'a> Levels<'a> {
         }
         (self.direction, self.level, self.reached_count) = (direction, 0, 0);
         self.alive = Lanes::NONE;
-        for (place, &root) in roots.iter().enumerate() {
+        let whole = self.whole;
+        let halves = |(place, &root): (usize, &u32)| {
+            let entrance = Some(whole.entrance(root)).filter(|&entrance| entrance != root);
+            [root].into_iter().chain(entrance).map(move |half| (place, half))
+        };
+        for (place, root) in roots.iter().enumerate().flat_map(halves) {
             let (lane, state) = (lane(place), root as usize);
             if self.planes[state].is_empty() {
                 self.reached[self.reached_count] = root;
@@ -124,19 +132,18 @@ impl<'a> Levels<'a> {
     ) -> Result<()> {
         self.start(direction, roots, Lanes::only);
         let moves = self.moves;
-        loop {
+        memory::push(histogram, roots.len() as u64)?;
+        while self.find_next(
+            #[inline(always)]
+            |candidate| candidate.arrivals(moves, direction),
+        ) {
             let ((reached, lanes), mut pairs) = (self.last(), 0);
             for &state in reached {
                 pairs += lanes[state as usize].count();
             }
             memory::push(histogram, pairs)?;
-            if !self.find_next(
-                #[inline(always)]
-                |candidate| candidate.arrivals(moves, direction),
-            ) {
-                return Ok(());
-            }
         }
+        Ok(())
     }
 
     /// The distance of the last level.

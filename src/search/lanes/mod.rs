@@ -12,7 +12,7 @@ mod slots;
 mod stripes;
 
 pub(crate) use bits::LANES;
-pub(crate) use distances::Distances;
+pub(crate) use distances::DistancePlanes;
 pub(crate) use levels::Levels;
 pub(super) use rows::{RowPieces, find_rows, rows_bytes};
 pub(super) use stripes::{find_stripes, stripes_bytes};

@@ -6,12 +6,13 @@ use super::bits::{LANES, Lanes, transpose};
 use super::cell_planes::CellPlanes;
 use super::levels::Levels;
 use crate::error::Result;
+use crate::format::Direction;
 use crate::format::cell::for_width;
 use crate::format::layout::{BLOCK_BYTES, Striping};
 use crate::graph::moves::Moves;
 use crate::memory;
 use crate::parallel::share_out;
-use crate::search::{Direction, Plan, Sink, Tile};
+use crate::search::tiles::{Sink, Tile};
 use crate::simd::Isa;
 
 /// The words that each lane gets at a time. More make longer runs of writes to a row, but all the
@@ -64,31 +65,34 @@ pub(crate) fn rows_bytes(moves: &Moves) -> usize {
     slots * size_of::<Lanes>() + LANES * BLOCK_BYTES
 }
 
-/// Sends every cell of a table of the plan's targets to `sink`.
-pub(crate) fn find_rows(isa: Isa, plan: &Plan, striping: &Striping, sink: &Sink) -> Result<()> {
+/// Sends every cell of a table of `targets` to `sink`. Trial searches went as far as `farthest`.
+pub(crate) fn find_rows(
+    isa: Isa,
+    moves: &Moves,
+    targets: &[u32],
+    farthest: u32,
+    threads: usize,
+    striping: &Striping,
+    sink: &Sink,
+) -> Result<()> {
     let worker = || {
-        let batch = CellPlanes::new(striping, Direction::Backward, 4 * plan.farthest)?;
+        let batch = CellPlanes::new(moves, striping.packing, Direction::Backward, 4 * farthest)?;
         let tile = memory::filled(LANES * striping.block_bytes(0), 0)?;
-        Ok((Levels::new(plan.moves)?, batch, RowPieces::new()?, tile))
+        Ok((Levels::new(moves)?, batch, RowPieces::new()?, tile))
     };
-    let batches = (0..).step_by(LANES).zip(plan.roots.chunks(LANES));
-    share_out(
-        plan.threads(0),
-        batches,
-        worker,
-        |(levels, batch, pieces, tile), (first_row, roots)| {
-            batch.search(isa, levels, roots)?;
-            for stripe in 0..striping.stripes {
-                let cells = &mut tile[..roots.len() * striping.block_bytes(stripe)];
-                for_width!(striping.packing, WIDTH => isa.run(
-                    #[inline(always)]
-                    || write_rows::<WIDTH>(batch, striping.columns(stripe), pieces, cells),
-                ));
-                sink(&Tile { stripe, first_row, cells })?;
-            }
-            Ok(())
-        },
-    )
+    let batches = (0..).step_by(LANES).zip(targets.chunks(LANES));
+    share_out(threads, batches, worker, |(levels, batch, pieces, tile), (first_row, roots)| {
+        batch.search(isa, levels, roots)?;
+        for stripe in 0..striping.stripes {
+            let cells = &mut tile[..roots.len() * striping.block_bytes(stripe)];
+            for_width!(striping.packing, WIDTH => isa.run(
+                #[inline(always)]
+                || write_rows::<WIDTH>(batch, striping.columns(stripe), pieces, cells),
+            ));
+            sink(&Tile { stripe, first_row, cells })?;
+        }
+        Ok(())
+    })
 }
 
 #[inline(always)]

@@ -11,12 +11,13 @@ use super::bits::LANES;
 use super::cell_planes::CellPlanes;
 use super::levels::Levels;
 use crate::error::Result;
+use crate::format::Direction;
 use crate::format::cell::for_width;
 use crate::format::layout::{BLOCK_BYTES, HUGE_PAGE, Striping};
 use crate::graph::moves::Moves;
 use crate::memory;
 use crate::parallel::{Spares, lock, with_follow_ups};
-use crate::search::{Direction, Sink, Tile};
+use crate::search::tiles::{Sink, Tile};
 use crate::simd::Isa;
 
 /// Rows that every batch fills in turn: few enough to stay in the L2 cache meanwhile.
@@ -24,7 +25,7 @@ const ROWS_AT_ONCE: usize = 32;
 /// The most bytes in a tile.
 const TILE_BYTES: usize = HUGE_PAGE + BLOCK_BYTES;
 
-enum Task {
+enum StripeTask {
     /// Search the next batch of targets, in the memory of a written one if there is one.
     Search(Option<CellPlanes>),
     /// Write some rows of a stripe, from its batches.
@@ -55,7 +56,14 @@ pub(crate) fn find_stripes(
             return Ok(Vec::new());
         }
         let mut batch = spare.map_or_else(
-            || CellPlanes::new(striping, Direction::Forward, striping.packing.max_distance()),
+            || {
+                CellPlanes::new(
+                    moves,
+                    striping.packing,
+                    Direction::Forward,
+                    striping.packing.max_distance(),
+                )
+            },
             Ok,
         )?;
         let targets: Vec<u32> = (first as u32..striping.states as u32).take(LANES).collect();
@@ -81,18 +89,18 @@ pub(crate) fn find_stripes(
         sink(&Tile { stripe, first_row: rows.start, cells })
     };
     let new_tile = || memory::filled(TILE_BYTES.min(striping.rows * BLOCK_BYTES), 0);
-    with_follow_ups((0..held).map(|_| Task::Search(None)).collect(), &|task| match task {
-        Task::Search(spare) => search(spare),
-        Task::Write(stripe, rows, batches) => {
+    with_follow_ups((0..held).map(|_| StripeTask::Search(None)).collect(), &|task| match task {
+        StripeTask::Search(spare) => search(spare),
+        StripeTask::Write(stripe, rows, batches) => {
             tiles.lend(new_tile, |tile| write(stripe, rows, &batches, tile))?;
             let freed = Arc::into_inner(batches).unwrap_or_default();
-            Ok(freed.into_iter().map(|batch| Task::Search(Some(batch))).collect())
+            Ok(freed.into_iter().map(|batch| StripeTask::Search(Some(batch))).collect())
         }
     })
 }
 
 /// The tasks that write `stripe`, if all its batches are among `unwritten`, from which it takes them.
-fn writes(striping: &Striping, stripe: usize, unwritten: &mut Vec<CellPlanes>) -> Vec<Task> {
+fn writes(striping: &Striping, stripe: usize, unwritten: &mut Vec<CellPlanes>) -> Vec<StripeTask> {
     let columns = striping.columns(stripe);
     let is_in_stripe = |batch: &CellPlanes| columns.contains(&(batch.targets[0] as usize));
     if unwritten.iter().filter(|batch| is_in_stripe(batch)).count() < columns.len().div_ceil(LANES)
@@ -104,5 +112,5 @@ fn writes(striping: &Striping, stripe: usize, unwritten: &mut Vec<CellPlanes>) -
     // Written a whole huge page at a time, the file is cached in huge pages, which a reader maps
     // several times faster.
     let runs = striping.aligned_runs(stripe, HUGE_PAGE);
-    runs.into_iter().map(|rows| Task::Write(stripe, rows, batches.clone())).collect()
+    runs.into_iter().map(|rows| StripeTask::Write(stripe, rows, batches.clone())).collect()
 }

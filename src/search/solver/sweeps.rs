@@ -9,7 +9,7 @@ use crate::graph::rules::Direction::{self, Backward, Forward};
 use crate::label::Pair;
 use crate::route::NO_PATH;
 use crate::search::lanes::LANES;
-use crate::search::plan::{Worker, lanes_cost};
+use crate::search::plan::{Searching, lanes_cost};
 use crate::search::trial::spread;
 use crate::search::{Method, Plan, Purpose};
 
@@ -86,7 +86,7 @@ fn by_root(pairs: &[Pair], direction: Direction) -> (Direction, Vec<Entry>, Vec<
 fn sweep(plan: &Plan, entries: &[Entry], distances: &mut [u32]) -> Result<()> {
     let mut found = vec![Vec::new(); plan.roots.len().div_ceil(LANES)];
     plan.each_batch(&Progress::default(), found.iter_mut(), |worker, roots, found| {
-        let Worker::Lanes(isa, levels, lanes) = worker else {
+        let Searching::Lanes(isa, levels, lanes) = worker else {
             unreachable!("the plan is for lanes")
         };
         lanes.search(*isa, levels, plan.direction, roots)?;

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use proptest::prelude::*;
 
 use super::{methods, numbered, on_threads, random_moves, textbook};
-use crate::error::{Error, GraphError};
+use crate::error::Error;
 use crate::search::lanes::LANES;
 use crate::search::{
     Direction, Distance, DistanceCounts, DistanceMatrix, Method, Plan, Purpose, distance_matrix,
@@ -82,11 +82,7 @@ fn along_chain<T: Distance + PartialEq>(states: u32, targets: &[u32]) -> Option<
         plan.method = method;
         let mut found = vec![T::NO_PATH; 2 * targets.len()];
         match matrix::fill(&plan, &sources, targets, &Progress::default(), &mut found) {
-            Err(Error::Graph(GraphError::DistanceOverflow { most }))
-                if most == u64::from(T::MOST) =>
-            {
-                None
-            }
+            Err(Error::DoesNotFit(_)) => None,
             other => other.map(|()| Some(found)).unwrap(),
         }
     });

@@ -2,6 +2,7 @@
 
 mod distances;
 mod tables;
+mod zones;
 
 use std::collections::VecDeque;
 

@@ -10,7 +10,7 @@ use crate::simd::prefetch;
 use crate::weight::NO_COST;
 
 /// The working memory of one search at a time. A search costs only as much as it reaches.
-pub(super) struct Dijkstra {
+pub(crate) struct Dijkstra {
     /// By state: the least cost found so far, or `NO_COST`.
     pub costs: Vec<u64>,
     reached: Vec<u32>,
@@ -19,16 +19,16 @@ pub(super) struct Dijkstra {
 }
 
 impl Dijkstra {
-    pub(super) const BYTES_PER_STATE: usize = 32;
+    pub(crate) const BYTES_PER_STATE: usize = 32;
 
-    pub(super) fn new(states: usize) -> Result<Self> {
+    pub(crate) fn new(states: usize) -> Result<Self> {
         let (costs, mut reached) = (memory::filled(states, NO_COST)?, Vec::new());
         memory::reserve(&mut reached, states)?;
         Ok(Self { costs, reached, queue: BinaryHeap::new() })
     }
 
     /// Forgets the last search, and starts one from `root`.
-    pub(super) fn start(&mut self, root: u32) {
+    pub(crate) fn start(&mut self, root: u32) {
         for state in self.reached.drain(..) {
             self.costs[state as usize] = NO_COST;
         }
@@ -38,7 +38,7 @@ impl Dijkstra {
 
     /// The cheapest state that has not been given yet, with its cost, which is final.
     #[inline]
-    pub(super) fn settle(&mut self) -> Option<(u32, u64)> {
+    pub(crate) fn settle(&mut self) -> Option<(u32, u64)> {
         loop {
             let Reverse(entry) = self.queue.pop()?;
             let (state, cost) = (entry as u32, (entry >> 64) as u64);
@@ -50,7 +50,7 @@ impl Dijkstra {
 
     /// Tries `edges`, which leave a state that was settled at `cost`.
     #[inline]
-    pub(super) fn relax(&mut self, cost: u64, edges: &[Edge]) {
+    pub(crate) fn relax(&mut self, cost: u64, edges: &[Edge]) {
         for edge in edges {
             let (known, offered) = (&mut self.costs[edge.end as usize], cost + edge.cost);
             if offered < *known {
@@ -66,7 +66,7 @@ impl Dijkstra {
     /// Searches from `root` until `is_last` is true of a settled state, or all are settled.
     ///
     /// A cost is then exact if it is at most that state's, and otherwise may be too high.
-    pub(super) fn search(
+    pub(crate) fn search(
         &mut self,
         lists: &EdgeLists,
         root: u32,
@@ -85,8 +85,11 @@ impl Dijkstra {
         &self.costs
     }
 
-    /// The costs between `root` and every state.
-    pub(super) fn row(&mut self, lists: &EdgeLists, root: u32) -> &[u64] {
-        self.search(lists, root, |_| false)
+    /// The costs between `root` and every state. The caller may change them.
+    pub(crate) fn row(&mut self, lists: &EdgeLists, root: u32) -> &mut [u64] {
+        self.reached.clear();
+        self.costs.fill(NO_COST);
+        self.search(lists, root, |_| false);
+        &mut self.costs
     }
 }

@@ -54,9 +54,9 @@ lane_types! {
 /// One state's cost in each lane.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Costs<T>([T; LANES]);
+struct LaneCosts<T>([T; LANES]);
 
-impl<T: Lane> Costs<T> {
+impl<T: Lane> LaneCosts<T> {
     const UNREACHED: Self = Self([T::UNREACHED; LANES]);
 
     /// Takes the way from `other` by an edge of `cost`, in each lane where that is cheaper.
@@ -69,22 +69,22 @@ impl<T: Lane> Costs<T> {
 }
 
 /// One thread's working memory.
-pub(super) struct Lanes<T> {
+pub(super) struct CostLanes<T> {
     isa: Isa,
-    costs: Vec<Costs<T>>,
+    costs: Vec<LaneCosts<T>>,
     /// By state: whether the sweep up has reached it.
     reached: Vec<bool>,
     /// The rows of a group of lanes, end to end.
     rows: Vec<u64>,
 }
 
-impl<T: Lane> Lanes<T> {
-    pub(super) const BYTES_PER_STATE: usize = size_of::<Costs<T>>() + 1 + 8 * GROUP;
+impl<T: Lane> CostLanes<T> {
+    pub(super) const BYTES_PER_STATE: usize = size_of::<LaneCosts<T>>() + 1 + 8 * GROUP;
 
     pub(super) fn new(isa: Isa, states: usize) -> Result<Self> {
         Ok(Self {
             isa,
-            costs: memory::filled(states, Costs::UNREACHED)?,
+            costs: memory::filled(states, LaneCosts::UNREACHED)?,
             reached: memory::filled(states, false)?,
             rows: memory::filled(GROUP * states, 0)?,
         })
@@ -97,7 +97,7 @@ impl<T: Lane> Lanes<T> {
         self.isa.run_wide(
             #[inline(always)]
             || {
-                costs.fill(Costs::UNREACHED);
+                costs.fill(LaneCosts::UNREACHED);
                 reached.fill(false);
                 for (lane, &root) in roots.iter().enumerate() {
                     costs[root as usize].0[lane] = T::of(0);
@@ -121,7 +121,7 @@ impl<T: Lane> Lanes<T> {
         &mut self,
         count: usize,
         first_moves: Option<(&EdgeLists, u32)>,
-        mut visit: impl FnMut(&[u64]) -> Result<()>,
+        mut visit: impl FnMut(&mut [u64]) -> Result<()>,
     ) -> Result<()> {
         for first in (0..count).step_by(GROUP) {
             let (costs, rows) = (&self.costs[..], &mut self.rows[..]);
@@ -129,14 +129,14 @@ impl<T: Lane> Lanes<T> {
                 #[inline(always)]
                 || copy_group(costs, first / GROUP, first_moves, rows),
             );
-            rows.chunks(costs.len()).take(count - first).try_for_each(&mut visit)?;
+            rows.chunks_mut(costs.len()).take(count - first).try_for_each(&mut visit)?;
         }
         Ok(())
     }
 }
 
 #[inline(always)]
-fn sweep_up<T: Lane>(hierarchy: &Hierarchy, costs: &mut [Costs<T>], reached: &mut [bool]) {
+fn sweep_up<T: Lane>(hierarchy: &Hierarchy, costs: &mut [LaneCosts<T>], reached: &mut [bool]) {
     for (state, edges) in hierarchy.up.iter() {
         if reached[state] {
             let own = costs[state];
@@ -150,7 +150,11 @@ fn sweep_up<T: Lane>(hierarchy: &Hierarchy, costs: &mut [Costs<T>], reached: &mu
 
 /// Says whether a pass that changed nothing came within `most_passes`.
 #[inline(always)]
-fn relax_core<T: Lane>(hierarchy: &Hierarchy, costs: &mut [Costs<T>], most_passes: u64) -> bool {
+fn relax_core<T: Lane>(
+    hierarchy: &Hierarchy,
+    costs: &mut [LaneCosts<T>],
+    most_passes: u64,
+) -> bool {
     for _ in 0..most_passes {
         let mut has_changed = false;
         for (state, edges) in hierarchy.core.iter() {
@@ -167,7 +171,7 @@ fn relax_core<T: Lane>(hierarchy: &Hierarchy, costs: &mut [Costs<T>], most_passe
 
 /// The costs of `state` once the `edges` into it have been tried.
 #[inline(always)]
-fn cheapest<T: Lane>(costs: &[Costs<T>], state: usize, edges: &[Edge]) -> Costs<T> {
+fn cheapest<T: Lane>(costs: &[LaneCosts<T>], state: usize, edges: &[Edge]) -> LaneCosts<T> {
     let mut least = costs[state];
     for edge in edges {
         least.relax(&costs[edge.end as usize], edge.cost);
@@ -178,7 +182,7 @@ fn cheapest<T: Lane>(costs: &[Costs<T>], state: usize, edges: &[Edge]) -> Costs<
 /// Turns one group of lanes into `rows`, as `each_row` gives them.
 #[inline(always)]
 fn copy_group<T: Lane>(
-    costs: &[Costs<T>],
+    costs: &[LaneCosts<T>],
     group: usize,
     first_moves: Option<(&EdgeLists, u32)>,
     rows: &mut [u64],

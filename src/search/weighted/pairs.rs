@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use hashbrown::HashSet;
 
 use super::dijkstra::Dijkstra;
-use super::{RowSearch, slots};
+use super::{RowKind, RowSearch};
 use crate::error::Result;
 use crate::graph::moves::Moves;
 use crate::graph::rules::Rules;
@@ -41,7 +41,7 @@ impl PairFinder<'_> {
     pub(in crate::search) fn find_costs(self, pairs: &[Pair], costs: &mut [u64]) -> Result<()> {
         let (direction, costs) = (direction_for(pairs), Mutex::new(costs));
         self.each_batch(pairs, direction, |search, roots, groups| {
-            search.costs(roots, &mut |group, row| {
+            search.rows(roots, RowKind::Costs, &mut |group, row| {
                 let mut costs = lock(&costs);
                 for query in groups[group] {
                     costs[query.place] = row[query.far_end as usize];
@@ -67,7 +67,7 @@ impl PairFinder<'_> {
             if !fits() {
                 return Ok(());
             }
-            search.cells(roots, slot_bits, &mut |group, cells| {
+            search.rows(roots, RowKind::Cells(slot_bits), &mut |group, cells| {
                 for query in groups[group].iter().take_while(|_| fits()) {
                     let path = self.follow(direction, cells, slot_bits, query)?;
                     states.fetch_add(path.0.len(), Relaxed);
@@ -100,7 +100,10 @@ impl PairFinder<'_> {
         let (mut waiting, mut met) = (vec![source.0], HashSet::new());
         while let Some(from) = waiting.pop() {
             let moves = self.weights.lists(Forward).of(from as usize);
-            for (rank, edge) in slots::shortest_moves(costs, from, moves) {
+            let own = costs[from as usize];
+            for (rank, edge) in moves.iter().enumerate().filter(|(_, edge)| {
+                own != NO_COST && own.checked_sub(edge.cost) == Some(costs[edge.end as usize])
+            }) {
                 paths.add_move(from, rank as u32, edge.end, self.moves.name(from, rank))?;
                 waiting.extend(met.insert(edge.end).then_some(edge.end));
             }

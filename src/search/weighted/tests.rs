@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use proptest::prelude::*;
 
-use super::contract;
-use crate::error::{Error, GraphError};
+use super::{RowKind, contract};
+use crate::error::Error;
 use crate::graph::GraphBuilder;
 use crate::search::tests::on_threads;
 use crate::search::{Direction, DistanceMatrix, Method, Plan, Solver};
@@ -193,7 +193,7 @@ fn each_instruction_set_finds_dijkstras_cells_through_a_core() {
                 rows.push(row.to_vec());
                 Ok(())
             };
-            search.cells(&plan.roots, 6, &mut keep).unwrap();
+            search.rows(&plan.roots, RowKind::Cells(6), &mut keep).unwrap();
             rows
         };
         let expected = rows(Method::Plain);
@@ -228,7 +228,7 @@ fn a_contraction_can_be_cancelled() {
 fn no_distance_is_given_in_units_or_cut_to_fit() {
     let (fractions, mut row) = (graph_of(2, &vec![(0, 1, 150)]), [0i32; 4]);
     let error = DistanceMatrix::new(&fractions).fill(&mut row).unwrap_err();
-    assert!(matches!(error, Error::Graph(GraphError::FractionalDistances)));
+    assert!(matches!(error, Error::DoesNotFit(_)));
     assert!(matches!(
         Solver::new(fractions).distance(State(0), State(1)),
         Err(Error::DoesNotFit(_))
@@ -238,7 +238,7 @@ fn no_distance_is_given_in_units_or_cut_to_fit() {
     builder.add_weighted_edge(0, 1, Weight::from(5_000_000_000)).unwrap();
     let whole = builder.build().unwrap();
     let error = DistanceMatrix::new(&whole).fill(&mut row).unwrap_err();
-    assert!(matches!(error, Error::Graph(GraphError::DistanceOverflow { .. })));
+    assert!(matches!(error, Error::DoesNotFit(_)));
     DistanceMatrix::new(&whole).fill(&mut wide).unwrap();
     assert_eq!(wide, [0, 5_000_000_000, -1, 0]);
 }

@@ -1,19 +1,20 @@
 //! The planner: which engine searches from some roots, on how many threads, with how much memory.
 
-mod weighted;
+use std::iter::repeat;
 
-use super::Direction;
-use super::lanes::{self, Distances, LANES, Levels};
+use super::lanes::{self, DistancePlanes, LANES, Levels};
 use super::searcher::Searcher;
-use super::trial::Trial;
-use super::weighted::{Hierarchy, LANES as WEIGHTED_LANES, RowSearch};
+use super::trial::{Trial, dearest_between};
+use super::weighted::{Dijkstra, Hierarchy, LANES as WEIGHTED_LANES, RowKind, RowSearch, contract};
 use crate::error::Result;
+use crate::format::Direction;
 use crate::format::layout::{BLOCK_BYTES, Striping};
 use crate::graph::moves::Moves;
 use crate::graph::weights::Weights;
 use crate::parallel::share_out;
 use crate::simd::Isa;
-use crate::{Progress, memory};
+use crate::weight::NO_COST;
+use crate::{Progress, State, memory};
 
 /// The working memory of all threads together. Fewer threads take part where more would pass it.
 pub(super) const MEMORY_BUDGET: usize = 3 << 29;
@@ -32,6 +33,10 @@ const DEEP: u32 = 32;
 /// make fewer and larger writes, but take more memory, and a cancellation is heard later.
 const PLAIN_CELLS: usize = 1 << 22;
 const PLAIN_ROOTS: usize = 64;
+/// Contracting a road network takes about as long as this many of Dijkstra's searches on each thread.
+const CONTRACTION_SEARCHES: usize = 48;
+/// A search of Dijkstra's takes at least as long as this many passes over a core as large as the graph.
+const PASSES_PER_SEARCH: u64 = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Method {
@@ -67,9 +72,9 @@ pub(crate) struct Plan<'a> {
 }
 
 /// One thread's working memory.
-pub(super) enum Worker<'a> {
+pub(super) enum Searching<'a> {
     Plain(Searcher<'a>),
-    Lanes(Isa, Box<Levels<'a>>, Distances),
+    Lanes(Isa, Box<Levels<'a>>, DistancePlanes),
 }
 
 impl<'a> Plan<'a> {
@@ -158,8 +163,8 @@ impl<'a> Plan<'a> {
 
     /// The memory of one thread's search by lanes.
     fn lanes_bytes(&self) -> usize {
-        let states = self.moves.states();
-        let distances = || Distances::bytes(states, self.farthest);
+        let states = self.moves.split().states();
+        let distances = || DistancePlanes::bytes(states, self.farthest);
         Levels::bytes(states)
             + match self.purpose {
                 Purpose::Counts => 0,
@@ -205,13 +210,14 @@ impl<'a> Plan<'a> {
         &self,
         progress: &Progress,
         tasks: impl Iterator<Item = T> + Send,
-        search: impl Fn(&mut Worker, &[u32], T) -> Result<()> + Sync,
+        search: impl Fn(&mut Searching, &[u32], T) -> Result<()> + Sync,
     ) -> Result<()> {
         let worker = || match self.method {
-            Method::Plain => Searcher::new(self.moves).map(Worker::Plain),
+            Method::Plain => Searcher::new(self.moves).map(Searching::Plain),
             Method::Lanes(isa) => {
-                let distances = Distances::new(self.moves.states(), 2 * self.farthest)?;
-                Ok(Worker::Lanes(isa, Box::new(Levels::new(self.moves)?), distances))
+                let distances =
+                    DistancePlanes::new(self.moves.split().states(), 2 * self.farthest)?;
+                Ok(Searching::Lanes(isa, Box::new(Levels::new(self.moves)?), distances))
             }
         };
         self.share_batches(progress, tasks, worker, search)
@@ -231,6 +237,95 @@ impl<'a> Plan<'a> {
             meter.add(roots.len() as u64)
         })
     }
+}
+
+impl<'a> Plan<'a> {
+    /// As `new`, for a weighted graph. It takes `method` if one is given. The lanes need the graph
+    /// contracted, which is done here, and which `progress` may cancel.
+    pub(crate) fn weighted(
+        moves: &'a Moves,
+        weights: &'a Weights,
+        direction: Direction,
+        roots: impl ExactSizeIterator<Item = u32>,
+        method: Option<Method>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let plain = Self::plain(Purpose::Cells, moves, direction, roots)?;
+        let mut plan = Self { weights: Some(weights), ..plain };
+        let may_repay = plan.roots.len() > CONTRACTION_SEARCHES * rayon::current_num_threads()
+            && RowSearch::bytes(weights, true) <= MEMORY_BUDGET;
+        plan.method =
+            method.unwrap_or(if may_repay { Method::Lanes(Isa::best()) } else { Method::Plain });
+        if plan.method == Method::Plain {
+            return Ok(plan);
+        }
+        // Contraction may try as many edges as the searches that it would spare.
+        let size = (moves.states() + moves.len()) as u64;
+        let (lists, most_work) = (weights.split().lists(direction), plan.roots.len() as u64 * size);
+        let hierarchy = contract(lists, weights.bound, most_work, &progress.start(0))?;
+        let core = hierarchy.core_size();
+        plan.hierarchy = Some(hierarchy);
+        // A core with long paths takes too many passes, which one batch shows.
+        if method.is_none() && core > 0 {
+            let batch = &plan.roots[..WEIGHTED_LANES.min(plan.roots.len())];
+            let most_passes = PASSES_PER_SEARCH * batch.len() as u64 * size / core;
+            if !plan.row_search(weights)?.settles(batch, most_passes) {
+                (plan.method, plan.hierarchy) = (Method::Plain, None);
+            }
+        }
+        Ok(plan)
+    }
+
+    /// The greatest cost that trial searches find, for a plan that `weighted` made.
+    pub(crate) fn try_costs(&mut self, weights: &Weights) -> Result<u64> {
+        let [root] = self.roots[..] else {
+            let all = 0..weights.states() as u32;
+            return dearest_between((self.moves, weights), self.direction, &self.roots, all);
+        };
+        let (mut search, direction) = (Dijkstra::new(weights.split().states())?, self.direction);
+        search.row(weights.split().lists(direction), self.moves.near_end(direction, root));
+        // A zone's way round to itself is no path.
+        let costs = search.costs;
+        let round_trip = self.moves.near_end(direction.reversed(), root) as usize;
+        let others = costs.iter().enumerate().filter(|&(state, _)| state != round_trip);
+        let dearest = others.map(|(_, &cost)| cost).filter(|&cost| cost != NO_COST).max();
+        self.only_row = Some(costs);
+        Ok(dearest.unwrap_or(0))
+    }
+
+    /// As `each_batch`, for a plan that `weighted` made.
+    pub(super) fn each_weighted_batch<T>(
+        &self,
+        progress: &Progress,
+        tasks: impl Iterator<Item = T> + Send,
+        search: impl Fn(&mut RowSearch, &[u32], T) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let weights = self.weights.expect("the plan is a weighted one");
+        self.share_batches(progress, tasks, || self.row_search(weights), |w, r, t| search(w, r, t))
+    }
+
+    pub(super) fn row_search(&self, weights: &'a Weights) -> Result<RowSearch<'_>> {
+        let lanes = match (&self.hierarchy, self.method) {
+            (Some(hierarchy), Method::Lanes(isa)) => Some((hierarchy, isa)),
+            _ => None,
+        };
+        RowSearch::new((self.moves, weights), self.direction, lanes, self.only_row.as_deref())
+    }
+}
+
+/// Calls `visit`, from any thread and in no set order, with each of `roots` and its row: the cost
+/// of each state from the root, or going backward to it. Progress counts distinct roots.
+pub(crate) fn each_row(
+    (moves, weights): (&Moves, &Weights),
+    direction: Direction,
+    roots: impl ExactSizeIterator<Item = u32>,
+    progress: &Progress,
+    visit: impl Fn(State, &[u64]) -> Result<()> + Sync,
+) -> Result<()> {
+    let plan = Plan::weighted(moves, weights, direction, roots, None, progress)?;
+    plan.each_weighted_batch(progress, repeat(()), |search, roots, ()| {
+        search.rows(roots, RowKind::Costs, &mut |place, row| visit(State(roots[place]), row))
+    })
 }
 
 /// The batches of columns that may exist at once: a stripe that is being written, and meanwhile
