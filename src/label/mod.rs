@@ -23,7 +23,14 @@ impl State {
     /// Any position of a permutation puzzle that its moves cannot reach.
     pub(crate) const UNREACHABLE: Self = Self(u32::MAX);
 
+    /// The state that has this [`index`](Self::index). A table that has no such state refuses it.
+    #[inline]
+    pub const fn from_index(index: u32) -> Self {
+        Self(index)
+    }
+
     /// The state's row and column in a whole table, counted from 0.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }

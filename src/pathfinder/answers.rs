@@ -47,11 +47,9 @@ impl dyn Pathfinder {
         (0..self.description().states).map(State)
     }
 
-    /// The state whose [`index`](State::index) is `index`, if there is one.
-    #[inline]
-    pub fn state_at(&self, index: usize) -> Option<State> {
-        let state = State(index.try_into().ok()?);
-        self.description().own(&[(state, state)]).ok().map(|()| state)
+    /// The number of moves, all states together, or 0 if they are worked out only as needed.
+    pub fn move_count(&self) -> u64 {
+        self.description().moves
     }
 
     /// The state that `label` names.
@@ -59,9 +57,7 @@ impl dyn Pathfinder {
     /// Text finds a numeric state if it is plain digits, and a number finds a text label that
     /// spells it. Text is composed (NFC), and folded if the labels are.
     pub fn state<'a>(&self, label: impl Into<Label<'a>>) -> Result<State> {
-        let label = label.into();
-        let find = || self.find(label)?.ok_or_else(|| self.unknown(label.to_string()));
-        self.description().guarded(find)
+        self.description().guarded(|| self.known(label.into()))
     }
 
     /// Calls `visit` with the [`state`](Self::state) of each of `labels`, or with `None` for one
@@ -178,6 +174,13 @@ impl dyn Pathfinder {
     pub fn weighted_distance(&self, source: State, target: State) -> Result<Option<Weight>> {
         let cost = self.asked(&[(source, target)], || self.cost((source, target)))?;
         Ok((cost != NO_COST).then(|| self.scale().weight(cost)))
+    }
+
+    /// The float nearest to the distance between the states of two labels, or infinity. It checks
+    /// a table's file once, so it is the quickest way to one answer.
+    pub fn distance_between(&self, source: Label, target: Label) -> Result<f64> {
+        let cost = self.description().guarded(|| self.cost((self.known(source)?, self.known(target)?)))?;
+        Ok(self.scale().to_f64(cost))
     }
 
     /// The [`distance`](Self::distance) of each pair.
@@ -376,6 +379,14 @@ impl dyn Pathfinder {
     #[inline]
     pub(crate) fn scale(&self) -> Scale {
         self.description().scale()
+    }
+
+    /// The state of `label`, by the finder if that is built.
+    #[inline]
+    fn known(&self, label: Label) -> Result<State> {
+        let bulk = self.description().finder.get().map(|_| self.finder()).transpose()?.flatten();
+        let found = bulk.map_or_else(|| self.find(label), |(finder, all)| Ok(finder.find(all, label)));
+        found?.ok_or_else(|| self.unknown(label.to_string()))
     }
 
     /// The stored labels, and what finds them in bulk. The first call builds that.

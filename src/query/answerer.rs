@@ -8,7 +8,7 @@ use super::plan::AnswerPlan;
 use super::read::careful::state_of_argument;
 use super::read::dialect::Reading;
 use super::{Field, Format, Style, stream};
-use crate::error::{Error, QueryError, Result};
+use crate::error::{Error, Problem, Result};
 use crate::pathfinder::Pathfinder;
 use crate::text::{ColumnChoice, Input};
 
@@ -131,14 +131,18 @@ impl<'a> Answerer<'a> {
     pub fn stream(self, input: Input, mut answers: impl Write + Send) -> Result<()> {
         let style = self.style.settled(self.source)?;
         if self.reading.keeps_rows && style.format == Format::Text {
-            return Err(QueryError::TextHasNoColumns.into());
+            return Err(Problem::new("answers in plain text have no columns to keep")
+                .set("format", "csv", "for a spreadsheet")
+                .set("format", "jsonl", "for JSON")
+                .into());
         }
         let destination =
             Destination::new(self.source, &mut answers, self.report.map(|report| report as _));
         stream::run(self.source, &style, &self.reading, self.threads, input, destination).map(drop)
     }
 
-    /// Answers one pair, whose labels may be written in any way that a line of queries allows.
+    /// Answers one pair, whose labels may be written in any way that a line of queries allows. A
+    /// permutation puzzle's solved state is written `solved`.
     pub fn pair(
         self,
         source: impl AsRef<[u8]>,

@@ -21,8 +21,8 @@ use super::read::preamble;
 use super::read::scan::Scanner;
 use super::rounds::{Rounds, number_cells};
 use super::write::{KeptColumns, TextBuffer};
-use crate::error::{QueryError, Result};
-use crate::message::shown;
+use crate::error::{Error, Result};
+use crate::message::{counted, shown};
 use crate::parallel::{Turns, lock, on_threads};
 use crate::pathfinder::Pathfinder;
 use crate::text::Input;
@@ -124,7 +124,7 @@ pub(super) fn run(
     body.count.check(&body.name, queries)?;
     match bad_lines {
         0 => Ok(stream.used),
-        count => Err(QueryError::BadLines { file: shown(&body.name), count }.into()),
+        count => Err(Error::bad(format!("{} has {}; the rest were answered", shown(&body.name), counted(count, "bad line")))),
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, QueryError, Result};
+use crate::error::{Error, Problem, Result};
+use crate::message::quoted;
 use crate::format::header::DefaultAnswer;
 use crate::pathfinder::Pathfinder;
 use crate::text::spell::Syntax;
@@ -66,7 +67,10 @@ impl FromStr for Field {
 
     fn from_str(name: &str) -> Result<Self> {
         let found = Self::ALL.iter().find(|field| field.name() == name);
-        found.copied().ok_or_else(|| QueryError::UnknownField { name: name.into() }.into())
+        found.copied().ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|field| field.name()).collect();
+            Error::bad(format!("{} is not one of {}", quoted(name), names.join(", ")))
+        })
     }
 }
 
@@ -150,10 +154,13 @@ impl Style {
             return Err(puzzle.no_second_cost(None));
         }
         if style.all.is_some() && !style.fields.iter().any(|field| field.is_list()) {
-            return Err(QueryError::NothingToList.into());
+            return Err(Problem::new("only moves and paths can be listed in full, and neither is shown")
+                .set("show", "path", "to list the states")
+                .set("show", "moves", "to list the moves")
+                .into());
         }
         if style.no_path.contains(char::is_control) {
-            return Err(QueryError::BadNoPath { text: style.no_path }.into());
+            return Err(Error::bad(format!("{} has a control character, so it cannot stand for no path", quoted(&style.no_path))));
         }
         Ok(style)
     }

@@ -12,26 +12,28 @@ use crate::shared::place::TableLocation;
 use crate::shared::request::{Request, parse_fields, parse_limit, parse_threads};
 use crate::shared::{Failure, Result};
 use hoptable::message::{escape, quoted};
-use hoptable::query::{Answerer, Format};
+use hoptable::query::Format;
 
 const HELP: &str = "\
 Answer shortest-path queries from a table that hoptable has generated
 
-Usage: hopq TABLE [FILE | A B] [OPTIONS]
+Usage: hopq TABLE [FILE | A B | SCRAMBLE] [OPTIONS]
 
 Arguments:
-  TABLE  primes, dslr, primes-1 to primes-7, dslr-1 to dslr-6, or a table's file
-  FILE   Queries, one pair a line [default: -, standard input]
-  A B    One source and one target
+  TABLE     A built-in puzzle, such as primes, dslr-5 or 2x2x2, or a table's file
+  FILE      Queries, one a line [default: -, standard input]
+  A B       One source and one target
+  SCRAMBLE  One state of a permutation puzzle, to be solved
 
 Options:
-      --show FIELDS    distance, moves, path, predecessor, next, count or steps; several with commas
-                       between [default: moves for DSLR, else distance]
+      --show FIELDS    distance, moves, path, predecessor, next, count, steps or along; several with
+                       commas between [default: moves for DSLR and permutation puzzles, else distance]
       --all            List every shortest moves or path, in move order
       --limit N        The most that --all lists for one pair [default: 1000]
       --no-path TEXT   What to print in place of `Impossible`
       --format FORMAT  text, csv or jsonl [default: text]
       --columns S,T    The source's and the target's columns, by name or by number from 1
+      --encoding NAME  The queries' encoding, such as windows-1252 or euc-kr [default: UTF-8]
       --keep-columns   With csv or jsonl: each input row, then its answer
       --strict         Every line is a query, with no count, header, title or comment
       --keep-going     Answer `Invalid` to a bad line, and go on
@@ -65,6 +67,7 @@ fn run() -> Result<()> {
             }
             Arg::Long("no-path") => request.no_path = Some(text(&mut parser)?),
             Arg::Long("columns") => request.columns = Some(text(&mut parser)?.parse()?),
+            Arg::Long("encoding") => request.encoding = Some(text(&mut parser)?.parse()?),
             Arg::Long("keep-columns") => request.keep_columns = true,
             Arg::Long("strict") => request.strict = true,
             Arg::Long("keep-going") => request.keep_going = true,
@@ -83,7 +86,7 @@ fn run() -> Result<()> {
     }
     let table = table.ok_or_else(|| misuse("name a table, as in `hopq dslr 1 16`"))?;
     let table = TableLocation::find(table, dir.as_deref())?.open()?;
-    request.answer(Answerer::new(&table), |label| table.state(label).is_ok())
+    request.answer(&*table)
 }
 
 /// The value of the last option.

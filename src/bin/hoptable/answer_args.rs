@@ -12,8 +12,8 @@ pub(super) type Fields = Vec<Field>;
 
 #[derive(clap::Args)]
 pub(super) struct AnswerArgs {
-    /// distance, moves, path, predecessor, next, count or steps; several with commas between
-    /// [default: moves for DSLR, else distance]
+    /// distance, moves, path, predecessor, next, count, steps or along; several with commas between
+    /// [default: moves for DSLR and permutation puzzles, else distance]
     #[arg(long, value_name = "FIELDS", value_parser = parse_fields)]
     show: Option<Fields>,
     /// List every shortest moves or path, in move order
@@ -45,7 +45,7 @@ impl AnswerArgs {
         self,
         queries: Vec<OsString>,
         threads: Option<usize>,
-    ) -> Request<'static> {
+    ) -> Request {
         let Self { show, all, limit, no_path, format, keep_columns, strict, keep_going } = self;
         Request {
             queries,

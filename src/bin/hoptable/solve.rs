@@ -8,7 +8,7 @@ use super::options::{Common, SubjectArgs, say_damaged};
 use crate::shared::exit::say;
 use crate::shared::request::Request;
 use crate::shared::{Failure, Result};
-use hoptable::query::Answerer;
+use hoptable::text::ColumnChoice;
 use hoptable::search::Solver;
 use hoptable::store::{BuiltIn, Found};
 use hoptable::{Error, Table};
@@ -21,6 +21,9 @@ use hoptable::{Error, Table};
 pub(super) struct Args {
     #[command(flatten)]
     answers: AnswerArgs,
+    /// The queries' source and target columns, where --columns is the graph's
+    #[arg(long, value_name = "S,T")]
+    query_columns: Option<ColumnChoice>,
     #[command(flatten)]
     subject: SubjectArgs,
     #[command(flatten)]
@@ -39,7 +42,7 @@ pub(super) struct QueryArgs {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    let Args { answers, subject, queries: QueryArgs { first, second } } = args;
+    let Args { answers, query_columns, subject, queries: QueryArgs { first, second } } = args;
     let (graph, common) = (&subject.graph, &subject.common);
     graph.check(true)?;
     // With a graph, the queries start where the table would be.
@@ -51,28 +54,29 @@ pub(super) fn run(args: Args) -> Result<()> {
     } else if reads_stdin && graph.path().is_some_and(|path| path == "-") {
         return Err(Failure::Usage("standard input cannot give both a graph and queries".into()));
     }
-    let decode = |input| graph.decoded(input);
-    let (columns, request) =
-        (graph.query_columns().cloned(), answers.request(queries, common.threads));
-    let request = Request { columns, decode: Some(&decode), ..request };
+    let columns = query_columns.or_else(|| graph.query_columns().cloned());
+    let request = Request { columns, encoding: graph.encoding, ..answers.request(queries, common.threads) };
     if let Some(graph) = graph.load(false)? {
         return search(request, &Solver::new(graph), common);
     }
     let place = subject.locate()?;
-    let Some(built_in) = place.built_in() else {
-        let table = place.open()?;
-        return request.answer(Answerer::new(&table), |label| table.state(label).is_ok());
-    };
-    let table = match built_in.inspect(true).map_err(|error| place.advise(error))? {
-        Found::Usable(table) => Some(*table),
+    let Some(built_in) = place.built_in() else { return request.answer(&*place.open()?) };
+    // A stream cannot be taken back, so its table is checked first. One pair can be asked again.
+    let is_stream = request.queries.len() < 2;
+    let table = match built_in.inspect(is_stream).map_err(|error| place.advise(error))? {
+        Found::Usable(table) => match request.clone().answer(&**table) {
+            Err(Failure::Library { error: error @ Error::Damaged { .. }, .. }) if !is_stream => {
+                provide(built_in, common, Some(&error))?
+            }
+            outcome => return outcome,
+        },
         Found::Nothing => provide(built_in, common, None)?,
         Found::Damaged(error) => provide(built_in, common, Some(&error))?,
     };
-    let Some(table) = table else {
-        return search(request, &Solver::for_puzzle(built_in.puzzle())?, common);
-    };
-    let answerer = Answerer::new(&table);
-    request.answer(answerer, |label| table.state(label).is_ok())
+    match table {
+        Some(table) => request.answer(&*table),
+        None => search(request, &Solver::for_puzzle(built_in.puzzle())?, common),
+    }
 }
 
 fn search(request: Request, solver: &Solver, common: &Common) -> Result<()> {
@@ -80,7 +84,7 @@ fn search(request: Request, solver: &Solver, common: &Common) -> Result<()> {
     if request.queries.len() < 2 {
         common.start_global_pool()?;
     }
-    request.answer(Answerer::new(solver), |label| solver.state(label).is_ok())
+    request.answer(solver)
 }
 
 /// Generates the table, unless it is too large or cannot be written.
@@ -114,6 +118,9 @@ pub(super) struct HopqArgs {
     /// The columns of the source and the target: names from the header, or numbers from 1
     #[arg(long, value_name = "S,T")]
     columns: Option<String>,
+    /// The queries' encoding, such as windows-1252 or euc-kr [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
     #[command(flatten)]
     table: super::options::TableArgs,
     #[command(flatten)]

@@ -21,7 +21,8 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
     stdio::stdout().write_all(text.as_ref()).map_err(Failure::io("write the output"))
 }
 
-/// Makes a limit on memory or on file size end the process with a message, and not with a signal.
+/// Makes a limit on memory or on file size, or a table that is cut short, end the process with a
+/// message and not with a signal.
 ///
 /// The library refuses large allocations with an error, but Rust can only abort on a small one. An
 /// abort then gives `status`.
@@ -31,6 +32,18 @@ pub fn survive_limits(status: u8) {
     // Once this signal has a handler, a write past the limit fails as one to a full disk does.
     #[cfg(unix)]
     let _ = flag::register(consts::SIGXFSZ, Arc::default());
+    #[cfg(unix)]
+    {
+        let cut_short = move || {
+            let message = b"error: the table was overwritten or cut short while it was open\n";
+            let _ = rustix::io::write(rustix::stdio::stderr(), message);
+            signal_hook::low_level::exit(status.into())
+        };
+        // SAFETY: reading a mapped file past its end raises SIGBUS. The handler only calls `write`
+        // and `_exit`, which are safe in one, and never returns to the read.
+        #[allow(unsafe_code)]
+        let _ = unsafe { signal_hook::low_level::register(consts::SIGBUS, cut_short) };
+    }
 }
 
 pub fn status(outcome: Result<()>) -> ExitCode {

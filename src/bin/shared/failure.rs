@@ -60,16 +60,18 @@ impl From<Error> for Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Library { error: Error::BadInput(problems), .. } => {
-                let lines: Vec<_> = problems.iter().map(|problem| problem.spelled(flag)).collect();
-                f.write_str(&lines.join("\nerror: "))
-            }
-            Self::Library { error, advice: Some(advice) } => write!(f, "{error}; {advice}"),
-            Self::Library { error, advice: None } => error.fmt(f),
+            Self::Library { error, advice: Some(advice) } => write!(f, "{}; {advice}", spelled(error)),
+            Self::Library { error, advice: None } => spelled(error).fmt(f),
             Self::Usage(problem) => problem.fmt(f),
             Self::Io { action, source } => write!(f, "cannot {action}: {source}"),
         }
     }
+}
+
+/// The message of `error`, with its remedies as flags.
+pub fn spelled(error: &Error) -> String {
+    let Error::BadInput(problems) = error else { return error.to_string() };
+    problems.iter().map(|problem| problem.spelled(flag)).collect::<Vec<_>>().join("\nerror: ")
 }
 
 /// An option and its value, as a shell takes them.

@@ -6,4 +6,4 @@ pub mod place;
 pub mod request;
 pub mod stdio;
 
-pub use failure::{Failure, Result, flag, shell_word};
+pub use failure::{Failure, Result, flag, shell_word, spelled};

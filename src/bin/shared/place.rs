@@ -8,7 +8,7 @@ use hoptable::message::shown;
 use hoptable::store::{BuiltIn, Location};
 use hoptable::{Error, Puzzle, Table};
 
-use super::{Failure, Result};
+use super::{Failure, Result, flag};
 
 #[derive(Clone)]
 pub struct TableLocation {
@@ -70,10 +70,7 @@ impl TableLocation {
         let command = format!("hoptable generate {}", name.strip_suffix("-4").unwrap_or(&name));
         match self.dir.as_deref().map(shown) {
             None => command,
-            Some(dir) if dir.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) => {
-                format!("{command} --dir {dir}")
-            }
-            Some(dir) => format!("{command} --dir '{}'", dir.replace('\'', r"'\''")),
+            Some(dir) => format!("{command} {}", flag("dir", Some(&dir))),
         }
     }
 }

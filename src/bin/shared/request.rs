@@ -1,29 +1,27 @@
 //! A request for answers: what `hopq` and `hoptable solve` both come down to.
 
 use std::ffi::OsString;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::Path;
 
-use hoptable::Error;
-use hoptable::error::{QueryError, TextError};
+use hoptable::{Error, Pathfinder};
 use hoptable::limits::MAX_THREADS;
 use hoptable::query::{Answerer, Field, Format};
-use hoptable::text::{ColumnChoice, Input};
+use hoptable::text::{ColumnChoice, Encoding, Input};
 
-use super::{Failure, Result, stdio};
+use super::{Failure, Result, spelled, stdio};
 
 /// The answers that `--all` lists unless `--limit` says otherwise.
 const DEFAULT_LIMIT: u64 = 1000;
 
-#[derive(Default)]
-pub struct Request<'a> {
-    /// Nothing, a file, or a source and a target.
+#[derive(Default, Clone)]
+pub struct Request {
+    /// Nothing, a file, a scramble, or a source and a target.
     pub queries: Vec<OsString>,
     pub columns: Option<ColumnChoice>,
     pub keep_columns: bool,
     pub strict: bool,
-    /// Gives the input a legacy encoding, whose tables `hopq` does without.
-    pub decode: Option<&'a dyn Fn(Input<'static>) -> Input<'static>>,
+    pub encoding: Option<Encoding>,
     pub show: Vec<Field>,
     pub format: Format,
     pub all: bool,
@@ -33,36 +31,33 @@ pub struct Request<'a> {
     pub threads: Option<usize>,
 }
 
-impl Request<'_> {
-    /// `is_state` tells whether a text is the label of a state.
-    pub fn answer(self, answerer: Answerer, is_state: impl Fn(&str) -> bool) -> Result<()> {
-        let (queries, decode) = (self.queries.clone(), self.decode.unwrap_or(&|input| input));
+impl Request {
+    pub fn answer(mut self, source: &dyn Pathfinder) -> Result<()> {
+        let (mut queries, encoding) = (std::mem::take(&mut self.queries), self.encoding);
+        // A lone argument that names no file is a state.
+        if let [lone] = &queries[..]
+            && lone != "-"
+            && !Path::new(lone).exists()
+        {
+            if source.goal().is_some() {
+                queries.push("solved".into());
+            } else if lone.to_str().is_some_and(|label| source.state(label).is_ok()) {
+                let problem = "give a target after the source, or a file of queries";
+                return Err(Failure::Usage(problem.into()));
+            }
+        }
         if queries.len() == 2 && (self.columns.is_some() || self.keep_columns) {
             let problem =
                 "--columns and --keep-columns go with a file of queries, not with one pair";
             return Err(Failure::Usage(problem.into()));
         }
-        let answerer = self.set_options(answerer)?;
-        let outcome = match &queries[..] {
-            [source, target] => {
-                answerer.pair(source.as_encoded_bytes(), target.as_encoded_bytes(), stdio::stdout())
-            }
-            files => {
-                let file = files.first().map_or(Path::new("-"), Path::new);
-                match Input::open(file) {
-                    Err(error)
-                        if error.io_kind() == Some(ErrorKind::NotFound)
-                            && file.to_str().is_some_and(is_state) =>
-                    {
-                        return Err(Failure::Usage(
-                            "give a target after the source, or a file of queries".into(),
-                        ));
-                    }
-                    input => answerer.stream(decode(input?), stdio::stdout()),
-                }
-            }
-        };
-        outcome.map_err(|error| Failure::from(error).advised(advice))
+        let answerer = self.set_options(Answerer::new(source))?;
+        if let [source, target] = &queries[..] {
+            let ends = [source, target].map(|end| end.as_encoded_bytes());
+            return Ok(answerer.pair(ends[0], ends[1], stdio::stdout())?);
+        }
+        let input = Input::open(queries.first().map_or(Path::new("-"), Path::new))?;
+        Ok(answerer.stream(encoding.into_iter().fold(input, Input::encoding), stdio::stdout())?)
     }
 
     fn set_options<'t>(self, answerer: Answerer<'t>) -> Result<Answerer<'t>> {
@@ -89,30 +84,8 @@ impl Request<'_> {
 
 /// If even messages cannot be written, the exit status still tells.
 fn report(errors: &[Error]) {
-    let line = |error: &Error| match advice(error.cause()) {
-        Some(advice) => format!("error: {error}; {advice}\n"),
-        None => format!("error: {error}\n"),
-    };
-    let lines: String = errors.iter().map(line).collect();
+    let lines: String = errors.iter().map(|error| format!("error: {}\n", spelled(error))).collect();
     let _ = stdio::stderr().write_all(lines.as_bytes());
-}
-
-fn advice(error: &Error) -> Option<String> {
-    let advice = match error {
-        Error::Query(QueryError::NothingToList) => "--all goes with --show moves or --show path",
-        Error::Query(QueryError::TextHasNoColumns) => {
-            "--keep-columns goes with --format csv or --format jsonl"
-        }
-        Error::Text(TextError::UnclearHeader) => "or choose two with --columns",
-        Error::Text(TextError::ExtraFields { expected: 2, .. }) => {
-            "with no such header, choose two with --columns"
-        }
-        Error::Text(TextError::NotText { .. }) => {
-            "or name its encoding with `hoptable solve --encoding`"
-        }
-        _ => return None,
-    };
-    Some(advice.into())
 }
 
 /// Reads the value of `--threads`.

@@ -9,9 +9,9 @@ proptest! {
     #[test]
     fn counts_and_lists_are_those_of_trying_every_sequence(puzzle in puzzles(8), limit in prop_oneof![1..4u64, Just(1000)]) {
         let table = puzzle.table();
-        let (pairs, mut together) = (held_pairs(&table, 12), Vec::new());
+        let pairs = held_pairs(&table, 12);
+        let mut together = vec![u64::MAX; pairs.len()];
         table.find_counts(&Vec::from_iter(pairs.iter().map(|pair| (State(pair.0), State(pair.1)))), &mut together).unwrap();
-        prop_assert_eq!(together.len(), pairs.len());
         for (pair, together) in pairs.into_iter().zip(together) {
             let walks = puzzle.textbook(pair).map(|path| puzzle.walks(pair, path.len()));
             let count = walks.as_ref().map_or(0, Vec::len);
@@ -49,7 +49,7 @@ fn pairs_that_crowd_a_level_are_all_counted() {
         &Vec::from_iter(moves),
     )))
     .unwrap();
-    let mut counts = Vec::new();
+    let mut counts = [0; 3];
     table.find_counts(&[(State(0), State(201)); 3], &mut counts).unwrap();
     assert_eq!(counts, [10_000; 3]);
     let style = Style { fields: vec![Field::Count], ..Style::default() };

@@ -78,7 +78,7 @@ proptest! {
     #[test]
     fn every_field_in_every_format_is_that_of_trying_every_path(
         weighted in prop::collection::btree_map((0..STATES, 0..STATES, 0..3u32), prop::sample::select(&WEIGHTS), 1..14),
-        fields in prop::sample::subsequence(Field::ALL, 1..3).prop_shuffle(),
+        fields in prop::sample::subsequence(Vec::from_iter(Field::ALL.iter().copied().filter(|&field| field != Field::Along)), 1..3).prop_shuffle(),
         format in prop::sample::select(Format::ALL),
         lists: bool,
         kind in 0..4,
