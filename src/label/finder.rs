@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hasher};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::sample::Sample;
+use super::sample::SampledKeys;
 use super::short::ShortTexts;
 use super::{Label, Labels, State, Texts};
 
@@ -20,7 +20,7 @@ pub(crate) enum Finder {
     Dense(Vec<u32>),
     /// States by the hash of their label, and a faster way to many short ones.
     Hashed(HashTable<u32>, DefaultHashBuilder, Option<ShortTexts>),
-    Sampled(Sample),
+    Sampled(SampledKeys),
 }
 
 impl Finder {
@@ -40,7 +40,7 @@ impl Finder {
             }
         }
         if states > HASHED_STATES {
-            return Self::Sampled(Sample::new(labels));
+            return Self::Sampled(SampledKeys::new(labels));
         }
         // In a table that is half empty, nearly every label is in the first group probed.
         let places = (2 * states).min(HASHED_STATES) as usize;
@@ -180,7 +180,7 @@ mod tests {
         let spell = |n: u32| format!("p/{:03}-----{:04}", n / 5000, n % 5000);
         let list = LabelList::texts((1..300_000).map(|state| spell(2 * state)));
         let Labels::Texts(texts) = list.view() else { unreachable!() };
-        for finder in [Finder::new(list.view()), Finder::Sampled(Sample::new(list.view()))] {
+        for finder in [Finder::new(list.view()), Finder::Sampled(SampledKeys::new(list.view()))] {
             for n in (0..600_003).step_by(3) {
                 let state = (n % 2 == 0 && (2..600_000).contains(&n)).then(|| State(n / 2 - 1));
                 assert_eq!(finder.text(texts, spell(n).as_bytes()), state);

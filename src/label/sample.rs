@@ -8,14 +8,14 @@ use super::{Labels, Texts};
 const KEYS: usize = 1 << 18;
 
 /// Keys that ascend as the labels do, of evenly spaced states.
-pub(crate) struct Sample {
+pub(crate) struct SampledKeys {
     keys: Vec<u64>,
     stride: usize,
     /// The length of the start that all the texts share, which would tell none apart.
     shared: usize,
 }
 
-impl Sample {
+impl SampledKeys {
     pub(super) fn new(labels: Labels) -> Self {
         let stride = labels.len().div_ceil(KEYS);
         let states = (0..labels.len()).step_by(stride);

@@ -179,7 +179,8 @@ impl dyn Pathfinder {
     /// The float nearest to the distance between the states of two labels, or infinity. It checks
     /// a table's file once, so it is the quickest way to one answer.
     pub fn distance_between(&self, source: Label, target: Label) -> Result<f64> {
-        let cost = self.description().guarded(|| self.cost((self.known(source)?, self.known(target)?)))?;
+        let cost =
+            self.description().guarded(|| self.cost((self.known(source)?, self.known(target)?)))?;
         Ok(self.scale().to_f64(cost))
     }
 
@@ -385,7 +386,8 @@ impl dyn Pathfinder {
     #[inline]
     fn known(&self, label: Label) -> Result<State> {
         let bulk = self.description().finder.get().map(|_| self.finder()).transpose()?.flatten();
-        let found = bulk.map_or_else(|| self.find(label), |(finder, all)| Ok(finder.find(all, label)));
+        let found =
+            bulk.map_or_else(|| self.find(label), |(finder, all)| Ok(finder.find(all, label)));
         found?.ok_or_else(|| self.unknown(label.to_string()))
     }
 

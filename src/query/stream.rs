@@ -4,29 +4,26 @@
 //! chunk, and each writes its answers in its turn. They end whenever the input pauses, so a bad line
 //! is never kept waiting by a thread that is waiting for more.
 
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 
 use super::Style;
-use super::chunks::ChunkQueue;
-use super::lookup::Answers;
-use super::output::{Destination, Output};
-use super::packed::PackedPaths;
-use super::plan::{AnswerPlan, PackedBatch};
+use super::answers::{AnswerPlan, Answers, PackedBatch};
+use super::output::{Destination, Output, TextBuffer};
 use super::read::batch::{BadLine, QueryBatch, spoils_one_line};
 use super::read::careful::LineParser;
 use super::read::dialect::Reading;
-use super::read::preamble;
-use super::read::scan::Scanner;
-use super::rounds::{Rounds, number_cells};
-use super::write::{KeptColumns, TextBuffer};
+use super::read::{Scanner, preamble};
+use super::rounds::{PackedPaths, Rounds, number_cells};
+use super::write::KeptColumns;
 use crate::error::{Error, Result};
 use crate::message::{counted, shown};
 use crate::parallel::{Turns, lock, on_threads};
 use crate::pathfinder::Pathfinder;
 use crate::text::Input;
-use crate::text::chunks::Chunk;
+use crate::text::chunks::{Chunk, Chunker, read_failed};
 
 /// More threads would add memory and no speed: reading and writing are serial.
 const MAX_WORKERS: usize = 16;
@@ -124,7 +121,11 @@ pub(super) fn run(
     body.count.check(&body.name, queries)?;
     match bad_lines {
         0 => Ok(stream.used),
-        count => Err(Error::bad(format!("{} has {}; the rest were answered", shown(&body.name), counted(count, "bad line")))),
+        count => Err(Error::bad(format!(
+            "{} has {}; the rest were answered",
+            shown(&body.name),
+            counted(count, "bad line")
+        ))),
     }
 }
 
@@ -206,5 +207,66 @@ impl<'d> Stream<'_, 'd> {
         output.errors.push(error);
         output.queries += 1;
         Ok(())
+    }
+}
+
+pub(super) struct ChunkQueue<'i> {
+    chunker: Chunker<'i>,
+    /// Read and not yet taken, unless it is empty.
+    waiting: Chunk,
+    /// Why `take` has stopped: a pause, a failure, or `Ok` at the end.
+    stop: Option<io::Result<()>>,
+    /// The chunks taken, and the bytes read, so far.
+    pub taken: u64,
+    pub total_bytes: usize,
+}
+
+impl<'i> ChunkQueue<'i> {
+    pub(super) fn new(first: Chunk, chunker: Chunker<'i>) -> Self {
+        Self { chunker, total_bytes: first.bytes().len(), waiting: first, stop: None, taken: 0 }
+    }
+
+    /// Waits for a chunk of the input `name`, and says whether one came before the end.
+    pub(super) fn wait(&mut self, name: &Path) -> Result<bool> {
+        while self.waiting().is_empty() {
+            match self.stop.take() {
+                Some(Ok(())) => return Ok(false),
+                Some(Err(error)) if error.kind() != ErrorKind::WouldBlock => {
+                    return Err(read_failed(name)(error));
+                }
+                _ => self.read(),
+            }
+        }
+        Ok(true)
+    }
+
+    /// The chunk that `take` gives next, after `wait`.
+    pub(super) fn waiting(&self) -> &[u8] {
+        self.waiting.bytes()
+    }
+
+    /// Fills `chunk` and gives its turn, unless the input has paused, ended or failed.
+    pub(super) fn take(&mut self, chunk: &mut Chunk) -> Option<u64> {
+        if self.stop.is_none() && self.waiting().is_empty() {
+            // Reading into the taker's own memory finds it in that core's cache.
+            std::mem::swap(chunk, &mut self.waiting);
+            self.read();
+        }
+        if self.stop.is_some() {
+            return None;
+        }
+        std::mem::swap(chunk, &mut self.waiting);
+        self.waiting.clear();
+        self.taken += 1;
+        Some(self.taken - 1)
+    }
+
+    fn read(&mut self) {
+        let outcome = self.chunker.next(&mut self.waiting);
+        if outcome.is_err() || self.waiting.bytes().is_empty() {
+            self.waiting.clear();
+            self.stop = Some(outcome);
+        }
+        self.total_bytes = self.total_bytes.saturating_add(self.waiting.bytes().len());
     }
 }

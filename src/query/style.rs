@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use crate::error::{Error, Problem, Result};
-use crate::message::quoted;
 use crate::format::header::DefaultAnswer;
+use crate::message::quoted;
 use crate::pathfinder::Pathfinder;
 use crate::text::spell::Syntax;
 
@@ -154,13 +154,18 @@ impl Style {
             return Err(puzzle.no_second_cost(None));
         }
         if style.all.is_some() && !style.fields.iter().any(|field| field.is_list()) {
-            return Err(Problem::new("only moves and paths can be listed in full, and neither is shown")
-                .set("show", "path", "to list the states")
-                .set("show", "moves", "to list the moves")
-                .into());
+            return Err(Problem::new(
+                "only moves and paths can be listed in full, and neither is shown",
+            )
+            .set("show", "path", "to list the states")
+            .set("show", "moves", "to list the moves")
+            .into());
         }
         if style.no_path.contains(char::is_control) {
-            return Err(Error::bad(format!("{} has a control character, so it cannot stand for no path", quoted(&style.no_path))));
+            return Err(Error::bad(format!(
+                "{} has a control character, so it cannot stand for no path",
+                quoted(&style.no_path)
+            )));
         }
         Ok(style)
     }

@@ -41,11 +41,7 @@ pub(super) struct AnswerArgs {
 
 impl AnswerArgs {
     /// `queries` is nothing, a file, or a source and a target.
-    pub(super) fn request(
-        self,
-        queries: Vec<OsString>,
-        threads: Option<usize>,
-    ) -> Request {
+    pub(super) fn request(self, queries: Vec<OsString>, threads: Option<usize>) -> Request {
         let Self { show, all, limit, no_path, format, keep_columns, strict, keep_going } = self;
         Request {
             queries,

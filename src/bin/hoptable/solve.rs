@@ -8,9 +8,9 @@ use super::options::{Common, SubjectArgs, say_damaged};
 use crate::shared::exit::say;
 use crate::shared::request::Request;
 use crate::shared::{Failure, Result};
-use hoptable::text::ColumnChoice;
 use hoptable::search::Solver;
 use hoptable::store::{BuiltIn, Found};
+use hoptable::text::ColumnChoice;
 use hoptable::{Error, Table};
 
 /// Answer queries as hopq does: from a table, which it generates if it is small, or by search
@@ -55,7 +55,8 @@ pub(super) fn run(args: Args) -> Result<()> {
         return Err(Failure::Usage("standard input cannot give both a graph and queries".into()));
     }
     let columns = query_columns.or_else(|| graph.query_columns().cloned());
-    let request = Request { columns, encoding: graph.encoding, ..answers.request(queries, common.threads) };
+    let request =
+        Request { columns, encoding: graph.encoding, ..answers.request(queries, common.threads) };
     if let Some(graph) = graph.load(false)? {
         return search(request, &Solver::new(graph), common);
     }

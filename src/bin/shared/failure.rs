@@ -60,7 +60,9 @@ impl From<Error> for Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Library { error, advice: Some(advice) } => write!(f, "{}; {advice}", spelled(error)),
+            Self::Library { error, advice: Some(advice) } => {
+                write!(f, "{}; {advice}", spelled(error))
+            }
             Self::Library { error, advice: None } => spelled(error).fmt(f),
             Self::Usage(problem) => problem.fmt(f),
             Self::Io { action, source } => write!(f, "cannot {action}: {source}"),

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
 
-use hoptable::{Error, Pathfinder};
 use hoptable::limits::MAX_THREADS;
 use hoptable::query::{Answerer, Field, Format};
 use hoptable::text::{ColumnChoice, Encoding, Input};
+use hoptable::{Error, Pathfinder};
 
 use super::{Failure, Result, spelled, stdio};
 

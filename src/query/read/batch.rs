@@ -12,7 +12,7 @@ use crate::text::{fields, header};
 
 /// Lines of input, with where their cells end if the fast path has found that.
 #[derive(Default, Clone)]
-pub(crate) struct Rows {
+pub(crate) struct KeptRows {
     pub text: Vec<u8>,
     /// Where each row starts in `text`, and where its part of `cell_ends` stops.
     bounds: Vec<[u32; 2]>,
@@ -20,7 +20,7 @@ pub(crate) struct Rows {
     cell_ends: Vec<u32>,
 }
 
-impl Rows {
+impl KeptRows {
     pub(super) fn push(&mut self, row: &[u8]) {
         self.bounds.push([self.text.len() as u32, self.cell_ends.len() as u32 + 1]);
         self.text.extend_from_slice(row);
@@ -69,13 +69,13 @@ impl Rows {
 pub(crate) struct QueryBatch {
     pub pairs: Vec<Pair>,
     /// The row of each pair, if rows are kept.
-    pub rows: Rows,
+    pub rows: KeptRows,
     /// All its lines, those to skip included.
     pub lines: u64,
     /// For each bad line: the pairs above it, and its number here.
     bad: Vec<[u32; 2]>,
     /// An error takes far more memory than its line, so it is made only when it is reported.
-    bad_rows: Rows,
+    bad_rows: KeptRows,
 }
 
 pub(crate) struct BadLine<'a> {

@@ -5,7 +5,7 @@ use crate::query::Answerer;
 use crate::query::read::batch::QueryBatch;
 use crate::query::read::careful::LineParser;
 use crate::query::read::dialect::Reading;
-use crate::query::read::{preamble, scan::Scanner};
+use crate::query::read::{Scanner, preamble};
 use crate::testing::{run, seeded};
 
 const CELL: &str = "[a-z0-9]{0,5}|[a-z ,;|=@'\\\\é]{0,4}|x{62,65},?|-[1-9]|a\"b";

@@ -10,7 +10,7 @@ use crate::query::Answerer;
 use crate::query::read::batch::QueryBatch;
 use crate::query::read::careful::LineParser;
 use crate::query::read::dialect::Reading;
-use crate::query::read::{preamble, scan::Scanner};
+use crate::query::read::{Scanner, preamble};
 use crate::simd::Isa;
 use crate::testing::{bytes_of, exercise_queries, graph, input, run, seeded};
 use crate::{Puzzle, State, Table};

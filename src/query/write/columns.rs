@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::TextBuffer;
 use super::layout::{key, written_values};
 use crate::error::Result;
 use crate::pathfinder::Pathfinder;
 use crate::query::output::Output;
-use crate::query::read::batch::Rows;
+use crate::query::output::TextBuffer;
+use crate::query::read::batch::KeptRows;
 use crate::query::read::dialect::Dialect;
 use crate::query::{Format, Style};
 use crate::simd::Isa;
@@ -68,7 +68,7 @@ impl KeptColumns {
     /// there is one.
     pub(super) fn write(
         &self,
-        rows: &Rows,
+        rows: &KeptRows,
         range: Range<usize>,
         mut answers: &[u8],
         output: &mut Output,
@@ -102,7 +102,7 @@ impl KeptColumns {
     fn write_row(
         &self,
         find: Digits,
-        rows: &Rows,
+        rows: &KeptRows,
         row: usize,
         scratch: &mut Vec<u8>,
         buffer: &mut TextBuffer,

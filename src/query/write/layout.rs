@@ -33,7 +33,7 @@ impl Punctuation {
 
 /// Where the input's columns are kept, they come before all of this, in place of the two ends.
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct AnswerShape {
     /// What precedes the first answer.
     pub heading: Vec<u8>,
     /// For a pair with no path, for one whose ends are the same, and for any other.
@@ -68,7 +68,7 @@ pub(super) fn key(format: Format, name: &str, is_first: bool) -> Vec<u8> {
     key
 }
 
-impl Layout {
+impl AnswerShape {
     pub(super) fn new(source: &dyn Pathfinder, style: &Style, kept: Option<&KeptColumns>) -> Self {
         let (format, is_json) = (style.format, style.format == Format::Jsonl);
         let quote = if is_json { "\"" } else { "" };

@@ -1,11 +1,11 @@
 //! Answers that are one short line of text, and take so little time that a template would show.
 
-use super::TextBuffer;
 use super::template::{PIECE, Piece, piece};
 use crate::error::Result;
 use crate::label::{Labels, Pair, Texts};
-use crate::query::packed::{TOKENS_AT_ONCE, token};
-use crate::query::plan::PackedBatch;
+use crate::query::answers::PackedBatch;
+use crate::query::output::TextBuffer;
+use crate::query::rounds::{TOKENS_AT_ONCE, token};
 use crate::route::packed::bits_for;
 use crate::route::{NO_PATH, Routes};
 use crate::simd::in_fours;

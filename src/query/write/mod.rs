@@ -1,7 +1,6 @@
 //! Spells answers. `layout` gives their shape, and this file fills it in for any answer. In bulk,
 //! `template`, `lines` and `weights` write the usual ones faster.
 
-mod buffer;
 mod columns;
 mod layout;
 mod lines;
@@ -10,9 +9,8 @@ mod weights;
 
 use std::ops::ControlFlow;
 
-use super::lookup::{Answers, Cursor};
-use super::output::Output;
-use super::plan::PackedBatch;
+use super::answers::{Answers, Cursor, PackedBatch};
+use super::output::{Output, TextBuffer};
 use super::read::batch::QueryBatch;
 use super::{Field, Format, Style};
 use crate::error::{Error, Result};
@@ -22,16 +20,15 @@ use crate::pathfinder::Pathfinder;
 use crate::route::ShortestPaths;
 use crate::text::spell::{self, Syntax};
 use crate::weight::Scale;
-pub(super) use buffer::TextBuffer;
 pub(super) use columns::KeptColumns;
-use layout::{Layout, Part, Punctuation, shape_of};
+use layout::{AnswerShape, Part, Punctuation, shape_of};
 use lines::{DistanceLines, MoveLines, PathLines};
 use template::Template;
 
 pub(super) struct AnswerWriter<'a> {
     source: &'a dyn Pathfinder,
     style: &'a Style,
-    layout: Layout,
+    layout: AnswerShape,
     /// If moves have weights.
     scale: Option<Scale>,
     kept: Option<KeptColumns>,
@@ -53,7 +50,7 @@ impl<'a> AnswerWriter<'a> {
         Self {
             source,
             style,
-            layout: Layout::new(source, style, kept.as_ref()),
+            layout: AnswerShape::new(source, style, kept.as_ref()),
             scale: source.weights(),
             kept,
             labels: None,

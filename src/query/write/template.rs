@@ -3,12 +3,12 @@
 //! Answers are first listed as numbers of pieces, and the list is then copied out with no branch on
 //! where one ends. It serves where every word is short and its format takes it as it is.
 
-use super::TextBuffer;
-use super::layout::{Layout, Part, shape_of};
+use super::layout::{AnswerShape, Part, shape_of};
 use crate::error::Result;
 use crate::label::{Label, Labels, Pair, Texts};
 use crate::query::Field;
-use crate::query::lookup::{Answers, Cursor};
+use crate::query::answers::{Answers, Cursor};
+use crate::query::output::TextBuffer;
 use crate::route::NO_PATH;
 use crate::simd::in_fours;
 use crate::text::decimal::{DECIMAL_ROOM, decimal_into};
@@ -64,7 +64,7 @@ pub(super) fn piece(text: &[u8], gap: &[u8]) -> Option<Piece> {
 
 impl Template {
     pub(super) fn new(
-        layout: &Layout,
+        layout: &AnswerShape,
         labels: Option<Labels>,
         names: Texts,
         syntax: Syntax,

@@ -1,7 +1,7 @@
 //! Answers that are one weighted distance on a line.
 
-use super::TextBuffer;
 use crate::error::Result;
+use crate::query::output::TextBuffer;
 use crate::route::NO_COST;
 use crate::simd::{Isa, in_fours};
 use crate::text::decimal::{DECIMAL_ROOM, decimal_into, is_short, short_decimal};

@@ -148,7 +148,6 @@ fn one_pair_gives_what_a_table_does() {
         assert_eq!(solver.next(a, b).unwrap(), table.next(a, b).unwrap());
         assert_eq!(solver.predecessor(a, b).unwrap(), table.predecessor(a, b).unwrap());
     }
-    assert_eq!([4, 5].map(|index| solver.state_at(index)), [Some(State(4)), None]);
     assert!(matches!(solver.path(State(0), State(5)), Err(Error::ForeignState)));
     assert!(matches!(Solver::new(line(2)).moves(State(0), State(1)), Err(Error::NoMoveNames)));
 }

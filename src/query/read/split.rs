@@ -3,11 +3,11 @@
 //! One pass finds where fields end, 64 bytes at a time. A second visits the two that matter in
 //! each line.
 
+use super::batch::QueryBatch;
+use super::dialect::Dialect;
 use crate::label::finder::Finder;
 use crate::label::{Labels, Pair, State};
 use crate::limits::MAX_LINE_BYTES;
-use crate::query::read::batch::QueryBatch;
-use crate::query::read::dialect::Dialect;
 use crate::simd::Isa;
 use crate::simd::digits::{ByteSet, Digits, value_of_first};
 use crate::text::chunks::take_line;
