@@ -12,7 +12,10 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
-      "@typescript-eslint/only-throw-error": ["error", { allow: ["MissingBlocks"], allowRethrowing: true }],
+      "@typescript-eslint/only-throw-error": [
+        "error",
+        { allow: ["MissingBlocks", "Unknown"], allowRethrowing: true },
+      ],
     },
   },
   {

@@ -1,11 +1,11 @@
 // How the page words numbers, facts and errors.
 
-import { type ErrorCode, HoptableError, type Info } from "hoptable";
+import { type ErrorCode, HoptableError, type Info, type Label } from "hoptable";
 
 const numbers = new Intl.NumberFormat("en", { maximumFractionDigits: 18 });
 
 const HEADLINES: Record<ErrorCode, string> = {
-  "unknown-state": "Unknown label",
+  "unknown-state": "Not in this table",
   "not-held": "This table lacks that pair",
   "no-move-names": "The moves have no names",
   "not-a-table": "That is not a table",
@@ -29,19 +29,34 @@ export function size(bytes: number): string {
   return `${Number((bytes / 1000 ** power).toPrecision(3))} ${units[power] ?? ""}`;
 }
 
+export function listed(labels: Label[]): string {
+  return new Intl.ListFormat("en").format(labels.map((label) => `“${String(label)}”`));
+}
+
 export function facts(info: Info): string {
+  if (info.labels === "position")
+    return `${counted(info.states, "position")}, each with a shortest solution.`;
   const moves = counted(info.moves, info.weighted ? "weighted move" : "move");
   const held = {
     whole: "Every pair is solved.",
     sources: `It holds the paths from ${counted(info.rows, "source")}.`,
     targets: `It holds the paths to ${counted(info.rows, "target")}.`,
   };
-  return `${counted(info.states, "state")} and ${moves}.\n${held[info.coverage]}`;
+  const zones = info.zones > 0 ? ` No path passes through its ${counted(info.zones, "zone")}.` : "";
+  return `${counted(info.states, "state")} and ${moves}.\n${held[info.coverage]}${zones}`;
 }
 
-/** A headline for `error`, and its message as a sentence. */
-export function problem(error: unknown): [string, string] {
+export function headline(error: unknown): string {
+  return error instanceof HoptableError ? HEADLINES[error.code] : "The table could not be read";
+}
+
+/** The message of `error`, as a sentence. */
+export function explanation(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
-  const sentence = message.charAt(0).toUpperCase() + message.slice(1).replace(/\.?$/, ".");
-  return [error instanceof HoptableError ? HEADLINES[error.code] : "The table could not be read", sentence];
+  return message.charAt(0).toUpperCase() + message.slice(1).replace(/\.?$/, ".");
+}
+
+/** Whether `error` is about what was asked, so that asking again would not help. */
+export function isOfQuestion(error: unknown): boolean {
+  return error instanceof HoptableError && ["unknown-state", "not-held"].includes(error.code);
 }

@@ -1,14 +1,17 @@
 // Shortest paths by look-up, from the tables that hoptable generates.
 
+import { Cells } from "./cells.js";
 import { TableFile } from "./file.js";
 import { HttpSource } from "./http.js";
+import { Hubs } from "./hubs.js";
+import type { Pathfinder } from "./pathfinder.js";
+import { Puzzle } from "./puzzle.js";
 import { blobSource, type Bytes, memorySource, type Source } from "./source.js";
 import { Table } from "./table.js";
 import type { OpenOptions } from "./types.js";
 
 export { type ErrorCode, HoptableError } from "./error.js";
-export type { Label } from "./graph.js";
-export type { Info, Move, OpenOptions, Options, Route } from "./types.js";
+export type { CompletionOptions, Info, Label, Move, OpenOptions, Options, Route } from "./types.js";
 export type { Bytes, Source, Table };
 
 const DEFAULT_CACHE_BYTES = 32 << 20;
@@ -26,11 +29,18 @@ export async function open(
   options: OpenOptions = {},
 ): Promise<Table> {
   const source = sourceOf(input, options);
-  return new Table(await TableFile.open(source, options.cacheBytes ?? DEFAULT_CACHE_BYTES, options.signal));
+  const file = await TableFile.open(source, options.cacheBytes ?? DEFAULT_CACHE_BYTES, options.signal);
+  return new Table(await file.cache.run(() => pathfinderOf(file), options.signal));
+}
+
+function pathfinderOf(file: TableFile): Pathfinder {
+  const { header } = file;
+  if (header.kind === "puzzle") return new Puzzle(file, header);
+  return header.kind === "hubs" ? new Hubs(file, header) : new Cells(file, header);
 }
 
 function sourceOf(input: string | URL | Bytes | Blob | Source, options: OpenOptions): Source {
-  if (typeof input === "string" || input instanceof URL) return new HttpSource(input, options.headers);
+  if (typeof input === "string" || input instanceof URL) return new HttpSource(input, options);
   if ("read" in input) return input;
   if ("byteLength" in input) return memorySource(input);
   if ("slice" in input) return blobSource(input);

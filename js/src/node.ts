@@ -2,7 +2,9 @@
 
 import { type FileHandle, open as openHandle } from "node:fs/promises";
 
-import { open, type OpenOptions, type Table } from "./index.js";
+import { HoptableError, open, type OpenOptions, type Table } from "./index.js";
+
+const HEADER_BYTES = 256;
 
 /** Opens the table at `path`, and reads its blocks as they are needed. Call `close` when you have finished. */
 export async function openFile(path: string | URL, options?: OpenOptions): Promise<Table> {
@@ -10,7 +12,11 @@ export async function openFile(path: string | URL, options?: OpenOptions): Promi
   try {
     const { size } = await handle.stat();
     const read = (offset: number, length: number) => readRange(handle, offset, length);
-    return await open({ size, read, close: () => handle.close() }, options);
+    const header = await read(0, HEADER_BYTES);
+    const table = await open({ size, read, close: () => handle.close() }, options);
+    // A file that is overwritten during a read gives bytes of both tables, which opening must not mix.
+    if (Buffer.compare(header, await read(0, HEADER_BYTES)) === 0) return table;
+    throw new HoptableError("damaged", "the table was replaced while it was being opened; open it again");
   } catch (error) {
     await handle.close();
     throw error;

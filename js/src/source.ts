@@ -1,5 +1,7 @@
 // Where a table's bytes come from.
 
+import { damaged } from "./error.js";
+
 /** Anything that can give a range of a table's bytes. */
 export interface Source {
   /**
@@ -11,6 +13,8 @@ export interface Source {
   readonly size?: number | undefined;
   /** The bytes fetched so far, if that may be more than was asked for. */
   readonly bytesFetched?: number;
+  /** Called when bytes that it gave were wrong, so that it can drop any copy of them. */
+  forget?(): void;
   /** Called by `Table.close`. */
   close?(): void | Promise<void>;
 }
@@ -28,5 +32,13 @@ export function memorySource(bytes: Bytes): Source {
 }
 
 export function blobSource(blob: Blob): Source {
-  return { size: blob.size, read: (offset, length) => blob.slice(offset, offset + length).arrayBuffer() };
+  const read = async (offset: number, length: number) => {
+    try {
+      return await blob.slice(offset, offset + length).arrayBuffer();
+    } catch (cause) {
+      // A browser refuses to read a file that has changed since it was chosen.
+      throw damaged("its file can no longer be read", { cause });
+    }
+  };
+  return { size: blob.size, read };
 }

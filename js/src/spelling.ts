@@ -5,6 +5,13 @@ export function fold(text: string): string {
   return Array.from(text.normalize(), foldLetter).join("").normalize();
 }
 
+/** `letter` in each of its cases. */
+export function cases(letter: string): string[] {
+  const small = foldLetter(letter);
+  const capital = letter === "ı" ? letter : (alone(small.toUpperCase()) ?? small);
+  return [...new Set([letter, small, capital, small === "σ" ? "ς" : small])];
+}
+
 function foldLetter(letter: string): string {
   // Dotless i has the capital of i, but is another letter.
   if (letter === "ı") return letter;

@@ -1,15 +1,9 @@
 // The questions that a table answers, by label.
 
 import { mapTogether } from "./cache.js";
-import { Cells, type Position, type Walk } from "./cells.js";
-import { HoptableError } from "./error.js";
-import type { TableFile } from "./file.js";
-import { Finder, quoted } from "./finder.js";
-import { Graph, type Label } from "./graph.js";
-import type { Info, Move, Options, Route } from "./types.js";
-
-/** A scan takes this many states or moves at a time, which bounds the blocks that it holds. */
-const SCAN_LENGTH = 1 << 16;
+import { check, HoptableError, quoted } from "./error.js";
+import { type Needed, type Pathfinder, type Step, Unknown } from "./pathfinder.js";
+import type { CompletionOptions, Info, Label, Move, Options, Route } from "./types.js";
 
 /**
  * An open table. A call on a pair gives `null` where there is no path, and throws a `HoptableError`
@@ -17,141 +11,119 @@ const SCAN_LENGTH = 1 << 16;
  */
 export class Table {
   readonly info: Readonly<Info>;
-  readonly #file: TableFile;
-  readonly #graph: Graph;
-  readonly #finder: Finder;
-  readonly #cells: Cells;
+  readonly #finder: Pathfinder;
   /** Units and this power of ten are both exact, so their quotient is the nearest double to the decimal. */
   readonly #unitsInOne: number;
 
-  constructor(file: TableFile) {
-    const { header, layout } = file;
-    const rowsAre = header.rowsAreTargets ? "targets" : "sources";
-    this.info = Object.freeze({
-      puzzle: header.puzzle,
-      format: header.format,
-      states: header.states,
-      moves: header.moves,
-      labels: header.labelKind === "number" ? "number" : "text",
-      hasMoveNames: header.names > 0,
-      weighted: header.format === 3,
-      decimals: header.decimals,
-      coverage: header.listedRoots === 0 ? "whole" : rowsAre,
-      rows: layout.rows,
-      rowsAre,
-      fileBytes: layout.fileBytes,
-    });
-    this.#file = file;
-    this.#graph = new Graph(file);
-    this.#finder = new Finder(this.#graph);
-    this.#cells = new Cells(file, this.#graph);
-    this.#unitsInOne = Number(`1e${header.decimals}`);
+  constructor(finder: Pathfinder) {
+    this.info = Object.freeze(finder.info);
+    this.#finder = finder;
+    this.#unitsInOne = Number(`1e${finder.info.decimals}`);
   }
 
   /** The bytes of the table that have been read so far. */
   get bytesFetched(): number {
-    return this.#file.bytesFetched;
+    return this.#finder.file.bytesFetched;
   }
 
   /** The fewest moves from `source` to `target`, or in a weighted table the least sum of weights. */
   distance(source: Label, target: Label, options?: Options): Promise<number | null> {
-    return this.#run(options, () => this.#distance(this.#position(source, target)));
+    return this.#run(options, () => {
+      const [from, to] = this.#states(source, target);
+      return this.#distance(from, to);
+    });
   }
 
   /** The number of moves in the path. */
   steps(source: Label, target: Label, options?: Options): Promise<number | null> {
     if (!this.info.weighted) return this.distance(source, target, options);
-    return this.#follow(source, target, options, Infinity, (walk) => walk.moves.length);
+    return this.#follow(source, target, options, "all", (steps) => steps.length);
   }
 
   /** The states from `source` to `target`, both included: the first shortest path in move order. */
   path(source: Label, target: Label, options?: Options): Promise<Label[] | null> {
-    return this.#follow(source, target, options, Infinity, (walk) => this.#labels(walk.states));
+    return this.#follow(source, target, options, "all", (steps, from) => this.#path(from, steps));
   }
 
   /** The names of the moves along the path. */
-  async moves(source: Label, target: Label, options?: Options): Promise<string[] | null> {
+  moves(source: Label, target: Label, options?: Options): Promise<string[] | null> {
     if (!this.info.hasMoveNames) {
-      throw new HoptableError(
-        "no-move-names",
-        `the moves of ${this.info.puzzle} have no names; ask for the path`,
-      );
+      const message = `the moves of ${this.info.puzzle} have no names; ask for the path`;
+      return Promise.reject(new HoptableError("no-move-names", message));
     }
-    const names = (walk: Walk) => mapTogether(walk.moves, (move) => this.#graph.name(move) ?? "");
-    return this.#follow(source, target, options, Infinity, names);
+    const names = (steps: Step<unknown>[]) =>
+      mapTogether(steps, ({ move }) => this.#finder.nameOf(move) ?? "");
+    return this.#follow(source, target, options, "all", names);
   }
 
-  /** The distance, the path, and each move with its name and weight. */
+  /** The sum of each of `info.along` over the path, by its name. */
+  along(source: Label, target: Label, options?: Options): Promise<Record<string, number> | null> {
+    return this.#follow(source, target, options, "all", (steps) => this.#along(steps));
+  }
+
+  /** The distance, the path, each move with its name and weight, and any second costs. */
   route(source: Label, target: Label, options?: Options): Promise<Route | null> {
-    return this.#follow(source, target, options, Infinity, (walk) => {
-      const path = this.#labels(walk.states);
+    return this.#follow(source, target, options, "all", (steps, from) => {
       let units = 0;
-      const moves = mapTogether([...walk.moves.entries()], ([at, move]) => {
-        units += this.#graph.units(move);
-        return { ...this.#move(move, path[at + 1] ?? ""), distance: units / this.#unitsInOne };
+      const moves = mapTogether(steps, (step) => {
+        units += step.units;
+        return { ...this.#move(step), distance: units / this.#unitsInOne };
       });
-      return { distance: units / this.#unitsInOne, path, moves };
+      const path = [this.#finder.spell(from), ...moves.map((move) => move.to)];
+      const route = { distance: units / this.#unitsInOne, path, moves };
+      return this.info.along.length > 0 ? { ...route, along: this.#along(steps) } : route;
     });
   }
 
   /** The state after `source` on the path. It is also `null` if `source` is `target`. */
   next(source: Label, target: Label, options?: Options): Promise<Label | null> {
-    const mostMoves = this.info.rowsAre === "targets" ? 1 : Infinity;
-    return this.#follow(source, target, options, mostMoves, (walk) => this.#labelIfAny(walk.states[1]));
+    return this.#follow(source, target, options, "first", ([step]) =>
+      step ? this.#finder.spell(step.to) : null,
+    );
   }
 
   /** The state before `target` on the path. It is also `null` if `source` is `target`. */
   predecessor(source: Label, target: Label, options?: Options): Promise<Label | null> {
-    const mostMoves = this.info.rowsAre === "sources" ? 1 : Infinity;
-    return this.#follow(source, target, options, mostMoves, (walk) => this.#labelIfAny(walk.states.at(-2)));
+    return this.#follow(source, target, options, "last two", (steps, from) =>
+      steps.length > 0 ? this.#finder.spell(steps.at(-2)?.to ?? from) : null,
+    );
   }
 
-  /** Whether a state has `label`. */
+  /** Whether `label` names a state. */
   has(label: Label, options?: Options): Promise<boolean> {
-    return this.#run(options, () => this.#finder.find(label) !== undefined);
+    return this.#run(options, () => !(this.#finder.find(label) instanceof Unknown));
   }
 
   /** The first `limit` labels that start with `prefix`, ascending. */
-  startingWith(prefix: Label, limit = 10, options?: Options): Promise<Label[]> {
-    return this.#run(options, () => this.#labels(this.#finder.startingWith(String(prefix), limit)));
+  startingWith(prefix: Label, limit = 10, options: CompletionOptions = {}): Promise<Label[]> {
+    return this.#run(options, () => this.#labels(this.#finder.startingWith(String(prefix), limit, options)));
+  }
+
+  /** The labels that are `text` but for their case. */
+  ignoringCase(text: string, options?: Options): Promise<Label[]> {
+    return this.#run(options, () => this.#labels(this.#finder.ignoringCase(text)));
+  }
+
+  /** A source and another state that it has a path to, or `null` if there are none. Pairs are not equally likely. */
+  randomPair(options?: Options): Promise<[Label, Label] | null> {
+    return this.#finder.randomPair(options?.signal);
   }
 
   /** The label at `index` in ascending order, from 0 up to `info.states`. */
   labelAt(index: number, options?: Options): Promise<Label> {
-    return this.#run(options, () => this.#graph.label(below(this.info.states, index)));
+    return this.#run(options, () => this.#finder.spell(this.#finder.stateAt(below(this.info.states, index))));
   }
 
   /** The label of the root at `index` in ascending order, from 0 up to `info.rows`. */
   rootAt(index: number, options?: Options): Promise<Label> {
-    return this.#run(options, () => this.#graph.label(this.#graph.root(below(this.info.rows, index))));
+    return this.#run(options, () => this.#finder.spell(this.#finder.rootAt(below(this.info.rows, index))));
   }
 
   /** The moves that leave `label`, in move order. Unless `info.rowsAre` is `"targets"`, it scans all the moves. */
   async successors(label: Label, options?: Options): Promise<Move[]> {
-    const graph = this.#graph;
-    const state = await this.#run(options, () => this.#finder.state(label));
-    if (this.info.rowsAre === "targets") {
-      return this.#run(options, () => {
-        const moves = range(graph.firstMove(state), graph.firstMove(state + 1));
-        return mapTogether(moves, (move) => this.#move(move, graph.label(graph.otherEnd(move))));
-      });
-    }
-    const leaving: number[] = [];
-    await this.#scan(
-      this.info.moves,
-      options,
-      (move) => graph.otherEnd(move) === state,
-      (move, leaves) => {
-        if (leaves) leaving.push(move);
-      },
-    );
-    const ranked = await this.#run(options, () =>
-      mapTogether(
-        leaving,
-        (move) => [graph.rank(move), this.#move(move, graph.label(graph.listOf(move)))] as const,
-      ),
-    );
-    return ranked.sort((one, other) => one[0] - other[0]).map(([, move]) => move);
+    const state = await this.#run(options, () => this.#state(label));
+    const steps = await this.#finder.successors(state, options?.signal);
+    return this.#run(options, () => mapTogether(steps, (step) => this.#move(step)));
   }
 
   /**
@@ -159,88 +131,77 @@ export class Table {
    * otherwise to it.
    */
   async row(root: Label, options?: Options): Promise<Map<Label, number>> {
-    const { row } = await this.#run(options, () => this.#position(root, root));
+    const finder = this.#finder;
+    const end = await this.#run(options, () => this.#state(root));
+    const read = (index: number) => {
+      const state = finder.stateAt(index);
+      const distance =
+        this.info.rowsAre === "sources" ? this.#distance(end, state) : this.#distance(state, end);
+      return [finder.spell(state), distance] as const;
+    };
     const distances = new Map<Label, number>();
-    const read = (column: number) => [this.#distance({ row, column }), this.#graph.label(column)] as const;
-    await this.#scan(this.info.states, options, read, (_, [distance, label]) => {
-      if (distance !== null) distances.set(label, distance);
-    });
+    for await (const batch of finder.scan(0, this.info.states, read, options?.signal)) {
+      for (const [label, distance] of batch) if (distance !== null) distances.set(label, distance);
+    }
     return distances;
   }
 
   /** Closes the file, if the table has one open. */
   async close(): Promise<void> {
-    await this.#file.source.close?.();
+    await this.#finder.file.source.close?.();
   }
 
   #run<T>(options: Options | undefined, lookUp: () => T): Promise<T> {
-    return this.#file.cache.run(lookUp, options?.signal);
+    return this.#finder.run(lookUp, options?.signal);
   }
 
-  /** Calls `take` once with each number below `count` and what `read` gives for it. */
-  async #scan<T>(
-    count: number,
-    options: Options | undefined,
-    read: (at: number) => T,
-    take: (at: number, value: T) => void,
-  ) {
-    for (let start = 0; start < count; start += SCAN_LENGTH) {
-      const numbers = range(start, Math.min(count, start + SCAN_LENGTH));
-      const values = await this.#run(options, () => mapTogether(numbers, read));
-      for (const [at, value] of values.entries()) take(start + at, value);
-    }
-  }
-
-  /** Walks at most `mostMoves` from the pair's cell, and gives `answer` the walk in the order of travel. */
-  #follow<T>(
+  /** Gives `answer` the steps of the pair's path, if it has one, and the state that they start from. */
+  async #follow<T>(
     source: Label,
     target: Label,
     options: Options | undefined,
-    mostMoves: number,
-    answer: (walk: Walk) => T,
-  ) {
-    const walk: Walk = { states: [], moves: [] };
-    return this.#run(options, () => {
-      if (!this.#cells.walk(this.#position(source, target), walk, mostMoves)) return null;
-      if (this.info.rowsAre === "targets") return answer(walk);
-      return answer({ states: [...walk.states].reverse(), moves: [...walk.moves].reverse() });
-    });
+    needed: Needed,
+    answer: (steps: Step<unknown>[], from: unknown) => T,
+  ): Promise<T | null> {
+    const [from, to] = await this.#run(options, () => this.#states(source, target));
+    const steps = await this.#finder.walk(from, to, needed, options?.signal);
+    return steps && (await this.#run(options, () => answer(steps, from)));
   }
 
-  #position(source: Label, target: Label): Position {
-    const [from = 0, to = 0] = mapTogether([source, target], (label) => this.#finder.state(label));
-    const toRoot = this.info.rowsAre === "targets";
-    const row = this.#graph.row(toRoot ? to : from);
-    if (row !== undefined) return { row, column: toRoot ? from : to };
-    const way = toRoot ? "to" : "from";
-    const named = this.#labels(range(0, Math.min(this.info.rows, 5)).map((at) => this.#graph.root(at)));
-    const more = this.info.rows > named.length ? ` and ${this.info.rows - named.length} more` : "";
-    const message = `this partial table has no paths ${way} ${quoted(toRoot ? target : source)}, only those ${way} ${named.map(quoted).join(", ")}${more}`;
-    throw new HoptableError("not-held", message);
+  #state(label: Label): unknown {
+    const state = this.#finder.find(label);
+    if (!(state instanceof Unknown)) return state;
+    const message = `${quoted(label)} is not a state of ${this.info.puzzle}${state.reason && `; ${state.reason}`}`;
+    throw new HoptableError("unknown-state", message);
   }
 
-  #distance({ row, column }: Position): number | null {
-    const units = this.#cells.units(row, column);
-    return units === null ? null : units / this.#unitsInOne;
+  #states(source: Label, target: Label): unknown[] {
+    return mapTogether([source, target], (label) => this.#state(label));
   }
 
-  #move(move: number, to: Label): Move {
-    return { to, name: this.#graph.name(move), weight: this.#graph.units(move) / this.#unitsInOne };
+  #distance(source: unknown, target: unknown): number | null {
+    const cost = this.#finder.cost(source, target);
+    if (!cost) return null;
+    check(cost.units <= Number.MAX_SAFE_INTEGER, "a distance is out of range");
+    return cost.units / this.#unitsInOne;
   }
 
-  #labels(states: number[]): Label[] {
-    return mapTogether(states, (state) => this.#graph.label(state));
+  #move({ move, to, units }: Step<unknown>): Move {
+    return { to: this.#finder.spell(to), name: this.#finder.nameOf(move), weight: units / this.#unitsInOne };
   }
 
-  #labelIfAny(state: number | undefined): Label | null {
-    return state === undefined ? null : this.#graph.label(state);
+  #along(steps: Step<unknown>[]): Record<string, number> {
+    const sums = this.#finder.along(steps.map(({ move }) => move));
+    return Object.fromEntries(this.info.along.map((name, at) => [name, sums[at] ?? 0]));
   }
-}
 
-function range(start: number, end: number): number[] {
-  const numbers = [];
-  for (let number = start; number < end; number++) numbers.push(number);
-  return numbers;
+  #path(source: unknown, steps: Step<unknown>[]): Label[] {
+    return this.#labels([source, ...steps.map(({ to }) => to)]);
+  }
+
+  #labels(states: unknown[]): Label[] {
+    return mapTogether(states, (state) => this.#finder.spell(state));
+  }
 }
 
 function below(count: number, index: number): number {

@@ -102,6 +102,17 @@ test("weighted tables agree with hopq, in every width of cell and with free move
   );
 });
 
+test("a table in which every move is free agrees with hopq", async () => {
+  const edges = [
+    "source,target,weight",
+    ...Array.from({ length: 600 }, (_, at) => `${at},${(at + 1) % 30},0`),
+  ];
+  const path = generate("--edges", edges, "--weighted");
+  const header = readFileSync(path);
+  assert.ok(header[232] > 8 * header[36], "the free bits outnumber a cell's");
+  await assertAgrees(path, 40);
+});
+
 test("a sum of weights is the number nearest to its decimal", async () => {
   const path = generate("--edges", ["source,target,weight", "a,b,0.1", "b,c,0.2", "a,c,0.5"], "--weighted");
   const table = await open(readFileSync(path));

@@ -1,4 +1,4 @@
-// Reading over HTTP: its cost, its cache, and hosts that misbehave.
+// Reading over HTTP: its cost and its cache.
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
@@ -7,25 +7,13 @@ import { after, test } from "node:test";
 
 import { open } from "hoptable";
 
-import { serve } from "./server.js";
-import { failure, generate, generateBytes, heldPairs, hopq } from "./support.js";
+import { roundTrips, serve } from "./server.js";
+import { generate, generateBytes, heldPairs, hopq } from "./support.js";
 
 const dslr = generate("dslr");
 const files = { "dslr.hop": readFileSync(dslr), "small.hop": generateBytes("dslr-3") };
 const host = await serve(files);
 after(host.close);
-
-/** The round trips that `work` takes: the times that it starts a request while none is under way. */
-async function roundTrips(work) {
-  const { fetch } = globalThis;
-  let [trips, underWay] = [0, 0];
-  globalThis.fetch = (...request) => {
-    if (underWay++ === 0) trips++;
-    return fetch(...request).finally(() => underWay--);
-  };
-  await work().finally(() => (globalThis.fetch = fetch));
-  return trips;
-}
 
 test("a first DSLR answer takes three round trips and under 800 kB, and a later path one or none", async () => {
   let table;
@@ -62,22 +50,8 @@ test("the cache keeps what is used, up to its bound", async () => {
   assert.equal(await roundTrips(() => table.distance(21, 0)), 1);
 });
 
-test("equal requests share a fetch, and a failure is not kept", async () => {
+test("equal requests share a fetch", async () => {
   const table = await open(host.url("small.hop"));
-  const faults = [
-    [(request, response) => response.writeHead(503).end(), failure("host", /503/)],
-    [(request, response) => response.writeHead(206).end(Buffer.alloc(1000)), failure("damaged")],
-    [
-      (request, response) => response.writeHead(206).write("x", () => response.destroy()),
-      failure("host", /broke off/),
-    ],
-    [(request, response) => response.destroy(), failure("host", /could not fetch/)],
-  ];
-  for (const [fault, expected] of faults) {
-    host.override = fault;
-    await assert.rejects(table.distance(1, 16), expected);
-  }
-  host.override = undefined;
   host.requests = 0;
   assert.deepEqual(await Promise.all([2, 4, 8].map((target) => table.distance(1, target))), [1, 2, 3]);
   assert.equal(host.requests, 1);
@@ -104,28 +78,9 @@ test("a signal aborts its own call, and the fetch once no other call waits", asy
   assert.equal(await table.distance(2, 16), 3);
 });
 
-for (const [kind, cause] of [
-  ["ignores-ranges", /ignores range/],
-  ["gzips-whole", /compresses/],
-  ["gzips-ranges", /compresses/],
-]) {
-  test(`from a host that ${kind}, a small table comes whole and a large one is refused`, async () => {
-    const table = await open(host.url("small.hop", kind));
-    assert.equal(await roundTrips(async () => assert.equal(await table.distance(1, 16), 4)), 0);
-    // The header alone decides, so the start of the table will do, and is quicker to compress.
-    files["start.hop"] ??= files["dslr.hop"].subarray(0, 1 << 20);
-    await assert.rejects(open(host.url("start.hop", kind)), failure("too-large", cause));
-  });
-}
-
-test("a page of HTML, a missing file and a file cut short are named", async () => {
-  await assert.rejects(open(host.url("small.hop", "sends-html")), failure("not-a-table", /HTML.*raw file/));
-  await assert.rejects(open(host.url("none.hop")), failure("host", /404/));
-  await assert.rejects(open("table.hop"), failure("host", /openFile/));
-  files["empty.hop"] = Buffer.of();
-  await assert.rejects(open(host.url("empty.hop")), failure("not-a-table"));
-  files["cut.hop"] = files["small.hop"].subarray(0, -1);
-  for (const kind of ["sound", "ignores-ranges"]) {
-    await assert.rejects(open(host.url("cut.hop", kind)), failure("damaged", /bytes where it should have/));
-  }
+test("the URL is the one that was given, whatever becomes of it", async () => {
+  const url = new URL(host.url("small.hop"));
+  const table = await open(url);
+  url.pathname = "/sound/none.hop";
+  assert.equal(await table.distance(1, 16), 4);
 });

@@ -125,3 +125,64 @@ test("startingWith agrees with a filter of all the labels", async () => {
     }
   }
 });
+
+test("completions and look-ups can ignore case", async () => {
+  const names = [
+    "Harbour",
+    "harbour road",
+    "HARBOUR",
+    "hArp",
+    "Mill",
+    "ΟΔΟΣ",
+    "οδος",
+    "Kır",
+    "KIR",
+    "Éa",
+    "𐐀a",
+  ];
+  const table = await open(readFileSync(generate("--edges", chain(names))));
+  const completions = (prefix, limit = 9) => table.startingWith(prefix, limit, { ignoreCase: true });
+  assert.deepEqual((await completions("har")).slice(2), ["harbour road", "hArp"]);
+  assert.deepEqual((await completions("HAR", 2)).sort(), ["HARBOUR", "Harbour"]);
+  assert.deepEqual(await table.startingWith("har"), ["harbour road"]);
+  assert.deepEqual(await completions("e\u0301"), ["Éa"]);
+  const found = { mILL: ["Mill"], mil: [], harbour: ["HARBOUR", "Harbour"], οδοσ: ["ΟΔΟΣ", "οδος"] };
+  for (const [text, labels] of Object.entries({ ...found, kır: ["Kır"], kir: ["KIR"], "𐐨A": ["𐐀a"] })) {
+    assert.deepEqual((await table.ignoringCase(text)).sort(), labels, text);
+  }
+});
+
+/** Many pairs of states, each with one move and no other path. */
+const SPARSE = ["source,target", ...Array.from({ length: 9000 }, (_, at) => `a${at},b${at}`)];
+
+test("a partial table offers only what it has answers for", async () => {
+  for (const [as, otherEnd, root, other] of [
+    ["source", "target", "a", "b"],
+    ["target", "source", "b", "a"],
+  ]) {
+    const roots = Array.from({ length: 20 }, (_, at) => `${root}${8980 + at}`);
+    const table = await open(readFileSync(generate("--edges", SPARSE, `--${as}s`, roots.join(","))));
+    assert.deepEqual(await table.startingWith("", 3, { as }), roots.slice(0, 3));
+    assert.deepEqual(await table.startingWith(`${root}899`, 99, { as }), roots.slice(10));
+    assert.deepEqual(await table.startingWith(other, 9, { as: otherEnd, other: roots[19] }), [
+      `${other}8999`,
+    ]);
+  }
+});
+
+test("a random pair has a path, however few do", async () => {
+  const star = ["source,target", ...Array.from({ length: 500 }, (_, leaf) => `centre,${leaf}`)];
+  const leaves = Array.from({ length: 500 }, (_, leaf) => leaf).join(",");
+  for (const options of [
+    [SPARSE.slice(0, 1500)],
+    [SPARSE, "--targets", "a1,a2,a3,b77"],
+    [star],
+    [star, "--sources", `centre,${leaves}`],
+  ]) {
+    const table = await open(readFileSync(generate("--edges", ...options)));
+    for (let draw = 0; draw < 10; draw++)
+      assert.equal(await table.distance(...(await table.randomPair())), 1);
+  }
+  const table = await open(readFileSync(generate("--edges", star, "--sources", "7")));
+  assert.equal(await table.randomPair(), null);
+});

@@ -21,6 +21,11 @@ test("it depends on nothing", () => {
   );
 });
 
+test("it names its code and its types for tools that do not read `exports`", () => {
+  const { main, types, exports } = JSON.parse(readFileSync(join(root, "package.json")));
+  assert.deepEqual({ types, default: main }, exports["."]);
+});
+
 test("each console.log of the docs prints what its comment shows", async (context) => {
   const text = ["docs/javascript.md", "js/README.md"]
     .map((page) => readFileSync(join(checkout, page), "utf8"))

@@ -1,11 +1,14 @@
 // A file that is replaced between any two reads never gives a wrong answer.
 
 import assert from "node:assert/strict";
+import { openAsBlob, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { open } from "hoptable";
+import { openFile } from "hoptable/node";
 
-import { generateBytes, heldPairs } from "./support.js";
+import { generateBytes, heldPairs, scratch } from "./support.js";
 
 /** A table of a graph whose moves lead from each state to the next, to its double, and to `jump` times it. */
 function multiples(states, jump, options) {
@@ -52,5 +55,21 @@ for (const [kind, [states, options]] of Object.entries(KINDS)) {
       }
     }
     assert.ok(refusals > 8);
+
+    const path = join(scratch, "open.hop");
+    for (const change of [() => writeFileSync(path, versions[1]), () => truncateSync(path, 4096)]) {
+      for (const opening of [() => openFile(path), async () => open(await openAsBlob(path))]) {
+        writeFileSync(path, versions[0]);
+        utimesSync(path, 0, 0);
+        const table = await opening();
+        change();
+        refusals = 0;
+        for (const [at, ask] of routes(table).entries()) {
+          await ask().then((route) => assert.deepEqual(route, before[at]), refuse);
+        }
+        assert.ok(refusals > 0);
+        await table.close();
+      }
+    }
   });
 }
