@@ -6,7 +6,6 @@ use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 
-use hoptable::error::GraphError;
 use hoptable::graph::GraphBuilder;
 use hoptable::search::{Distance, DistanceMatrix};
 
@@ -29,7 +28,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let matrix = DistanceMatrix::new(&graph);
     let narrow = (matrix.farthest_at_least()? <= i8::MOST).then(|| fill::<i8>(&matrix, pairs));
     match narrow {
-        None | Some(Err(hoptable::Error::Graph(GraphError::DistanceOverflow { .. }))) => {
+        None | Some(Err(hoptable::Error::DoesNotFit(_))) => {
             fill::<i16>(&matrix, pairs)?;
         }
         Some(outcome) => outcome?,

@@ -33,23 +33,23 @@ struct Reached {
 #[derive(Default)]
 struct Frontier {
     row: u32,
-    /// A state is here once for each move that has reached it.
+    /// The states whose cost is 1 below the last round's. Without weights, those are all there are.
+    /// A state is here, or in `waiting`, once for each move that has reached it.
+    level: Vec<Reached>,
     waiting: BinaryHeap<Reached>,
     /// The paths that have come to the root.
     count: u64,
 }
 
 impl Frontier {
-    /// Takes out a state that is at `cost`, which is the highest, with all its paths.
+    /// Leaves in `level` all the states at the highest cost, in order.
     #[inline]
-    fn take(&mut self, cost: u64) -> Option<Reached> {
-        self.waiting.peek().filter(|first| first.cost == cost)?;
-        let mut taken = self.waiting.pop()?;
-        while let Some(other) = self.waiting.peek().filter(|other| other.state == taken.state) {
-            taken.paths = taken.paths.saturating_add(other.paths);
-            self.waiting.pop();
+    fn gather_farthest(&mut self) {
+        let cost = self.level.first().or(self.waiting.peek()).map(|first| first.cost);
+        while self.waiting.peek().is_some_and(|first| Some(first.cost) == cost) {
+            self.level.extend(self.waiting.pop());
         }
-        Some(taken)
+        self.level.sort_unstable_by_key(|reached| reached.state);
     }
 }
 
@@ -95,7 +95,7 @@ impl<'a> PathCounter<'a> {
         for ((frontier, position), &cost) in self.frontiers.iter_mut().zip(positions).zip(costs) {
             (frontier.row, frontier.count) = (position.row, u64::from(cost == 0));
             if (1..NO_COST).contains(&cost) {
-                frontier.waiting.push(Reached { cost, state: position.column, paths: 1 });
+                frontier.level.push(Reached { cost, state: position.column, paths: 1 });
             }
         }
     }
@@ -126,11 +126,13 @@ impl<'a> PathCounter<'a> {
         let mut moves = 0;
         self.round.clear();
         for (pair, frontier) in self.frontiers.iter_mut().enumerate() {
-            let Some(&Reached { cost, .. }) = frontier.waiting.peek() else { continue };
-            while let Some(reached) = frontier.take(cost) {
-                moves += self.index.list(reached.state)?.len();
-                self.round.push((pair, reached));
+            frontier.gather_farthest();
+            for same in frontier.level.chunk_by(|one, other| one.state == other.state) {
+                let paths = same.iter().map(|each| each.paths).fold(0, u64::saturating_add);
+                moves += self.index.list(same[0].state)?.len();
+                self.round.push((pair, Reached { paths, ..same[0] }));
             }
+            frontier.level.clear();
             if moves >= MOST_MOVES {
                 break;
             }
@@ -199,6 +201,8 @@ impl<'a> PathCounter<'a> {
             require((cost == 0) == is_root, BROKEN_PATH)?;
             if is_root {
                 frontier.count = frontier.count.saturating_add(paths);
+            } else if lists.cost(number as usize) == 1 {
+                frontier.level.push(Reached { cost, state, paths });
             } else {
                 frontier.waiting.push(Reached { cost, state, paths });
             }

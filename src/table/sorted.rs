@@ -224,7 +224,8 @@ impl<'a> RowWalker<'a> {
                 *word = if has_move { reaching } else { 0 };
                 *next = if has_move { nearer } else { state };
             }
-            if self.format.parts == PathParts::Neighbour {
+            // Walks that end at their source all come to it in the last round.
+            if self.format.parts == PathParts::Neighbour && (!is_forward || place == 0) {
                 for ((beside, &state), &next) in beside_root.iter_mut().zip(&*states).zip(&*next) {
                     *beside |= if (next == row.root) & (state != next) { state } else { 0 };
                 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::layout::{key, written_values};
+use super::shape::{key, written_values};
 use crate::error::Result;
 use crate::pathfinder::Pathfinder;
 use crate::query::output::Output;

@@ -3,45 +3,92 @@
 use super::template::{PIECE, Piece, piece};
 use crate::error::Result;
 use crate::label::{Labels, Pair, Texts};
+use crate::query::Style;
 use crate::query::answers::PackedBatch;
 use crate::query::output::TextBuffer;
 use crate::query::rounds::{TOKENS_AT_ONCE, token};
 use crate::route::packed::bits_for;
-use crate::route::{NO_PATH, Routes};
-use crate::simd::in_fours;
+use crate::route::{NO_COST, NO_PATH, Routes};
+use crate::simd::{Isa, in_fours};
+use crate::text::decimal::{DECIMAL_ROOM, decimal_into, is_short, short_decimal};
+use crate::weight::Scale;
 
-/// The line for no path, and then those for the distances from 0 up.
-pub(super) struct DistanceLines(Box<[Piece; 256]>);
+/// The distances that have a line.
+const LISTED_DISTANCES: usize = 255;
+/// Past this many states, their lines would not stay in the cache.
+const LISTED_STATES: usize = 1 << 16;
 
-impl DistanceLines {
-    pub(super) fn new(no_path: &str) -> Option<Self> {
-        let mut lines = Box::new([piece(no_path.as_bytes(), b"\n")?; 256]);
-        for (distance, line) in lines[1..].iter_mut().enumerate() {
-            *line = piece(distance.to_string().as_bytes(), b"\n")?;
-        }
+/// Every line that an answer of one short value can be. The first is that for no path, and their
+/// number is a power of two.
+pub(super) struct ValueLines(Vec<Piece>);
+
+impl ValueLines {
+    pub(super) fn of_distances(no_path: &str) -> Option<Self> {
+        Self::new(no_path, (0..LISTED_DISTANCES).map(|distance| distance.to_string()))
+    }
+
+    /// For the state beside one end of a path.
+    pub(super) fn of_states(labels: Labels, no_path: &str) -> Option<Self> {
+        let states = 0..Some(labels.len()).filter(|&states| states < LISTED_STATES)?;
+        let texts = states.map(|state| labels.at(state).to_string());
+        Self::new(no_path, [Style::NO_STATE.into()].into_iter().chain(texts))
+    }
+
+    fn new(no_path: &str, values: impl Iterator<Item = String>) -> Option<Self> {
+        let lines =
+            [no_path.into()].into_iter().chain(values).map(|text| piece(text.as_bytes(), b"\n"));
+        let mut lines: Vec<_> = lines.collect::<Option<_>>()?;
+        lines.resize(lines.len().next_power_of_two(), [0; PIECE]);
         Some(Self(lines))
     }
 
     /// Writes a line for each of `distances`, if it has them all, and says whether it did.
-    #[inline(never)]
-    pub(super) fn write(&self, distances: &[u32], buffer: &mut TextBuffer) -> Result<bool> {
+    pub(super) fn write_distances(&self, distances: &[u32], to: &mut TextBuffer) -> Result<bool> {
         // No path is all ones, which this takes round to the first line.
-        let place = |distance: u32| distance.wrapping_add(1);
-        if distances.iter().fold(0, |bits, &distance| bits | place(distance)) >= 256 {
-            return Ok(false);
+        let line = |distance: u32| distance.wrapping_add(1) as usize;
+        let has_all =
+            distances.iter().fold(0, |bits, &distance| bits | line(distance)) <= LISTED_DISTANCES;
+        if has_all {
+            self.write(distances.len(), |at| line(distances[at]), to)?;
         }
-        let (lines, room, mut end) = (&*self.0, buffer.room(PIECE * distances.len())?, 0);
-        let line = |at: usize| &lines[place(distances[at]) as usize % 256];
+        Ok(has_all)
+    }
+
+    /// Writes a line for each of `states`, whose paths have these `steps`.
+    pub(super) fn write_states(
+        &self,
+        steps: &[u32],
+        states: &[u32],
+        to: &mut TextBuffer,
+    ) -> Result<()> {
+        let line = |at: usize| match steps[at].wrapping_add(1) {
+            line @ 0..2 => line as usize,
+            _ => states[at] as usize + 2,
+        };
+        self.write(steps.len(), line, to)
+    }
+
+    #[inline(never)]
+    fn write(
+        &self,
+        count: usize,
+        number: impl Fn(usize) -> usize,
+        to: &mut TextBuffer,
+    ) -> Result<()> {
+        let Some(last) = self.0.len().checked_sub(1) else { return Ok(()) };
+        let (lines, room, mut end) = (&self.0[..], to.room(PIECE * count)?, 0);
+        // The mask changes nothing, and spares the tests of bounds.
+        let line = |at: usize| &lines[number(at) & last];
         in_fours(
-            distances.len(),
+            count,
             |at| (line(at), line(at)[PIECE - 1]),
             |(line, length)| {
                 room[end..end + PIECE].copy_from_slice(line);
                 end += usize::from(length);
             },
         );
-        buffer.advance(end);
-        Ok(true)
+        to.advance(end);
+        Ok(())
     }
 }
 
@@ -133,7 +180,7 @@ pub(super) struct PathLines<'a> {
 
 impl<'a> PathLines<'a> {
     pub(super) fn new(labels: Labels, no_path: &'a str) -> Option<Self> {
-        let states = Some(labels.len()).filter(|&states| states < 1 << 16)?;
+        let states = Some(labels.len()).filter(|&states| states < LISTED_STATES)?;
         let width = labels.at(0).to_string().len() + 1;
         let texts = (0..states).map(|state| labels.at(state).to_string());
         let mut pieces: Vec<_> = texts
@@ -197,6 +244,69 @@ impl<'a> PathLines<'a> {
     }
 }
 
+/// Short decimals that are spelled together.
+const AT_ONCE: usize = 128;
+
+/// Writes a line for each of `costs`.
+pub(super) fn write_weights(
+    costs: &[u64],
+    scale: Scale,
+    no_path: &str,
+    to: &mut TextBuffer,
+) -> Result<()> {
+    for costs in costs.chunks(AT_ONCE) {
+        let room = to.room(costs.len() * (DECIMAL_ROOM + no_path.len()))?;
+        let written = Isa::best().run(
+            #[inline(always)]
+            || {
+                short_lines(costs, scale, room)
+                    .unwrap_or_else(|| any_lines(costs, scale, no_path, room))
+            },
+        );
+        to.advance(written);
+    }
+    Ok(())
+}
+
+/// Gives the bytes written, or `None` unless every pair has a path and a short distance.
+#[inline(always)]
+fn short_lines(costs: &[u64], scale: Scale, room: &mut [u8]) -> Option<usize> {
+    let fits = |&cost: &u64| (cost != NO_COST) & is_short(scale.units(cost), scale.decimals);
+    if !costs.iter().fold(true, |all, cost| all & fits(cost)) {
+        return None;
+    }
+    let (mut texts, mut lengths, mut end) = ([0; AT_ONCE], [0; AT_ONCE], 0);
+    for ((text, length), &cost) in texts.iter_mut().zip(&mut lengths).zip(costs) {
+        (*text, *length) = short_decimal(scale.units(cost) as u32, scale.decimals);
+    }
+    // The remainders change nothing, and spare the tests of bounds.
+    let spelled = |at: usize| (texts[at % AT_ONCE], lengths[at % AT_ONCE] as usize % 16);
+    in_fours(costs.len(), spelled, |(text, length): (u64, usize)| {
+        let line = &mut room[end..end + 16];
+        line[..8].copy_from_slice(&text.to_le_bytes());
+        line[length] = b'\n';
+        end += length + 1;
+    });
+    Some(end)
+}
+
+#[inline(always)]
+fn any_lines(costs: &[u64], scale: Scale, no_path: &str, room: &mut [u8]) -> usize {
+    let mut end = 0;
+    for &cost in costs {
+        end += match room[end..].first_chunk_mut() {
+            Some(line) if cost != NO_COST => decimal_into(line, scale.units(cost), scale.decimals),
+            _ => {
+                room[end..][..no_path.len()].copy_from_slice(no_path.as_bytes());
+                no_path.len()
+            }
+        };
+        room[end] = b'\n';
+        end += 1;
+    }
+    end
+}
+
 #[cfg(all(test, feature = "cli"))]
 mod tests {
     use super::*;
@@ -207,5 +317,15 @@ mod tests {
         let suits = |labels| PathLines::new(LabelList::numbers(labels).view(), "").is_some();
         assert!(suits(1000..2100) && suits(100..300));
         assert!(!suits(0..90) && !suits(900..1001));
+    }
+
+    #[test]
+    fn only_short_distances_take_the_short_way() {
+        let (scale, mut room) = (Scale { decimals: 2, free_bits: 1 }, [0; 200]);
+        let written = short_lines(&[0, 3, 500, 19_999_998, 2000], scale, &mut room).unwrap();
+        assert_eq!(&room[..written], b"0\n0.01\n2.5\n99999.99\n10\n");
+        for cost in [20_000_000, NO_COST] {
+            assert_eq!(short_lines(&[2, cost], scale, &mut room), None);
+        }
     }
 }

@@ -1,11 +1,10 @@
-//! Spells answers. `layout` gives their shape, and this file fills it in for any answer. In bulk,
-//! `template`, `lines` and `weights` write the usual ones faster.
+//! Spells answers. `shape` gives their shape, and this file fills it in for any answer. In bulk,
+//! `template` and `lines` write the usual ones faster.
 
 mod columns;
-mod layout;
 mod lines;
+mod shape;
 mod template;
-mod weights;
 
 use std::ops::ControlFlow;
 
@@ -15,29 +14,35 @@ use super::read::batch::QueryBatch;
 use super::{Field, Format, Style};
 use crate::error::{Error, Result};
 use crate::label::{Label, Labels, Pair, State};
-use crate::pathfinder::BATCH_PAIRS;
 use crate::pathfinder::Pathfinder;
 use crate::route::ShortestPaths;
 use crate::text::spell::{self, Syntax};
 use crate::weight::Scale;
 pub(super) use columns::KeptColumns;
-use layout::{AnswerShape, Part, Punctuation, shape_of};
-use lines::{DistanceLines, MoveLines, PathLines};
+use lines::{MoveLines, PathLines, ValueLines};
+use shape::{AnswerShape, Part, Punctuation, case_of};
 use template::Template;
 
 pub(super) struct AnswerWriter<'a> {
     source: &'a dyn Pathfinder,
     style: &'a Style,
-    layout: AnswerShape,
+    shape: AnswerShape,
     /// If moves have weights.
     scale: Option<Scale>,
     kept: Option<KeptColumns>,
-    /// These are there only for bulk input, and the last four only if they suit the style.
+    /// These are there only for bulk input, and the last two only if they suit the style.
     labels: Option<Labels<'a>>,
     template: Option<Template>,
-    distance_lines: Option<DistanceLines>,
-    move_lines: Option<MoveLines<'a>>,
-    path_lines: Option<PathLines<'a>>,
+    lines: Option<Lines<'a>>,
+}
+
+/// The writer of answers that are one value on a line of text.
+enum Lines<'a> {
+    Distances(ValueLines),
+    Neighbours(ValueLines),
+    Weights(Scale),
+    Moves(MoveLines<'a>),
+    Paths(PathLines<'a>),
 }
 
 impl<'a> AnswerWriter<'a> {
@@ -50,14 +55,12 @@ impl<'a> AnswerWriter<'a> {
         Self {
             source,
             style,
-            layout: AnswerShape::new(source, style, kept.as_ref()),
+            shape: AnswerShape::new(source, style, kept.as_ref()),
             scale: source.weights(),
             kept,
             labels: None,
             template: None,
-            distance_lines: None,
-            move_lines: None,
-            path_lines: None,
+            lines: None,
         }
     }
 
@@ -67,31 +70,36 @@ impl<'a> AnswerWriter<'a> {
         self.labels = labels;
         if !style.counts() {
             self.template =
-                Template::new(&self.layout, labels, names, style.format.syntax(), self.scale);
+                Template::new(&self.shape, labels, names, style.format.syntax(), self.scale);
         }
-        match (style.format, &style.fields[..], style.all) {
-            (Format::Text, [Field::Distance], _) if self.scale.is_some() => {}
-            (Format::Text, [Field::Distance | Field::Steps], _) => {
-                self.distance_lines = DistanceLines::new(&style.no_path)
+        let (Format::Text, &[field], None) = (style.format, &style.fields[..], style.all) else {
+            return;
+        };
+        let no_path = &style.no_path[..];
+        self.lines = match (field, labels) {
+            (Field::Distance, _) if self.scale.is_some() => self.scale.map(Lines::Weights),
+            (Field::Distance | Field::Steps, _) => {
+                ValueLines::of_distances(no_path).map(Lines::Distances)
             }
-            (Format::Text, [Field::Moves], None) if self.layout.moves.gap.is_empty() => {
-                self.move_lines = MoveLines::new(names, &style.no_path)
+            (Field::Next | Field::Predecessor, Some(labels)) => {
+                ValueLines::of_states(labels, no_path).map(Lines::Neighbours)
             }
-            (Format::Text, [Field::Path], None) => {
-                self.path_lines = labels.and_then(|labels| PathLines::new(labels, &style.no_path))
+            (Field::Moves, _) if self.shape.moves.gap.is_empty() => {
+                MoveLines::new(names, no_path).map(Lines::Moves)
             }
-            _ => {}
-        }
+            (Field::Path, Some(labels)) => PathLines::new(labels, no_path).map(Lines::Paths),
+            _ => None,
+        };
     }
 
     /// Whether it reads packed paths as they are, so that they need no unpacking.
     pub(super) fn spells_packed_paths(&self) -> bool {
-        self.move_lines.is_some() || self.path_lines.is_some()
+        matches!(self.lines, Some(Lines::Moves(_) | Lines::Paths(_)))
     }
 
     /// What precedes the first answer.
     pub(super) fn heading(&self) -> &[u8] {
-        &self.layout.heading
+        &self.shape.heading
     }
 
     /// Writes `answers`, which are those of the pairs of `batch` from number `first` on.
@@ -104,26 +112,25 @@ impl<'a> AnswerWriter<'a> {
         output: &mut Output,
     ) -> Result<()> {
         let (pairs, steps) = (&batch.pairs[first..], &answers.routes.steps);
-        if let Some(packed) = packed.filter(|_| self.spells_packed_paths() && !answers.has_paths) {
-            if let Some(lines) = &self.move_lines {
-                lines.write(steps, packed, output.buffer)?;
-            } else if let Some(lines) = &self.path_lines {
-                lines.write(pairs, steps, packed, output.buffer)?;
+        let to = &mut *output.buffer;
+        let is_written = match (&self.lines, packed.filter(|_| !answers.has_paths)) {
+            (Some(Lines::Distances(lines)), _) => lines.write_distances(steps, to)?,
+            (Some(Lines::Neighbours(lines)), _) => {
+                lines.write_states(steps, &answers.neighbours, to).map(|()| true)?
             }
-            return output.send_if_full();
-        }
-        if let (Some(scale), Format::Text, [Field::Distance]) =
-            (self.scale, self.style.format, &self.style.fields[..])
-        {
-            for costs in answers.costs.chunks(BATCH_PAIRS) {
-                weights::write(costs, scale, &self.style.no_path, output.buffer)?;
-                output.send_if_full()?;
+            (Some(Lines::Weights(scale)), _) => {
+                lines::write_weights(&answers.costs, *scale, &self.style.no_path, to)
+                    .map(|()| true)?
             }
-            return Ok(());
-        }
-        if let Some(lines) = &self.distance_lines
-            && lines.write(steps, output.buffer)?
-        {
+            (Some(Lines::Moves(lines)), Some(packed)) => {
+                lines.write(steps, packed, to).map(|()| true)?
+            }
+            (Some(Lines::Paths(lines)), Some(packed)) => {
+                lines.write(pairs, steps, packed, to).map(|()| true)?
+            }
+            _ => false,
+        };
+        if is_written {
             return output.send_if_full();
         }
         let mut at = Cursor::default();
@@ -163,9 +170,9 @@ impl<'a> AnswerWriter<'a> {
         if let Some(kept) = &self.kept {
             kept.split_and_write(row, buffer)?;
         }
-        let (mut text, mut ending) = (self.layout.nulls.clone(), self.layout.ending);
+        let (mut text, mut ending) = (self.shape.nulls.clone(), self.shape.ending);
         if let Some(error) = error {
-            text.extend(&self.layout.error_key);
+            text.extend(&self.shape.error_key);
             self.style.format.syntax().text(&mut text, &error.to_string());
             // In CSV, the error has filled the last cell.
             ending = ending.trim_start_matches(',');
@@ -176,7 +183,7 @@ impl<'a> AnswerWriter<'a> {
 
     fn write_one(&self, pair: Pair, answers: &Answers, at: Cursor, out: &mut Output) -> Result<()> {
         let (routes, steps) = (&answers.routes, answers.routes.steps[at.pair]);
-        for part in &self.layout.shapes[shape_of(steps)] {
+        for part in &self.shape.cases[case_of(steps)] {
             match *part {
                 Part::Text(ref text) => out.buffer.put(text),
                 Part::Source => self.value(Field::Path, &[pair.0.0], out.buffer),
@@ -228,7 +235,7 @@ impl<'a> AnswerWriter<'a> {
 
     /// Writes move names or labels with gaps between them, and in JSON with their escapes.
     fn join(&self, field: Field, words: &[u32], buffer: &mut TextBuffer) -> Result<()> {
-        let gap = self.layout.punctuation(field).gap.as_bytes();
+        let gap = self.shape.punctuation(field).gap.as_bytes();
         let ready = match field {
             Field::Moves => Some(Labels::Texts(self.source.names())),
             _ => self.labels,
@@ -260,7 +267,7 @@ impl<'a> AnswerWriter<'a> {
             Format::Csv => Punctuation::new("\"", "\t", "\""),
             Format::Jsonl => Punctuation::new("[", ",", "]"),
         };
-        let (item, mut listed) = (self.layout.punctuation(field), 0);
+        let (item, mut listed) = (self.shape.punctuation(field), 0);
         let mut write = |words: &[u32], before: &str| {
             output.buffer.put(before.as_bytes())?;
             output.buffer.put(item.open.as_bytes())?;

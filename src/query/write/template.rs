@@ -3,7 +3,7 @@
 //! Answers are first listed as numbers of pieces, and the list is then copied out with no branch on
 //! where one ends. It serves where every word is short and its format takes it as it is.
 
-use super::layout::{AnswerShape, Part, shape_of};
+use super::shape::{AnswerShape, Part, case_of};
 use crate::error::Result;
 use crate::label::{Label, Labels, Pair, Texts};
 use crate::query::Field;
@@ -49,8 +49,8 @@ pub(super) struct Template {
     /// The numbers of steps and the words, each with its gap, then the bytes of a decimal, and
     /// then the fixed texts.
     pieces: Vec<Piece>,
-    /// As in the layout: each blank, with the piece that its value 0 stands for.
-    shapes: [Vec<(Blank, u32)>; 3],
+    /// As in the shape: each blank, with the piece that its value 0 stands for.
+    cases: [Vec<(Blank, u32)>; 3],
     shows_neighbours: bool,
     scale: Scale,
 }
@@ -64,14 +64,14 @@ pub(super) fn piece(text: &[u8], gap: &[u8]) -> Option<Piece> {
 
 impl Template {
     pub(super) fn new(
-        layout: &AnswerShape,
+        shape: &AnswerShape,
         labels: Option<Labels>,
         names: Texts,
         syntax: Syntax,
         scale: Option<Scale>,
     ) -> Option<Self> {
         // A lone value carries the first byte of what usually follows it, which saves a piece.
-        let usual = &layout.shapes[2];
+        let usual = &shape.cases[2];
         let follower = |is_it: fn(&Part) -> bool| match usual
             .iter()
             .position(is_it)
@@ -87,8 +87,8 @@ impl Template {
             )
         };
         let has_path = usual.iter().any(|part| matches!(part, Part::Field(Field::Path)));
-        let label_gap = if has_path { layout.path.gap.as_bytes() } else { follower(is_label) };
-        let name_gap = layout.moves.gap.as_bytes();
+        let label_gap = if has_path { shape.path.gap.as_bytes() } else { follower(is_label) };
+        let name_gap = shape.moves.gap.as_bytes();
         let steps_gap =
             follower(|part| matches!(part, Part::Field(Field::Distance | Field::Steps)));
         let mut digits = itoa::Buffer::new();
@@ -120,11 +120,11 @@ impl Template {
             usual.iter().any(|part| matches!(part, Part::Field(Field::Predecessor | Field::Next)));
         let mut template = Self {
             pieces,
-            shapes: Default::default(),
+            cases: Default::default(),
             shows_neighbours,
             scale: scale.unwrap_or_default(),
         };
-        for (case, parts) in layout.shapes.iter().enumerate() {
+        for (case, parts) in shape.cases.iter().enumerate() {
             // What the last word has written after itself.
             let mut gap = &[][..];
             for part in parts {
@@ -148,7 +148,7 @@ impl Template {
                     Part::Field(Field::Next) => ((Blank::Next, first_label), label_gap),
                     Part::Field(Field::Count | Field::Along) | Part::Sum(_) => return None,
                 };
-                template.shapes[case].push(op);
+                template.cases[case].push(op);
             }
         }
         Some(template)
@@ -165,10 +165,10 @@ impl Template {
     }
 
     fn add_piece(&mut self, case: usize, piece: Piece) -> Option<()> {
-        self.shapes[case].push((Blank::None, self.pieces.len() as u32));
+        self.cases[case].push((Blank::None, self.pieces.len() as u32));
         self.pieces.push(piece);
         // An answer of this shape then fits the list, with its paths or not at all.
-        (self.shapes[case].len() < LISTED / 8).then_some(())
+        (self.cases[case].len() < LISTED / 8).then_some(())
     }
 
     /// Writes answers from `at` on, until one is too long or the list is full, and gives the place
@@ -210,7 +210,7 @@ impl Template {
             [values[Blank::Predecessor as usize], values[Blank::Next as usize]] =
                 answers.predecessor_and_next(at, steps);
         }
-        for &(blank, first) in &self.shapes[shape_of(steps)] {
+        for &(blank, first) in &self.cases[case_of(steps)] {
             if (blank as usize) < Blank::Moves as usize {
                 *list.get_mut(end)? = first + values[blank as usize];
                 end += 1;

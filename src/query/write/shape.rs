@@ -37,7 +37,7 @@ pub(super) struct AnswerShape {
     /// What precedes the first answer.
     pub heading: Vec<u8>,
     /// For a pair with no path, for one whose ends are the same, and for any other.
-    pub shapes: [Vec<Part>; 3],
+    pub cases: [Vec<Part>; 3],
     /// An answer with no values, which goes on with `ending` or with `error_key`.
     pub nulls: Vec<u8>,
     pub ending: &'static str,
@@ -47,9 +47,9 @@ pub(super) struct AnswerShape {
     pub moves: Punctuation,
 }
 
-/// Which of the shapes an answer of so many `steps` has.
+/// Which of the cases an answer of so many `steps` is.
 #[inline(always)]
-pub(super) fn shape_of(steps: u32) -> usize {
+pub(super) fn case_of(steps: u32) -> usize {
     usize::from(steps != NO_PATH) + usize::from((1..NO_PATH).contains(&steps))
 }
 
@@ -73,7 +73,7 @@ impl AnswerShape {
         let (format, is_json) = (style.format, style.format == Format::Jsonl);
         let quote = if is_json { "\"" } else { "" };
         let label_quote = if source.has_number_labels() { "" } else { quote };
-        let mut layout = Self {
+        let mut shape = Self {
             ending: match format {
                 Format::Jsonl => "}\n",
                 Format::Csv if style.keep_going => ",\n",
@@ -95,30 +95,30 @@ impl AnswerShape {
             names.zip(&kept.added).for_each(|(name, free)| name.clone_from(free));
         }
         if format == Format::Csv {
-            layout.heading = kept.map(|kept| kept.heading.clone()).unwrap_or_default();
+            shape.heading = kept.map(|kept| kept.heading.clone()).unwrap_or_default();
             let names = values.iter().map(|(name, _)| name);
             for name in names.chain(style.keep_going.then_some(&error_name)) {
-                Syntax::Csv.text(&mut layout.heading, name);
-                layout.heading.push(b',');
+                Syntax::Csv.text(&mut shape.heading, name);
+                shape.heading.push(b',');
             }
-            layout.heading.pop();
-            layout.heading.push(b'\n');
+            shape.heading.pop();
+            shape.heading.push(b'\n');
         }
-        layout.error_key = key(format, &error_name, false);
+        shape.error_key = key(format, &error_name, false);
 
         let null = [Style::NO_STATE, "", "null"][format as usize];
-        let mut shapes = [(); 3].map(|()| vec![Part::Text(Vec::new())]);
+        let mut cases = [(); 3].map(|()| vec![Part::Text(Vec::new())]);
         for (place, (name, value)) in values.into_iter().enumerate() {
             let key = match value {
                 // In plain text, the sums share a line.
                 Part::Sum(1..) if format == Format::Text => b" ".into(),
                 _ => key(format, &name, place == 0 && kept.is_none()),
             };
-            layout.nulls.extend(key.iter().copied().chain(null.bytes()));
-            for (shape, steps) in shapes.iter_mut().zip([NO_PATH, 0, 1]) {
-                add_text(shape, &key);
+            shape.nulls.extend(key.iter().copied().chain(null.bytes()));
+            for (case, steps) in cases.iter_mut().zip([NO_PATH, 0, 1]) {
+                add_text(case, &key);
                 let (is_written, around) = match (&value, steps) {
-                    (Part::Source | Part::Target, _) => (true, layout.state),
+                    (Part::Source | Part::Target, _) => (true, shape.state),
                     (&Part::Field(field), _)
                         if field == Field::Count || style.lists(field) && steps <= 1 =>
                     {
@@ -127,20 +127,20 @@ impl AnswerShape {
                     (_, NO_PATH) | (Part::Field(Field::Predecessor | Field::Next), 0) => {
                         (false, Punctuation::new(null, "", ""))
                     }
-                    (Part::Field(Field::Moves), 0) => (false, layout.moves),
-                    (&Part::Field(field), _) => (true, layout.punctuation(field)),
+                    (Part::Field(Field::Moves), 0) => (false, shape.moves),
+                    (&Part::Field(field), _) => (true, shape.punctuation(field)),
                     _ => (true, Punctuation::default()),
                 };
-                add_text(shape, around.open.as_bytes());
-                shape.extend(is_written.then(|| value.clone()));
-                add_text(shape, around.close.as_bytes());
+                add_text(case, around.open.as_bytes());
+                case.extend(is_written.then(|| value.clone()));
+                add_text(case, around.close.as_bytes());
             }
         }
         if format == Format::Text && style.fields != [Field::Count] {
-            shapes[0] = vec![Part::Text(style.no_path.clone().into())];
+            cases[0] = vec![Part::Text(style.no_path.clone().into())];
         }
-        shapes.iter_mut().for_each(|shape| add_text(shape, layout.ending.as_bytes()));
-        Self { shapes, ..layout }
+        cases.iter_mut().for_each(|case| add_text(case, shape.ending.as_bytes()));
+        Self { cases, ..shape }
     }
 
     pub(super) fn punctuation(&self, field: Field) -> Punctuation {
@@ -178,9 +178,9 @@ pub(super) fn written_values(
     values
 }
 
-fn add_text(shape: &mut Vec<Part>, text: &[u8]) {
-    match shape.last_mut() {
+fn add_text(case: &mut Vec<Part>, text: &[u8]) {
+    match case.last_mut() {
         Some(Part::Text(before)) => before.extend(text),
-        _ => shape.push(Part::Text(text.into())),
+        _ => case.push(Part::Text(text.into())),
     }
 }
