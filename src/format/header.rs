@@ -4,29 +4,30 @@
 //! `docs/format.md` spells out the bytes, so another codec can take its place here.
 
 use bincode::config::Config;
-use bincode::error::EncodeError;
 use bincode::serde::{decode_from_slice, encode_into_slice};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::cell::Packing;
+use super::hubs::{ENTRY_WIDTHS, EntryPacking};
 use super::{Coverage, Direction};
-use crate::error::{Damage, GraphError, Result};
+use crate::error::{Damage, Error, Result};
 use crate::label::LabelKind;
 use crate::limits::{MAX_DECIMALS, MAX_DISTANCE_UNITS, MAX_LABEL_BYTES, MAX_NAMES, MAX_TEXT_BYTES};
 use crate::limits::{MAX_MOVES, MAX_STATES, MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
 use crate::weight::Scale;
 
-/// Weighted tables have version 3. Of the others, whole ones have version 1 and partial ones 2.
-pub(crate) const LATEST_VERSION: u32 = 3;
+/// The latest version that this header is for. A table takes the earliest that can hold it.
+pub(crate) const LATEST_VERSION: u32 = 4;
 pub(crate) const HEADER_BYTES: usize = 256;
+/// Sums of a few costs never overflow.
+pub(crate) const MAX_COST: u64 = (1 << 61) - 1;
+/// The guide has the label of one state in this many.
+pub(crate) const GUIDE_STEP: usize = 256;
 const MAGIC: &[u8; 8] = b"\x89HOP\r\n\x1a\n";
 const FIELDS_AT: usize = 12;
-const WEIGHTING_AT: usize = 228;
-const PARTIAL_AT: usize = 240;
+const LATER_FIELDS_AT: usize = 200;
 const CHECKSUM_AT: usize = HEADER_BYTES - 4;
-/// Sums of a few costs never overflow.
-const MAX_COST: u64 = (1 << 61) - 1;
+const MAX_SECOND_COSTS: u32 = 64;
 const OUT_OF_RANGE: Damage = Damage::Malformed("a field of its header is out of range");
 const LFS_POINTER: &[u8] = b"version https://git-lfs";
 
@@ -44,44 +45,64 @@ pub(crate) struct Header {
     pub states: u32,
     pub moves: u32,
     pub names: u32,
-    #[serde(with = "super::variant")]
+    #[serde(with = "variant")]
     pub label_kind: LabelKind,
     pub label_text_bytes: u32,
     pub name_text_bytes: u32,
-    /// The bytes in one cell.
+    /// The bytes in one cell, or in one entry of a hub list.
     pub cell_width: u32,
+    /// The bits in a cell's slot, or in an entry's hub.
     pub slot_bits: u32,
-    #[serde(with = "super::variant")]
+    #[serde(with = "variant")]
     pub default_answer: DefaultAnswer,
     pub index_checksum: u32,
     pub puzzle: String,
     #[serde(skip)]
     pub partial: Partial,
     #[serde(skip)]
-    pub weighting: Option<Weighting>,
-}
-
-/// The fields that version 3 adds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Weighting {
-    pub decimals: u32,
-    pub free_bits: u32,
-    /// The checksum of `Layout::all_checksums`, which ties each block to this header.
+    pub weights: Option<Scale>,
+    /// From version 3: the checksum of `Layout::all_checksums`, which ties each block to this header.
+    #[serde(skip)]
     pub checksums_checksum: u32,
+    #[serde(skip)]
+    pub roads: RoadFields,
 }
 
-/// The fields that version 2 adds. A whole table has the default, whatever its file says.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// The fields that version 2 adds.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Partial {
-    #[serde(with = "super::variant")]
     pub coverage: Coverage,
+    /// 0 in a whole table.
     pub roots: u32,
-    /// The bytes in a move's rank.
+    /// The bytes in a move's rank. In version 1 this is 0, and a rank has 4.
     pub rank_width: u32,
 }
 
-/// How version 3 says that a table is whole.
-const EVERY_TARGET: Partial = Partial { coverage: Coverage::Targets, roots: 0, rank_width: 0 };
+/// The fields that version 4 adds.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct RoadFields {
+    pub zones: u32,
+    pub second_costs: u32,
+    pub cost_text_bytes: u32,
+    /// 0 in a table of cells.
+    pub hub_lists: u32,
+    pub entries: u32,
+    pub guide_text_bytes: u32,
+}
+
+/// The fields of versions 2 to 4 as the file has them. Those that a version lacks are 0.
+#[derive(Serialize, Deserialize)]
+struct LaterFields {
+    has_weights: u32,
+    roads: RoadFields,
+    decimals: u32,
+    free_bits: u32,
+    checksums_checksum: u32,
+    /// 1 for sources and 2 for targets.
+    root_kind: u32,
+    roots: u32,
+    rank_width: u32,
+}
 
 fn codec() -> impl Config {
     bincode::config::standard()
@@ -90,37 +111,32 @@ fn codec() -> impl Config {
         .with_limit::<{ CHECKSUM_AT - FIELDS_AT }>()
 }
 
-/// Decodes `bytes`, which end in zeros.
-fn decode_padded<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Damage> {
-    match decode_from_slice(bytes, codec()) {
-        Ok((fields, length)) if bytes[length..].iter().all(|&byte| byte == 0) => Ok(fields),
-        _ => Err(Damage::Malformed("its header cannot be decoded")),
-    }
-}
-
 impl Header {
     pub(crate) fn is_whole(&self) -> bool {
         self.partial.coverage == Coverage::Whole
     }
 
+    pub(crate) fn has_hubs(&self) -> bool {
+        self.roads.hub_lists > 0
+    }
+
     pub(crate) fn version(&self) -> u32 {
-        match (self.weighting, self.is_whole()) {
-            (None, true) => 1,
-            (None, false) => 2,
-            (Some(_), _) => 3,
+        match self.weights {
+            _ if self.has_hubs() || self.roads.zones > 0 || self.roads.second_costs > 0 => 4,
+            Some(_) => 3,
+            None => 2 - u32::from(self.is_whole()),
         }
     }
 
     #[inline]
     pub(crate) fn scale(&self) -> Scale {
-        self.weighting.map_or(Scale::STEPS, |Weighting { decimals, free_bits, .. }| Scale {
-            decimals,
-            free_bits,
-        })
+        self.weights.unwrap_or(Scale::STEPS)
     }
 
+    /// Which way its rows run. Hub lists have none, and their index is that of rows of targets.
+    #[inline]
     pub(crate) fn direction(&self) -> Direction {
-        self.partial.coverage.direction(self.weighting.is_some())
+        self.partial.coverage.direction(self.weights.is_some() || self.has_hubs())
     }
 
     pub(crate) fn rows(&self) -> u32 {
@@ -131,14 +147,19 @@ impl Header {
         Packing { bytes: self.cell_width as usize, slot_bits: self.slot_bits }
     }
 
-    /// The largest cost that the cells hold, and that a path of such a graph could have.
+    #[inline]
+    pub(crate) fn entry_packing(&self) -> EntryPacking {
+        EntryPacking { bytes: self.cell_width as usize, hub_bits: self.slot_bits }
+    }
+
+    /// The largest cost that the table holds, and that a path of such a graph could have.
     #[inline]
     pub(crate) fn max_cost(&self) -> u64 {
-        let of_a_path = match self.weighting {
+        let of_a_path = match self.weights {
             None => u64::from(self.states) - 1,
             Some(_) => self.scale().cost(self.max_units() + 1) - 1,
         };
-        self.packing().max_cost().min(of_a_path)
+        if self.has_hubs() { of_a_path } else { self.packing().max_cost().min(of_a_path) }
     }
 
     /// The most units that a move or a path may weigh.
@@ -148,28 +169,25 @@ impl Header {
     }
 
     pub(crate) fn encode(&self) -> Result<[u8; HEADER_BYTES]> {
-        let mut bytes = [0; HEADER_BYTES];
+        let (version, mut bytes) = (self.version(), [0; HEADER_BYTES]);
         bytes[..MAGIC.len()].copy_from_slice(MAGIC);
-        bytes[MAGIC.len()..FIELDS_AT].copy_from_slice(&self.version().to_le_bytes());
-        self.encode_fields(&mut bytes)
-            .map_err(|_| GraphError::BadName { name: self.puzzle.clone() })?;
+        bytes[MAGIC.len()..FIELDS_AT].copy_from_slice(&version.to_le_bytes());
+        let later = LaterFields {
+            has_weights: u32::from(version > 3 && self.weights.is_some()),
+            roads: if version > 3 { self.roads } else { RoadFields::default() },
+            decimals: self.scale().decimals,
+            free_bits: self.scale().free_bits,
+            checksums_checksum: if version > 2 { self.checksums_checksum } else { 0 },
+            root_kind: if version > 1 { 1 + self.direction() as u32 } else { 0 },
+            roots: self.partial.roots,
+            rank_width: if version > 1 { self.partial.rank_width } else { 0 },
+        };
+        encode_into_slice(self, &mut bytes[FIELDS_AT..LATER_FIELDS_AT], codec())
+            .and_then(|_| encode_into_slice(later, &mut bytes[LATER_FIELDS_AT..], codec()))
+            .map_err(|_| Error::bad("the table's name is too long"))?;
         let checksum = crc32fast::hash(&bytes[..CHECKSUM_AT]);
         bytes[CHECKSUM_AT..].copy_from_slice(&checksum.to_le_bytes());
         Ok(bytes)
-    }
-
-    fn encode_fields(&self, bytes: &mut [u8; HEADER_BYTES]) -> Result<(), EncodeError> {
-        // In version 1 these fields are zeros, like the padding that they lie in.
-        let (mut partial, mut end) = (self.partial, PARTIAL_AT);
-        if let Some(weighting) = self.weighting {
-            encode_into_slice(weighting, &mut bytes[WEIGHTING_AT..PARTIAL_AT], codec())?;
-            end = WEIGHTING_AT;
-            if self.is_whole() {
-                partial = EVERY_TARGET;
-            }
-        }
-        encode_into_slice(self, &mut bytes[FIELDS_AT..end], codec())?;
-        encode_into_slice(partial, &mut bytes[PARTIAL_AT..CHECKSUM_AT], codec()).map(drop)
     }
 
     /// The format version of `file`, which decides how all the rest is read.
@@ -190,27 +208,31 @@ impl Header {
         if crc32fast::hash(covered).to_le_bytes() != checksum {
             return Err(Damage::Checksum { part: "header", offset: 0 });
         }
-        let version = Self::version_of(file)?;
-        let header = match version {
-            1 => decode_padded(&covered[FIELDS_AT..])?,
-            2 => {
-                let partial = decode_padded(&covered[PARTIAL_AT..])?;
-                Self { partial, ..decode_padded(&covered[FIELDS_AT..PARTIAL_AT])? }
-            }
-            _ => {
-                let partial = match decode_padded(&covered[PARTIAL_AT..])? {
-                    EVERY_TARGET => Partial::default(),
-                    Partial { coverage: Coverage::Whole, .. } => return Err(OUT_OF_RANGE),
-                    partial => partial,
-                };
-                let weighting = Some(decode_padded(&covered[WEIGHTING_AT..PARTIAL_AT])?);
-                Self { partial, weighting, ..decode_padded(&covered[FIELDS_AT..WEIGHTING_AT])? }
-            }
+        let (Ok((first, _)), Ok((later, _))) = (
+            decode_from_slice::<Self, _>(&covered[FIELDS_AT..LATER_FIELDS_AT], codec()),
+            decode_from_slice::<LaterFields, _>(&covered[LATER_FIELDS_AT..], codec()),
+        ) else {
+            return Err(Damage::Malformed("its header cannot be decoded"));
         };
-        if version != header.version() || !header.is_in_range() {
-            return Err(OUT_OF_RANGE);
-        }
-        Ok(header)
+        let LaterFields {
+            roads, decimals, free_bits, checksums_checksum, roots, rank_width, ..
+        } = later;
+        let has_weights = later.has_weights == 1 || Self::version_of(file)? == 3;
+        let coverage = match (roots, later.root_kind) {
+            (0, _) => Coverage::Whole,
+            (_, 1) => Coverage::Sources,
+            _ => Coverage::Targets,
+        };
+        let header = Self {
+            partial: Partial { coverage, roots, rank_width },
+            weights: has_weights.then_some(Scale { decimals, free_bits }),
+            checksums_checksum,
+            roads,
+            ..first
+        };
+        // A table has just one header, which settles its version and every byte that it does not use.
+        let is_sound = header.is_in_range() && header.encode().is_ok_and(|own| own == bytes);
+        is_sound.then_some(header).ok_or(OUT_OF_RANGE)
     }
 
     /// Within these ranges no 64-bit arithmetic on the fields overflows.
@@ -220,28 +242,80 @@ impl Header {
             u64::from(bytes)
                 <= (u64::from(count) * MAX_LABEL_BYTES as u64).min(MAX_TEXT_BYTES as u64)
         };
-        let (most_states, most_moves, widest_rank) = match self.partial.coverage {
-            Coverage::Whole => (MAX_WHOLE_STATES, MAX_WHOLE_MOVES, 0),
-            Coverage::Sources => (MAX_STATES, MAX_MOVES, 4),
-            Coverage::Targets => (MAX_STATES, MAX_MOVES, 0),
+        let (most_states, most_moves) = match self.is_whole() && !self.has_hubs() {
+            true => (MAX_WHOLE_STATES, MAX_WHOLE_MOVES),
+            false => (MAX_STATES, MAX_MOVES),
         };
+        let widest_rank = if self.direction() == Direction::Forward { 4 } else { 0 };
+        let RoadFields { zones, second_costs, cost_text_bytes, guide_text_bytes, .. } = self.roads;
         (1..=most_states).contains(&(self.states as usize))
-            && (1..=self.states).contains(&self.rows())
+            && self.rows() <= self.states
             && self.moves as usize <= most_moves
             && self.partial.rank_width <= widest_rank
             && self.names as usize <= MAX_NAMES
+            && zones <= self.states
+            && second_costs <= MAX_SECOND_COSTS
             && holds(texts, self.label_text_bytes)
+            && holds(texts.div_ceil(GUIDE_STEP as u32), guide_text_bytes)
             && holds(self.names, self.name_text_bytes)
-            && (matches!(self.cell_width, 1 | 2 | 4)
-                || (self.cell_width == 8 && self.weighting.is_some()))
-            && self.slot_bits < (8 * self.cell_width).min(u32::BITS)
+            && holds(second_costs, cost_text_bytes)
+            && if self.has_hubs() { self.hubs_are_in_range() } else { self.cells_are_in_range() }
             && self.scale().decimals <= MAX_DECIMALS
             && self.scale().free_bits <= self.states.ilog2() + 1
             && (self.default_answer == DefaultAnswer::Distance || self.names > 0)
             && crate::label::flaw(&self.puzzle).is_none()
     }
+
+    fn cells_are_in_range(&self) -> bool {
+        (matches!(self.cell_width, 1 | 2 | 4) || (self.cell_width == 8 && self.weights.is_some()))
+            && self.slot_bits < (8 * self.cell_width).min(u32::BITS)
+            && self.roads.entries == 0
+    }
+
+    fn hubs_are_in_range(&self) -> bool {
+        self.is_whole()
+            && [self.states, 2 * self.states].contains(&self.roads.hub_lists)
+            && ENTRY_WIDTHS.contains(&self.cell_width)
+            && self.slot_bits == EntryPacking::narrowest(self.states + self.roads.zones, 0).hub_bits
+    }
 }
 
 fn too_short(file: &[u8]) -> Damage {
     Damage::Truncated { expected: HEADER_BYTES as u64, found: file.len() as u64 }
+}
+
+/// The numbers that a header stores for its enums. serde could derive them, but its message for a
+/// bad one would link float formatting into `hopq`.
+mod variant {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::{DefaultAnswer, LabelKind};
+
+    pub(super) trait Numbered: Copy + PartialEq + 'static {
+        /// Every variant, at the place that is its number.
+        const ALL: &[Self];
+    }
+
+    impl Numbered for LabelKind {
+        const ALL: &[Self] = &[Self::Number, Self::Text, Self::Folded];
+    }
+
+    impl Numbered for DefaultAnswer {
+        const ALL: &[Self] = &[Self::Distance, Self::Moves];
+    }
+
+    pub(super) fn serialize<T: Numbered, S: Serializer>(
+        value: &T,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        to.serialize_u32(T::ALL.iter().take_while(|&other| other != value).count() as u32)
+    }
+
+    pub(super) fn deserialize<'a, T: Numbered, D: Deserializer<'a>>(
+        from: D,
+    ) -> Result<T, D::Error> {
+        let variant = T::ALL.get(u32::deserialize(from)? as usize);
+        variant.copied().ok_or_else(|| D::Error::custom("no variant has this number"))
+    }
 }

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::cell::Packing;
-use super::header::Header;
+use super::header::{GUIDE_STEP, Header};
 use super::layout::Layout;
 use super::packed::{Packed, words};
 use crate::error::Damage;
-use crate::label::{self, LabelKind, Labels, Texts};
+use crate::label::{self, LabelKind, Labels, TextList, Texts};
+use crate::limits::MAX_DECIMALS;
 use crate::weight::Scale;
 
 pub(crate) const BAD_LABELS: Damage =
@@ -16,6 +17,7 @@ pub(crate) const BAD_NAMES: Damage =
     Damage::Malformed("its move names are not allowed, or out of order");
 pub(crate) const BAD_LISTS: Damage = Damage::Malformed("its lists of moves overlap");
 pub(crate) const BAD_MOVE: Damage = Damage::Malformed("a move has no known state or name");
+pub(crate) const BAD_HUBS: Damage = Damage::Malformed("its hub lists overlap, or are out of order");
 pub(crate) const BAD_WEIGHT: Damage = Damage::Malformed("a weight is too large");
 pub(crate) const BAD_SLOT: Damage = Damage::Malformed("a cell names no move");
 
@@ -99,8 +101,7 @@ impl<'a> Index<'a> {
 
     /// Checks the roots and the move names, which are few however many the states are.
     pub(crate) fn check_small_parts(&self) -> Result<(), Damage> {
-        let past_last = self.labels.len() as u32;
-        let ascending = words(self.roots).chain([past_last]).is_sorted_by(|a, b| a < b);
+        let ascending = are_states(self.roots, self.labels.len());
         require(ascending, Damage::Malformed("its roots are not states, or out of order"))?;
         require(are_sound(self.names), BAD_NAMES)
     }
@@ -119,8 +120,8 @@ impl<'a> Index<'a> {
         require(ends.all_below(header.states) && names.all_below(header.names), BAD_MOVE)?;
         let longest = steps(first).fold(0, |most, (low, high)| most.max(high - low));
         let fits = Packing::slot_bits_for(longest) == header.slot_bits;
-        require(fits, Damage::Malformed("its slots have the wrong width"))?;
-        if header.weighting.is_some() { self.check_weights(header) } else { Ok(()) }
+        require(fits || header.has_hubs(), Damage::Malformed("its slots have the wrong width"))?;
+        if header.weights.is_some() { self.check_weights(header) } else { Ok(()) }
     }
 
     /// With too few free bits, a path's free moves would spill over into its weight.
@@ -144,15 +145,79 @@ impl<'a> Index<'a> {
     }
 }
 
+/// A view of the parts that version 4 adds to the index. In earlier versions all are empty.
+#[derive(Clone, Copy)]
+pub(crate) struct RoadIndex<'a> {
+    pub zones: &'a [[u8; 4]],
+    pub cost_decimals: &'a [[u8; 4]],
+    pub cost_names: Texts<'a>,
+    /// The first entry of each hub list, and the end of the last.
+    pub list_bounds: &'a [[u8; 4]],
+}
+
+impl<'a> RoadIndex<'a> {
+    #[inline]
+    pub(crate) fn new(file: &'a [u8], layout: &Layout) -> Self {
+        let words = |range: &Range<usize>| file[range.clone()].as_chunks().0;
+        let (bounds, joined) = (words(&layout.cost_bounds), &file[layout.cost_text.clone()]);
+        Self {
+            zones: words(&layout.zones),
+            cost_decimals: words(&layout.cost_decimals),
+            cost_names: Texts { bounds, joined, folded: false },
+            list_bounds: words(&layout.list_bounds),
+        }
+    }
+
+    /// Checks the zones, and the names and decimals of the second costs.
+    pub(crate) fn check_small_parts(&self, header: &Header) -> Result<(), Damage> {
+        let ascending = are_states(self.zones, header.states as usize);
+        require(ascending, Damage::Malformed("its zones are not states, or out of order"))?;
+        let names = self.cost_names;
+        let is_new = |place| (0..place).all(|earlier| names.bytes(earlier) != names.bytes(place));
+        let are_sound = header.version() < 4
+            || (are_allowed(names)
+                && (0..names.len()).all(is_new)
+                && words(self.cost_decimals).all(|decimals| decimals <= MAX_DECIMALS));
+        require(are_sound, Damage::Malformed("a second cost has a bad name or bad decimals"))
+    }
+
+    /// Checks the bounds of the hub lists.
+    pub(crate) fn check(&self, header: &Header) -> Result<(), Damage> {
+        require(
+            !header.has_hubs() || cuts(self.list_bounds, header.roads.entries as usize),
+            BAD_HUBS,
+        )
+    }
+}
+
+/// The two parts of the guide to `labels`: its numbers or bounds, and its text.
+pub(crate) fn guide_to(labels: Labels) -> [Vec<u8>; 2] {
+    let states = (0..labels.len()).step_by(GUIDE_STEP);
+    match labels {
+        Labels::Numbers(numbers) => [states.flat_map(|state| numbers[state]).collect(), Vec::new()],
+        Labels::Texts(texts) => {
+            let guide: TextList = states.map(|state| texts.text(state)).collect();
+            [guide.view().bounds.as_flattened().into(), guide.view().joined.into()]
+        }
+    }
+}
+
 pub(crate) fn require(holds: bool, damage: Damage) -> Result<(), Damage> {
     holds.then_some(()).ok_or(damage)
 }
 
 /// Whether all the texts are allowed as labels, distinct and ascending.
 fn are_sound(texts: Texts) -> bool {
-    cuts(texts.bounds, texts.joined.len())
-        && texts.iter().all(|text| label::flaw(text).is_none())
-        && (1..texts.len()).all(|place| texts.bytes(place - 1) < texts.bytes(place))
+    are_allowed(texts) && (1..texts.len()).all(|place| texts.bytes(place - 1) < texts.bytes(place))
+}
+
+fn are_allowed(texts: Texts) -> bool {
+    cuts(texts.bounds, texts.joined.len()) && texts.iter().all(|text| label::flaw(text).is_none())
+}
+
+/// Whether `list` ascends, and is below the number of `states`.
+fn are_states(list: &[[u8; 4]], states: usize) -> bool {
+    words(list).chain([states as u32]).is_sorted_by(|a, b| a < b)
 }
 
 /// Whether `bounds` cut `0..end` into consecutive ranges.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cell::Packing;
-use super::header::{HEADER_BYTES, Header};
+use super::header::{GUIDE_STEP, HEADER_BYTES, Header, RoadFields};
 use super::packed::Packed;
 use crate::label::LabelKind;
 
@@ -120,11 +120,23 @@ pub(crate) struct Layout {
     pub name_bounds: Range<usize>,
     pub label_text: Range<usize>,
     pub name_text: Range<usize>,
+    /// These are empty before version 4.
+    pub zones: Range<usize>,
+    pub cost_decimals: Range<usize>,
+    pub cost_bounds: Range<usize>,
+    pub cost_text: Range<usize>,
+    pub second_costs: Range<usize>,
+    pub guide: Range<usize>,
+    pub guide_text: Range<usize>,
+    pub list_bounds: Range<usize>,
     pub padding: Range<usize>,
     /// One for each block of `index_parts`. Empty in version 1.
     pub index_checksums: Range<usize>,
     pub checksums: Range<usize>,
+    /// Empty in a table of cells.
+    pub entries: Range<usize>,
     pub widths: MoveWidths,
+    /// A table of hub lists has no rows.
     pub striping: Striping,
 }
 
@@ -133,7 +145,8 @@ impl Layout {
     /// which gives a length that no file there has.
     pub(crate) fn new(header: &Header) -> Self {
         let (states, moves) = (header.states as usize, header.moves as usize);
-        let striping = Striping::new(states, header.rows() as usize, header.packing());
+        let rows = if header.has_hubs() { 0 } else { header.rows() as usize };
+        let striping = Striping::new(states, rows, header.packing());
         let (widths, mut end) = (MoveWidths::of(header), HEADER_BYTES);
         let mut next = |bytes: usize| {
             let start = end;
@@ -141,22 +154,36 @@ impl Layout {
             start..end
         };
         let numeric = header.label_kind == LabelKind::Number;
+        let label_bytes = |count: usize| if numeric { 8 * count } else { 4 * (count + 1) };
         let roots = next(4 * header.partial.roots as usize);
-        let labels = next(if numeric { 8 * states } else { 4 * (states + 1) });
+        let labels = next(label_bytes(states));
         let first = next(4 * (states + 1));
         let ends = next(widths.end * moves);
         let ranks = next(widths.rank * moves);
         let move_names = next(widths.name * moves);
-        let weights = next(if header.weighting.is_some() { moves.saturating_mul(8) } else { 0 });
+        let weights = next(if header.weights.is_some() { moves.saturating_mul(8) } else { 0 });
         let name_bounds = next(4 * (header.names as usize + 1));
         let label_text = next(header.label_text_bytes as usize);
         let name_text = next(header.name_text_bytes as usize);
-        let index_blocks = (name_text.end - HEADER_BYTES).div_ceil(BLOCK_BYTES);
-        let sums = [if header.version() == 1 { 0 } else { index_blocks }, striping.blocks()]
+        let RoadFields { second_costs: columns, hub_lists, .. } = header.roads;
+        let if_roads = |bytes: usize| if header.version() > 3 { bytes } else { 0 };
+        let zones = next(4 * header.roads.zones as usize);
+        let cost_decimals = next(4 * columns as usize);
+        let cost_bounds = next(if_roads(4 * (columns as usize + 1)));
+        let cost_text = next(header.roads.cost_text_bytes as usize);
+        let second_costs = next(moves.saturating_mul(8 * columns as usize));
+        let guide = next(if_roads(label_bytes(states.div_ceil(GUIDE_STEP))));
+        let guide_text = next(header.roads.guide_text_bytes as usize);
+        let list_bounds = next(if header.has_hubs() { 4 * (hub_lists as usize + 1) } else { 0 });
+        let entry_bytes =
+            (header.roads.entries as usize).saturating_mul(header.cell_width as usize);
+        let index_blocks = (list_bounds.end - HEADER_BYTES).div_ceil(BLOCK_BYTES);
+        let blocks = striping.blocks() + entry_bytes.div_ceil(BLOCK_BYTES);
+        let sums = [if header.version() == 1 { 0 } else { index_blocks }, blocks]
             .map(|blocks| blocks.saturating_mul(4));
-        let unpadded = sums.into_iter().fold(name_text.end, usize::saturating_add);
+        let unpadded = sums.into_iter().fold(list_bounds.end, usize::saturating_add);
         let padding = next(unpadded.wrapping_neg() % BLOCK_BYTES);
-        let [index_checksums, checksums] = sums.map(next);
+        let [index_checksums, checksums] = sums.map(&mut next);
         Self {
             roots,
             labels,
@@ -168,7 +195,16 @@ impl Layout {
             name_bounds,
             label_text,
             name_text,
+            zones,
+            cost_decimals,
+            cost_bounds,
+            cost_text,
+            second_costs,
+            guide,
+            guide_text,
+            list_bounds,
             padding,
+            entries: next(entry_bytes),
             index_checksums,
             widths,
             striping: Striping { start: checksums.end, ..striping },
@@ -186,13 +222,13 @@ impl Layout {
         HEADER_BYTES..self.padding.start
     }
 
-    /// The checksums of the index's blocks and then of the cells'.
+    /// The checksums of the index's blocks and then of the cells' or the entries'.
     pub(crate) fn all_checksums(&self) -> Range<usize> {
         self.index_checksums.start..self.checksums.end
     }
 
     pub(crate) fn file_bytes(&self) -> u64 {
-        self.striping.start as u64 + self.striping.total_bytes()
+        self.entries.end as u64 + self.striping.total_bytes()
     }
 }
 

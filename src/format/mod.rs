@@ -2,10 +2,10 @@
 
 pub(crate) mod cell;
 pub(crate) mod header;
+pub(crate) mod hubs;
 pub(crate) mod index;
 pub(crate) mod layout;
 pub(crate) mod packed;
-mod variant;
 
 /// Which pairs a table holds. A partial table holds only those that start or end at its roots.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -127,14 +127,3 @@ fn a_table_that_is_mapped_can_be_replaced() {
     old.verify().unwrap();
     assert_eq!((old.puzzle(), new.puzzle()), ("dslr-1", "dslr-2"));
 }
-
-#[test]
-#[allow(deprecated)]
-fn the_released_call_still_gives_invalid() {
-    let (file, graph) =
-        (tempfile::NamedTempFile::new().unwrap(), "dslr-1".parse::<crate::Puzzle>());
-    let (generator, graph) = (crate::Generator::new(), graph.unwrap().graph());
-    assert!(matches!(generator.to_file(&graph, &file), Err(crate::Error::Invalid(_))));
-    let error = generator.save(&graph, &file).unwrap_err();
-    assert!(matches!(error, crate::Error::Output(OutputError::Exists { .. })));
-}

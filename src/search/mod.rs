@@ -4,6 +4,7 @@
 
 mod cells;
 mod counts;
+pub(crate) mod hubs;
 mod lanes;
 mod matrix;
 mod plan;

@@ -7,8 +7,10 @@ pub(crate) mod count;
 pub(crate) mod digits;
 
 mod fours;
+mod least_sum;
 
 pub(crate) use fours::in_fours;
+pub(crate) use least_sum::least_sum;
 
 /// An instruction set that this CPU has. The field is private, so no other can be made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,7 +66,6 @@ impl Isa {
 
     /// As `run`, but with AVX-512 too. That suits arithmetic along arrays. A loop that transposes
     /// is compiled to gathers and scatters, which take twice as long as AVX2's loads on a Zen 5.
-    #[cfg(feature = "generate")]
     #[inline(always)]
     pub(crate) fn run_wide<T>(self, kernel: impl FnOnce() -> T) -> T {
         match self.0 {
@@ -82,7 +83,7 @@ fn with_avx2<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()
 }
 
-#[cfg(all(target_arch = "x86_64", feature = "generate"))]
+#[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx512f,avx512bw,bmi1,bmi2,lzcnt,popcnt")]
 fn with_avx512<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()

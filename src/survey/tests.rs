@@ -24,7 +24,7 @@ fn forged(table: &Table, (row, column): (usize, usize), change: impl Fn(u64) -> 
     let checksum = crc32fast::hash(block).to_le_bytes();
     file[layout.checksums.start + 4 * row..][..4].copy_from_slice(&checksum);
     let all = crc32fast::hash(&file[layout.all_checksums()]);
-    header.weighting.as_mut().unwrap().checksums_checksum = all;
+    header.checksums_checksum = all;
     file[..HEADER_BYTES].copy_from_slice(&header.encode().unwrap());
     Table::from_bytes(file).unwrap()
 }

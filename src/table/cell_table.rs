@@ -1,12 +1,12 @@
 //! A table that has a cell for each pair: its cost, and one move of its path.
 
 use super::cells::{Cells, Position};
-use super::counter::PathCounter;
+use super::counter::{self, RootedTable};
 use super::high_degree::NearerMovesCache;
 use super::sorted::RowWalker;
 use super::stored_graph::StoredGraph;
 use super::walk::{measure, walk};
-use crate::error::Result;
+use crate::error::{Damage, Result};
 use crate::format::{Coverage, Direction};
 use crate::label::{Label, Labels, Pair, State};
 use crate::pathfinder::{
@@ -16,9 +16,6 @@ use crate::pathfinder::{
 use crate::route::packed::{RecordFormat, Section};
 use crate::route::{NO_COST, Routes, ShortestPaths};
 use crate::table_file::CheckedBlocks;
-
-/// Pairs that are counted together: enough to overlap their waits, and few enough for the L1 cache.
-const COUNTED_AT_ONCE: usize = 96;
 
 pub(crate) struct CellTable {
     pub graph: StoredGraph,
@@ -65,11 +62,6 @@ impl CellTable {
         Ok(())
     }
 
-    fn positions(&self, pairs: &[Pair]) -> Result<Vec<Position>> {
-        let mut positions = vec![Position::default(); pairs.len()];
-        self.locate(pairs, &mut positions).map(|()| positions)
-    }
-
     /// Fills `costs` with what `convert` makes of the cost of each of `pairs`.
     fn look_up<T>(
         &self,
@@ -93,6 +85,28 @@ impl CellTable {
             cells.gather(positions, found).map_err(&damaged)?;
             cells.unpack(pairs, found, costs, &convert).map_err(&damaged)?;
         }
+        Ok(())
+    }
+}
+
+impl RootedTable for CellTable {
+    fn graph(&self) -> &StoredGraph {
+        &self.graph
+    }
+
+    fn centres(&self) -> &NearerMovesCache {
+        &self.nearer_moves
+    }
+
+    fn positions(&self, pairs: &[Pair]) -> Result<Vec<Position>> {
+        let mut positions = vec![Position::default(); pairs.len()];
+        self.locate(pairs, &mut positions).map(|()| positions)
+    }
+
+    fn costs_at(&self, positions: &[Position], costs: &mut [u64]) -> Result<(), Damage> {
+        let cells = self.cells();
+        cells.gather(positions, costs)?;
+        costs.iter_mut().for_each(|cell| *cell = cells.striping.packing.cost(*cell));
         Ok(())
     }
 }
@@ -121,6 +135,14 @@ impl Pathfinder for CellTable {
 
     fn stored_labels(&self) -> Result<Option<Labels<'_>>> {
         Ok(Some(self.graph.index()?.labels))
+    }
+
+    fn move_between(&self, pair: Pair, _: &mut Vec<Successor>) -> Result<Option<Successor>> {
+        self.graph.move_between(pair)
+    }
+
+    fn second_cost(&self, column: usize, number: u32) -> Result<u64> {
+        self.graph.second_cost(column, number)
     }
 
     fn check_checksums(&self) -> Result<()> {
@@ -193,40 +215,11 @@ impl Pathfinder for CellTable {
     }
 
     fn find_all_paths(&self, pair: Pair, paths: &mut ShortestPaths) -> Result<()> {
-        let (index, damaged, mut cost) = (self.graph.lazy(), self.graph.file.damaged(), [0]);
-        self.costs(&[pair], &mut cost)?;
-        paths.reset(pair.0.0, cost[0] != NO_COST);
-        let mut counter = PathCounter::new(self);
-        counter.start(&[self.position(pair)?], &cost);
-        while counter.advance()? {
-            for (state, number) in counter.taken() {
-                let step = index.listed(number).map_err(&damaged)?;
-                match self.description.direction() {
-                    Direction::Forward => {
-                        let rank = index.rank(number).map_err(&damaged)?;
-                        paths.add_move(step.end, rank, state, step.name)?;
-                    }
-                    // These lists are in move order, so a move's number ranks it.
-                    Direction::Backward => {
-                        paths.add_move(state, number as u32, step.end, step.name)?
-                    }
-                }
-            }
-        }
-        paths.finish();
-        Ok(())
+        counter::find_all_paths(self, pair, paths)
     }
 
     fn find_counts(&self, pairs: &[Pair], counts: &mut [u64]) -> Result<()> {
-        let mut counter = PathCounter::new(self);
-        for (pairs, counts) in pairs.chunks(COUNTED_AT_ONCE).zip(counts.chunks_mut(COUNTED_AT_ONCE))
-        {
-            self.costs(pairs, counts)?;
-            counter.start(&self.positions(pairs)?, counts);
-            while counter.advance()? {}
-            counts.iter_mut().zip(counter.counts()).for_each(|(place, count)| *place = count);
-        }
-        Ok(())
+        counter::find_counts(self, pairs, counts)
     }
 
     fn find_rows(

@@ -6,18 +6,83 @@
 
 use std::collections::BinaryHeap;
 
-use super::CellTable;
-use super::cells::{Cells, Position};
-use super::high_degree::MANY_MOVES;
-use super::stored_graph::LazyIndex;
+use super::cells::Position;
+use super::high_degree::{NearerMovesCache, nearer_moves};
+use super::stored_graph::{LazyIndex, MANY_MOVES, StoredGraph};
 use crate::error::{Damage, Result};
+use crate::format::Direction;
 use crate::format::index::require;
-use crate::label::State;
-use crate::pathfinder::BROKEN_PATH;
-use crate::route::NO_COST;
+use crate::label::{Pair, State};
+use crate::pathfinder::{BROKEN_PATH, Pathfinder};
+use crate::route::{NO_COST, ShortestPaths};
 
+/// Pairs that are counted together: enough to overlap their waits, and few enough for the L1 cache.
+const COUNTED_AT_ONCE: usize = 96;
 /// Once a round has this many moves, the later pairs wait. So memory follows one pair's paths.
 const MOST_MOVES: usize = 1 << 14;
+
+/// A table that stores its graph, and has the cost between each state and each of its roots.
+pub(super) trait RootedTable: Pathfinder {
+    fn graph(&self) -> &StoredGraph;
+
+    fn centres(&self) -> &NearerMovesCache;
+
+    fn positions(&self, pairs: &[Pair]) -> Result<Vec<Position>>;
+
+    /// Fills `costs` with those at `positions`. Where there is no path, it is above all others.
+    fn costs_at(&self, positions: &[Position], costs: &mut [u64]) -> Result<(), Damage>;
+
+    /// The state whose row this is.
+    #[inline(always)]
+    fn root_of(&self, row: u32) -> State {
+        self.description().roots.get(row as usize).copied().unwrap_or(State(row))
+    }
+}
+
+/// [`Pathfinder::find_counts`]
+pub(super) fn find_counts(
+    table: &impl RootedTable,
+    pairs: &[Pair],
+    counts: &mut [u64],
+) -> Result<()> {
+    let mut counter = PathCounter::new(table);
+    for (pairs, counts) in pairs.chunks(COUNTED_AT_ONCE).zip(counts.chunks_mut(COUNTED_AT_ONCE)) {
+        table.costs(pairs, counts)?;
+        counter.start(&table.positions(pairs)?, counts);
+        while counter.advance()? {}
+        counts.iter_mut().zip(&counter.frontiers).for_each(|(count, done)| *count = done.count);
+    }
+    Ok(())
+}
+
+/// [`Pathfinder::find_all_paths`]
+pub(super) fn find_all_paths(
+    table: &impl RootedTable,
+    pair: Pair,
+    paths: &mut ShortestPaths,
+) -> Result<()> {
+    let (index, damaged, mut cost) = (table.graph().lazy(), table.graph().file.damaged(), [0]);
+    table.costs(&[pair], &mut cost)?;
+    paths.reset(pair.0.0, cost[0] != NO_COST);
+    let mut counter = PathCounter::new(table);
+    counter.start(&table.positions(&[pair])?, &cost);
+    while counter.advance()? {
+        for &Candidate { owner, number } in &counter.moves {
+            let state = counter.round[owner as usize].1.state;
+            let step = index.listed(number as usize).map_err(&damaged)?;
+            match table.description().direction() {
+                Direction::Forward => {
+                    let rank = index.rank(number as usize).map_err(&damaged)?;
+                    paths.add_move(step.end, rank, state, step.name)?;
+                }
+                // These lists are in move order, so a move's number ranks it.
+                Direction::Backward => paths.add_move(state, number, step.end, step.name)?,
+            }
+        }
+    }
+    paths.finish();
+    Ok(())
+}
 
 /// A state that lies on a pair's shortest paths.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +102,7 @@ struct Frontier {
     /// A state is here, or in `waiting`, once for each move that has reached it.
     level: Vec<Reached>,
     waiting: BinaryHeap<Reached>,
-    /// The paths that have come to the root.
+    /// The paths that have come to the root, or `UNCOUNTED` if they are too many.
     count: u64,
 }
 
@@ -61,26 +126,24 @@ struct Candidate {
     number: u32,
 }
 
-pub(super) struct PathCounter<'a> {
-    table: &'a CellTable,
-    cells: Cells<'a>,
+struct PathCounter<'a, T> {
+    table: &'a T,
     index: LazyIndex<'a>,
     /// By pair.
     frontiers: Vec<Frontier>,
     /// The states of this round, each with the number of its pair.
     round: Vec<(usize, Reached)>,
-    /// Their moves, each with the position of its other end and the cell there.
+    /// Their moves, each with the position of its other end and the cost there.
     moves: Vec<Candidate>,
     ends: Vec<Position>,
     found: Vec<u64>,
 }
 
-impl<'a> PathCounter<'a> {
-    pub(super) fn new(table: &'a CellTable) -> Self {
+impl<'a, T: RootedTable> PathCounter<'a, T> {
+    fn new(table: &'a T) -> Self {
         Self {
             table,
-            cells: table.cells(),
-            index: table.graph.lazy(),
+            index: table.graph().lazy(),
             frontiers: Vec::new(),
             round: Vec::new(),
             moves: Vec::new(),
@@ -90,7 +153,7 @@ impl<'a> PathCounter<'a> {
     }
 
     /// Starts on the pairs at `positions`, which have `costs`, once those before are done.
-    pub(super) fn start(&mut self, positions: &[Position], costs: &[u64]) {
+    fn start(&mut self, positions: &[Position], costs: &[u64]) {
         self.frontiers.resize_with(positions.len(), Frontier::default);
         for ((frontier, position), &cost) in self.frontiers.iter_mut().zip(positions).zip(costs) {
             (frontier.row, frontier.count) = (position.row, u64::from(cost == 0));
@@ -101,24 +164,13 @@ impl<'a> PathCounter<'a> {
     }
 
     /// Takes each pair's farthest states one move on, and says whether there were any.
-    pub(super) fn advance(&mut self) -> Result<bool> {
-        let damaged = self.table.graph.file.damaged();
+    fn advance(&mut self) -> Result<bool> {
+        let damaged = self.table.graph().file.damaged();
         self.take_farthest().map_err(&damaged)?;
         self.list_moves()?;
         self.keep_nearer().map_err(&damaged)?;
         self.hand_on().map_err(&damaged)?;
         Ok(!self.round.is_empty())
-    }
-
-    /// The moves that the last round took: the state in whose list each is, and its number.
-    pub(super) fn taken(&self) -> impl Iterator<Item = (u32, usize)> {
-        let owner = |step: &Candidate| self.round[step.owner as usize].1.state;
-        self.moves.iter().map(move |step| (owner(step), step.number as usize))
-    }
-
-    /// Each pair's count or `UNCOUNTED`, once there is no round left.
-    pub(super) fn counts(&self) -> impl Iterator<Item = u64> {
-        self.frontiers.iter().map(|frontier| frontier.count)
     }
 
     /// Starts a round with each pair's farthest states, as far as there is room for their moves.
@@ -140,9 +192,9 @@ impl<'a> PathCounter<'a> {
         Ok(())
     }
 
-    /// Lists the round's moves, and fetches the cells at their other ends together.
+    /// Lists the round's moves, and fetches the costs at their other ends together.
     fn list_moves(&mut self) -> Result<()> {
-        let (ends, damaged) = (self.index.lists().ends, self.table.graph.file.damaged());
+        let (ends, damaged) = (self.index.lists().ends, self.table.graph().file.damaged());
         self.moves.clear();
         self.ends.clear();
         for (owner, &(pair, Reached { state, cost, .. })) in (0..).zip(&self.round) {
@@ -150,7 +202,7 @@ impl<'a> PathCounter<'a> {
                 (self.frontiers[pair].row, self.index.list(state).map_err(&damaged)?);
             let end = |number: usize| Position { row, column: ends.at(number) };
             if numbers.len() > MANY_MOVES {
-                let nearer = self.table.nearer_moves(Position { row, column: state }, cost)?;
+                let nearer = nearer_moves(self.table, Position { row, column: state }, cost)?;
                 self.ends.extend(nearer.iter().map(|&number| end(number as usize)));
                 self.moves.extend(nearer.iter().map(|&number| Candidate { owner, number }));
             } else {
@@ -160,24 +212,23 @@ impl<'a> PathCounter<'a> {
             }
         }
         self.found.resize(self.ends.len(), 0);
-        self.cells.gather(&self.ends, &mut self.found).map_err(damaged)
+        self.table.costs_at(&self.ends, &mut self.found).map_err(damaged)
     }
 
     /// Keeps the moves that lie on a shortest path. Every state must have one.
     #[inline(never)]
     fn keep_nearer(&mut self) -> Result<(), Damage> {
-        let (packing, lists) = (self.cells.striping.packing, self.index.lists());
+        let (description, lists) = (self.table.description(), self.index.lists());
         let (round, moves, found) = (&self.round[..], &mut self.moves[..], &mut self.found[..]);
         // First the tests and then the moving, so that no load waits behind a store.
         for (found, step) in found.iter_mut().zip(&*moves) {
-            let left =
-                round[step.owner as usize].1.cost.wrapping_sub(lists.cost(step.number as usize));
-            *found = u64::from(packing.cost(*found) == left);
+            let through = found.saturating_add(lists.cost(step.number as usize));
+            *found = u64::from(through == round[step.owner as usize].1.cost);
         }
-        if !self.table.description.zones.is_empty() {
+        if !description.zones.is_empty() {
             for (found, end) in found.iter_mut().zip(&self.ends) {
-                let root = self.cells.root(end.row as usize);
-                *found &= u64::from(self.table.description.may_enter(State(end.column), root));
+                let root = self.table.root_of(end.row);
+                *found &= u64::from(description.may_enter(State(end.column), root));
             }
         }
         let mut kept = 0;
@@ -197,7 +248,7 @@ impl<'a> PathCounter<'a> {
             let (pair, Reached { cost, paths, .. }) = self.round[owner as usize];
             let (frontier, state) = (&mut self.frontiers[pair], lists.ends.at(number as usize));
             let cost = cost.checked_sub(lists.cost(number as usize)).ok_or(BROKEN_PATH)?;
-            let is_root = self.cells.is_root(Position { row: frontier.row, column: state });
+            let is_root = self.table.root_of(frontier.row).0 == state;
             require((cost == 0) == is_root, BROKEN_PATH)?;
             if is_root {
                 frontier.count = frontier.count.saturating_add(paths);

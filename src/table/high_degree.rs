@@ -5,14 +5,13 @@ use std::sync::{Arc, Mutex};
 
 use hashbrown::{HashMap, HashSet};
 
-use super::CellTable;
 use super::cells::Position;
+use super::counter::RootedTable;
+use super::stored_graph::MANY_MOVES;
 use crate::error::{Damage, Result};
 use crate::label::State;
 use crate::parallel::lock;
 
-/// A state with more moves in its list is a centre. Fewer are read faster than they are looked up.
-pub(super) const MANY_MOVES: usize = 256;
 /// A search from the root reads scattered cells, so it may try only one move for this many of the centre's.
 const SEARCH_SHARE: usize = 32;
 /// The words that are remembered, after which all are forgotten: 4 MB.
@@ -52,83 +51,94 @@ impl NearerMovesCache {
     }
 }
 
-impl CellTable {
-    /// The numbers of the moves of `centre` that lie on shortest paths to the root, which is `cost` away.
-    ///
-    /// A partial table has few rows, so it reads a centre through once for each. A whole one has too
-    /// many for that, but can search from the root.
-    pub(super) fn nearer_moves(&self, centre: Position, cost: u64) -> Result<Arc<[u32]>> {
-        if let Some(known) = self.nearer_moves.get(centre) {
-            return Ok(known);
-        }
-        if self.graph.header.is_whole()
-            && let Some(found) = self.search_from_root(centre, cost)?
-        {
-            return Ok(found.into());
-        }
-        self.read_through(centre, cost).map_err(self.graph.file.damaged())
+/// The numbers of the moves of `centre` that lie on shortest paths to the root, which is `cost` away.
+/// They ascend, and may include moves into zones.
+///
+/// A partial table has few rows, so it reads a centre through once for each. A whole one has too
+/// many for that, but can search from the root.
+pub(super) fn nearer_moves(
+    table: &impl RootedTable,
+    centre: Position,
+    cost: u64,
+) -> Result<Arc<[u32]>> {
+    if let Some(known) = table.centres().get(centre) {
+        return Ok(known);
     }
+    if table.graph().header.is_whole()
+        && let Some(found) = search_from_root(table, centre, cost)?
+    {
+        return Ok(found.into());
+    }
+    read_through(table, centre, cost).map_err(table.graph().file.damaged())
+}
 
-    /// Follows the shortest paths from the root to `centre`, unless they have too many moves beside them.
-    fn search_from_root(&self, centre: Position, cost: u64) -> Result<Option<Vec<u32>>> {
-        let (cells, reversed) = (self.cells(), self.graph.reversed()?);
-        let lists = reversed.lists(self.description.scale());
-        let mut allowed = self.graph.index()?.lists.of(centre.column as usize).len() / SEARCH_SHARE;
-        let (mut found, mut seen) = (Vec::new(), HashSet::new());
-        // In a whole table a state's index is its row. Each is here with its cost to the centre.
-        let mut waiting = vec![(centre.row, cost)];
-        while let Some((state, cost)) = waiting.pop() {
-            let moves = lists.of(state as usize);
-            if moves.len() > MANY_MOVES {
-                // Many roots go by way of this other centre, and share what its own row says.
-                let onward = self.read_through(Position { row: state, ..centre }, cost);
-                found.extend_from_slice(&onward.map_err(self.graph.file.damaged())?);
+/// Follows the shortest paths from the root to `centre`, unless they have too many moves beside them.
+fn search_from_root(
+    table: &impl RootedTable,
+    centre: Position,
+    cost: u64,
+) -> Result<Option<Vec<u32>>> {
+    let (reversed, mut found_cost) = (table.graph().reversed()?, [0]);
+    let lists = reversed.lists(table.description().scale());
+    let mut allowed = table.graph().index()?.lists.of(centre.column as usize).len() / SEARCH_SHARE;
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    // In a whole table a state's index is its row. Each is here with its cost to the centre.
+    let mut waiting = vec![(centre.row, cost)];
+    while let Some((state, cost)) = waiting.pop() {
+        let moves = lists.of(state as usize);
+        if moves.len() > MANY_MOVES {
+            // Many roots go by way of this other centre, and share what its own row says.
+            let onward = read_through(table, Position { row: state, ..centre }, cost);
+            found.extend_from_slice(&onward.map_err(table.graph().file.damaged())?);
+            continue;
+        }
+        let Some(left) = allowed.checked_sub(moves.len()) else { return Ok(None) };
+        allowed = left;
+        for place in moves {
+            let Some(rest) = cost.checked_sub(lists.cost(place)) else { continue };
+            let end = lists.ends.at(place);
+            table
+                .costs_at(&[Position { row: end, ..centre }], &mut found_cost)
+                .map_err(table.graph().file.damaged())?;
+            if found_cost != [rest] {
                 continue;
             }
-            let Some(left) = allowed.checked_sub(moves.len()) else { return Ok(None) };
-            allowed = left;
-            for place in moves {
-                let Some(rest) = cost.checked_sub(lists.cost(place)) else { continue };
-                let end = lists.ends.at(place);
-                let cell = cells
-                    .cell(Position { row: end, ..centre })
-                    .map_err(self.graph.file.damaged())?;
-                if cells.striping.packing.cost(cell) != rest {
-                    continue;
-                }
-                if end == centre.column {
-                    found.push(reversed.numbers[place]);
-                } else if self.description.may_enter(State(end), State(centre.column))
-                    && seen.insert(end)
-                {
-                    waiting.push((end, rest));
-                }
+            if end == centre.column {
+                found.push(reversed.numbers[place]);
+            } else if table.description().may_enter(State(end), State(centre.column))
+                && seen.insert(end)
+            {
+                waiting.push((end, rest));
             }
         }
-        found.sort_unstable();
-        found.dedup();
-        Ok(Some(found))
     }
+    found.sort_unstable();
+    found.dedup();
+    Ok(Some(found))
+}
 
-    /// Tests every move of `centre`, unless that has been done in this row.
-    fn read_through(&self, centre: Position, cost: u64) -> Result<Arc<[u32]>, Damage> {
-        if let Some(known) = self.nearer_moves.get(centre) {
-            return Ok(known);
-        }
-        let (cells, index) = (self.cells(), self.graph.lazy());
-        let (numbers, lists) = (index.list(centre.column)?, index.lists());
-        index.check_moves(numbers.clone())?;
-        let mut nearer = Vec::new();
-        for number in numbers {
-            let cell = cells.cell(Position { column: lists.ends.at(number), ..centre })?;
-            if cells.striping.packing.cost(cell).saturating_add(lists.cost(number)) == cost {
-                nearer.push(number as u32);
-            }
-        }
-        let nearer: Arc<[u32]> = nearer.into();
-        self.nearer_moves.insert(centre, nearer.clone());
-        Ok(nearer)
+/// Tests every move of `centre`, unless that has been done in this row.
+fn read_through(
+    table: &impl RootedTable,
+    centre: Position,
+    cost: u64,
+) -> Result<Arc<[u32]>, Damage> {
+    if let Some(known) = table.centres().get(centre) {
+        return Ok(known);
     }
+    let (index, mut rest) = (table.graph().lazy(), [0]);
+    let (numbers, lists) = (index.list(centre.column)?, index.lists());
+    index.check_moves(numbers.clone())?;
+    let mut nearer = Vec::new();
+    for number in numbers {
+        table.costs_at(&[Position { column: lists.ends.at(number), ..centre }], &mut rest)?;
+        if rest[0].saturating_add(lists.cost(number)) == cost {
+            nearer.push(number as u32);
+        }
+    }
+    let nearer: Arc<[u32]> = nearer.into();
+    table.centres().insert(centre, nearer.clone());
+    Ok(nearer)
 }
 
 #[cfg(all(test, feature = "cli"))]

@@ -4,6 +4,8 @@ mod cell_table;
 mod cells;
 mod counter;
 mod high_degree;
+mod hub_table;
+mod hub_walk;
 pub(crate) mod rows;
 mod sorted;
 mod stored_graph;
@@ -20,6 +22,7 @@ pub(crate) use crate::format::index::MoveLists;
 use crate::pathfinder::Pathfinder;
 use crate::table_file::TableFile;
 use cell_table::CellTable;
+use hub_table::HubTable;
 use stored_graph::StoredGraph;
 pub(crate) use transition::TableRef;
 
@@ -61,7 +64,10 @@ impl Table {
                     let table = file.name.clone();
                     return Err(Error::NewerFormat { table, found, supported: LATEST_VERSION });
                 }
-                _ => Box::new(CellTable::new(StoredGraph::open(file.clone())?)),
+                _ => match StoredGraph::open(file.clone())? {
+                    graph if graph.header.has_hubs() => Box::new(HubTable::new(graph)),
+                    graph => Box::new(CellTable::new(graph)),
+                },
             };
         Ok(Self { file, kind })
     }

@@ -6,21 +6,25 @@ use std::sync::{Arc, OnceLock};
 use crate::adjacency::Adjacency;
 use crate::error::{Damage, Result};
 use crate::format::Direction;
-use crate::format::header::{HEADER_BYTES, Header};
-use crate::format::index::{BAD_LABELS, BAD_LISTS, BAD_MOVE, BAD_SLOT, Index, MoveLists, require};
+use crate::format::header::Header;
+use crate::format::index::{BAD_LABELS, BAD_LISTS, BAD_MOVE, BAD_SLOT, Index, MoveLists};
+use crate::format::index::{RoadIndex, guide_to, require};
 use crate::format::layout::{BLOCK_BYTES, Layout};
 use crate::format::packed::{Packed, words};
-use crate::label::{self, Label, LabelKind, Labels, State};
+use crate::label::{self, Label, LabelKind, Labels, Pair, State};
 use crate::memory;
-use crate::pathfinder::{BATCH_PAIRS, Description, Storage, Successor};
+use crate::pathfinder::{BATCH_PAIRS, Description, SecondCost, Storage, Successor};
 use crate::table_file::{CheckedBlocks, TableFile};
 use crate::weight::Scale;
+
+/// A state with more moves in its list is a centre. Fewer are read faster than they are looked up.
+pub(super) const MANY_MOVES: usize = 256;
 
 pub(crate) struct StoredGraph {
     pub file: Arc<TableFile>,
     pub header: Header,
     pub layout: Layout,
-    checked_index: CheckedBlocks,
+    checked_index: CheckedPart,
     /// The outcome of checking the whole index, once that is done.
     index_verdict: OnceLock<Result<(), Damage>>,
     reversed: OnceLock<Reversed>,
@@ -29,11 +33,12 @@ pub(crate) struct StoredGraph {
 impl StoredGraph {
     pub(super) fn open(file: Arc<TableFile>) -> Result<Self> {
         let (header, layout) = read_header(file.bytes()).map_err(file.damaged())?;
-        let checked_index = CheckedBlocks::new(layout.index_checksums.len() / 4);
+        let checked_index =
+            CheckedPart::new("index", layout.index_parts(), layout.index_checksums.clone());
         let (index_verdict, reversed) = Default::default();
         let graph = Self { file, header, layout, checked_index, index_verdict, reversed };
-        // A partial table's index may be huge, so it is checked as it is read.
-        if graph.header.is_whole() {
+        // The index of a partial table or a city may be huge, so it is checked as it is read.
+        if graph.header.is_whole() && graph.header.version() < 4 {
             graph.index()?;
         } else {
             graph.lazy().check_small_parts().map_err(graph.file.damaged())?;
@@ -44,6 +49,11 @@ impl StoredGraph {
     pub(super) fn describe(&self, layout: &'static str, cell_bytes: Option<usize>) -> Description {
         let (header, index) = (&self.header, self.unchecked_index());
         let (file, version) = (self.file.clone(), header.version());
+        let roads = self.roads();
+        let second_cost = |(column, decimals)| SecondCost {
+            name: roads.cost_names.text(column).into(),
+            decimals,
+        };
         Description {
             name: header.puzzle.clone(),
             states: header.states,
@@ -51,11 +61,13 @@ impl StoredGraph {
             has_number_labels: header.label_kind == LabelKind::Number,
             move_names: index.names.iter().collect(),
             default_answer: header.default_answer,
-            weights: header.weighting.map(|_| header.scale()),
+            weights: header.weights,
             coverage: header.partial.coverage,
             roots: words(index.roots).map(State).collect(),
             rows_are_targets: header.direction() == Direction::Backward,
             most_steps: header.max_cost().min(u64::from(header.states) - 1) as usize,
+            zones: words(roads.zones).map(State).collect(),
+            second_costs: words(roads.cost_decimals).enumerate().map(second_cost).collect(),
             storage: Some(Storage { file, version, layout, cell_bytes }),
             batch_pairs: BATCH_PAIRS,
             ..Description::default()
@@ -93,19 +105,51 @@ impl StoredGraph {
         Ok(())
     }
 
-    /// Checks every checksum but those of the cells.
+    /// The first of the cheapest moves of `pair`. It reads the list of whichever end is no centre.
+    pub(super) fn move_between(&self, pair: Pair) -> Result<Option<Successor>> {
+        let (index, damaged) = (self.lazy(), self.file.damaged());
+        let (nearer, owner) = self.header.direction().orient(pair);
+        let (mut lists, mut numbers) = (index.lists(), &[][..]);
+        let (mut places, mut end) = (index.list(owner.0).map_err(&damaged)?, nearer.0);
+        if places.len() > MANY_MOVES {
+            let reversed = self.reversed()?;
+            (lists, numbers) = (reversed.lists(lists.scale), &reversed.numbers);
+            (places, end) = (lists.of(nearer.index()), owner.0);
+        } else {
+            index.check_moves(places.clone()).map_err(&damaged)?;
+        }
+        let joining = places.filter(|&place| lists.ends.at(place) == end);
+        Ok(joining.min_by_key(|&place| lists.cost(place)).map(|place| {
+            let number = numbers.get(place).copied().unwrap_or(place as u32);
+            Successor { to: pair.1, ..lists.successor(place, number) }
+        }))
+    }
+
+    pub(super) fn second_cost(&self, column: usize, number: u32) -> Result<u64> {
+        let place = number as usize * self.header.roads.second_costs as usize + column;
+        let units = &self.file.bytes()[self.layout.second_costs.clone()].as_chunks().0[place];
+        self.check_index_blocks(units)
+            .map(|()| u64::from_le_bytes(*units))
+            .map_err(self.file.damaged())
+    }
+
+    /// Checks every checksum but those of the cells or entries, and the whole index.
     pub(super) fn check_checksums(&self) -> Result<()> {
-        let (bytes, damaged) = (self.file.bytes(), self.file.damaged());
-        if let Some(weighting) = self.header.weighting {
-            let part = self.layout.all_checksums();
+        let (bytes, layout, damaged) = (self.file.bytes(), &self.layout, self.file.damaged());
+        if self.header.version() > 2 {
+            let part = layout.all_checksums();
             let damage = Damage::Checksum { part: "list of checksums", offset: part.start as u64 };
-            let matches = crc32fast::hash(&bytes[part]) == weighting.checksums_checksum;
+            let matches = crc32fast::hash(&bytes[part]) == self.header.checksums_checksum;
             require(matches, damage).map_err(&damaged)?;
         }
         if self.header.version() > 1 {
-            self.check_index_blocks(&bytes[self.layout.index_parts()]).map_err(&damaged)?;
+            self.check_index_blocks(&bytes[layout.index_parts()]).map_err(&damaged)?;
         }
-        self.index().map(drop)
+        let labels = self.index()?.labels;
+        // Only readers over a network use the guide.
+        let guide = [&layout.guide, &layout.guide_text].map(|part| &bytes[part.clone()]);
+        let is_sound = self.header.version() < 4 || guide_to(labels) == guide;
+        require(is_sound, Damage::Malformed("its guide does not match its labels")).map_err(damaged)
     }
 
     #[inline]
@@ -114,7 +158,7 @@ impl StoredGraph {
         LazyIndex { index: self.unchecked_index(), is_lazy, graph: self }
     }
 
-    /// The index, all of it checked. For a partial table, the first call reads it through.
+    /// The index, all of it checked. Unless opening did so, the first call reads it through.
     #[inline]
     pub(crate) fn index(&self) -> Result<Index<'_>> {
         let verdict = self.index_verdict.get_or_init(|| self.check_index());
@@ -143,29 +187,55 @@ impl StoredGraph {
         Index::new(self.file.bytes(), &self.header, &self.layout)
     }
 
+    #[inline]
+    pub(super) fn roads(&self) -> RoadIndex<'_> {
+        RoadIndex::new(self.file.bytes(), &self.layout)
+    }
+
     fn check_index(&self) -> Result<(), Damage> {
         let (index, part) = (self.unchecked_index(), self.layout.index());
         let damage = Damage::Checksum { part: "index", offset: part.start as u64 };
         require(crc32fast::hash(&self.file.bytes()[part]) == self.header.index_checksum, damage)?;
-        index.check_small_parts().and_then(|()| index.check(&self.header))
+        index.check_small_parts()?;
+        index.check(&self.header).and_then(|()| self.roads().check(&self.header))
     }
 
     /// Checks the blocks of the index that `bytes`, which are part of it, lie in.
+    #[inline]
     fn check_index_blocks(&self, bytes: &[u8]) -> Result<(), Damage> {
-        let (file, checked) = (self.file.bytes(), &self.checked_index);
-        let parts = &file[self.layout.index_parts()];
-        let start = bytes.as_ptr().addr() - parts.as_ptr().addr();
-        for number in start / BLOCK_BYTES..(start + bytes.len()).div_ceil(BLOCK_BYTES) {
-            if !checked.has(number) {
-                let first = number * BLOCK_BYTES;
-                let block = &parts[first..parts.len().min(first + BLOCK_BYTES)];
-                let checksums = file[self.layout.index_checksums.clone()].as_chunks().0;
-                let damage =
-                    Damage::Checksum { part: "index", offset: (HEADER_BYTES + first) as u64 };
-                require(checked.check(number, block, checksums), damage)?;
-            }
-        }
-        Ok(())
+        self.checked_index.check(self.file.bytes(), bytes)
+    }
+}
+
+/// A part of a file that has a checksum for each block, which is checked when it is first read.
+pub(super) struct CheckedPart {
+    name: &'static str,
+    part: Range<usize>,
+    checksums: Range<usize>,
+    checked: CheckedBlocks,
+}
+
+impl CheckedPart {
+    pub(super) fn new(name: &'static str, part: Range<usize>, checksums: Range<usize>) -> Self {
+        Self { name, part, checked: CheckedBlocks::new(checksums.len() / 4), checksums }
+    }
+
+    /// Checks the blocks that `bytes`, which are within this part of `file`, lie in.
+    #[inline(always)]
+    pub(super) fn check(&self, file: &[u8], bytes: &[u8]) -> Result<(), Damage> {
+        let start = bytes.as_ptr().addr() - file.as_ptr().addr() - self.part.start;
+        let mut blocks = start / BLOCK_BYTES..(start + bytes.len()).div_ceil(BLOCK_BYTES);
+        blocks.try_for_each(|block| {
+            if self.checked.has(block) { Ok(()) } else { self.check_block(file, block) }
+        })
+    }
+
+    #[cold]
+    fn check_block(&self, file: &[u8], block: usize) -> Result<(), Damage> {
+        let start = self.part.start + block * BLOCK_BYTES;
+        let bytes = &file[start..self.part.end.min(start + BLOCK_BYTES)];
+        let is_sound = self.checked.check(block, bytes, file[self.checksums.clone()].as_chunks().0);
+        require(is_sound, Damage::Checksum { part: self.name, offset: start as u64 })
     }
 }
 
@@ -210,12 +280,20 @@ pub(super) struct LazyIndex<'a> {
 }
 
 impl<'a> LazyIndex<'a> {
-    /// Checks the roots and the move names, as opening does.
-    pub(super) fn check_small_parts(&self) -> Result<(), Damage> {
-        let Index { roots, names, .. } = self.index;
-        let parts = [roots.as_flattened(), names.bounds.as_flattened(), names.joined];
-        parts.into_iter().try_for_each(|part| self.graph.check_index_blocks(part))?;
-        self.index.check_small_parts()
+    /// Checks all that a `Description` has, as opening does.
+    fn check_small_parts(&self) -> Result<(), Damage> {
+        let Layout { roots, name_bounds, name_text, cost_text, .. } = &self.graph.layout;
+        for part in [roots.clone(), name_bounds.clone(), name_text.start..cost_text.end] {
+            self.check(&self.graph.file.bytes()[part])?;
+        }
+        self.index.check_small_parts()?;
+        self.graph.roads().check_small_parts(&self.graph.header)
+    }
+
+    /// Checks the blocks that `bytes`, which are part of the index, lie in.
+    #[inline(always)]
+    pub(super) fn check(&self, bytes: &[u8]) -> Result<(), Damage> {
+        if self.is_lazy { self.graph.check_index_blocks(bytes) } else { Ok(()) }
     }
 
     pub(super) fn label(&self, state: usize) -> Result<Label<'a>, Damage> {
@@ -286,10 +364,7 @@ impl<'a> LazyIndex<'a> {
 
     /// The place of an incoming move in the move order of the state that it leaves.
     pub(super) fn rank(&self, number: usize) -> Result<u32, Damage> {
-        if self.is_lazy {
-            self.graph.check_index_blocks(self.index.ranks.bytes(number))?;
-        }
-        Ok(self.index.ranks.at(number))
+        self.check(self.index.ranks.bytes(number)).map(|()| self.index.ranks.at(number))
     }
 }
 

@@ -47,12 +47,14 @@ fn repair(file: &mut Vec<u8>) -> Option<()> {
         let start = striping.start + striping.block_offset(stripe, row) as usize;
         &file[start..start + striping.block_bytes(stripe)]
     });
-    let checksums: Vec<u8> =
-        of_index.chain(of_cells).flat_map(|block| crc32fast::hash(block).to_le_bytes()).collect();
+    let of_entries = file[layout.entries.clone()].chunks(BLOCK_BYTES);
+    let checksums: Vec<u8> = of_index
+        .chain(of_cells)
+        .chain(of_entries)
+        .flat_map(|block| crc32fast::hash(block).to_le_bytes())
+        .collect();
     file[layout.padding.end..striping.start].copy_from_slice(&checksums);
-    if let Some(weighting) = &mut header.weighting {
-        weighting.checksums_checksum = crc32fast::hash(&checksums);
-    }
+    header.checksums_checksum = crc32fast::hash(&checksums);
     header.index_checksum = crc32fast::hash(&file[layout.index()]);
     file[..HEADER_BYTES].copy_from_slice(&header.encode().ok()?);
     Some(())

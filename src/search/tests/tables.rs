@@ -1,16 +1,15 @@
 //! Tables: every engine, thread count and instruction set writes the textbook's cells.
 
 use std::io::Cursor;
-use std::path::Path;
 
 use proptest::prelude::*;
 
 use super::{methods, numbered, on_threads, random_moves, textbook};
-use crate::error::{Error, GraphError};
+use crate::error::Error;
 use crate::format::cell::Packing;
 use crate::format::header::Header;
 use crate::format::layout::{HUGE_PAGE, Layout};
-use crate::generate::Generation;
+use crate::generate::{Generation, TableLayout};
 use crate::search::Method;
 use crate::testing::seeded;
 use crate::{Engine, Generator, Graph, Puzzle, State, Table};
@@ -135,7 +134,7 @@ fn cells_widen_exactly_when_the_diameter_needs_it() {
 fn a_long_thin_graph_has_a_partial_table_of_many_stripes() {
     let chain: Vec<_> = (1..300_000).map(|to| (to - 1, to)).collect();
     let graph = numbered(300_000, &chain);
-    let whole = Generator::new().estimate(&graph).unwrap();
+    let whole = Generator::new().layout(TableLayout::Cells).estimate(&graph).unwrap();
     assert!(!whole.within_limits && whole.file_bytes > 4 * 300_000 * 300_000);
     let generator = Generator::new().targets([State(299_999)]);
     let table = Table::from_bytes(generator.build(&graph).unwrap()).unwrap();
@@ -153,12 +152,12 @@ fn cells_past_four_bytes_are_refused_before_anything_is_written() {
         moves.extend((2..2 + chain).map(|from| (from, from + 1)));
         let (graph, mut file) = (numbered(12_000, &moves), Cursor::new(Vec::new()));
         let generation = Generation::new(&graph, &generator).unwrap();
-        (generation.write(&mut file, Path::new("t"), |_, _| Ok(())), file.into_inner().len())
+        (generation.write(&mut file), file.into_inner().len())
     };
     let roots = || [0, 2].into_iter().chain(11_990..12_000).map(State);
     for generator in [Generator::new(), Generator::new().sources(roots())] {
         let outcome = written(2047, generator);
-        assert!(matches!(outcome, (Err(Error::Graph(GraphError::CellsTooWide)), 0)), "{outcome:?}");
+        assert!(matches!(outcome, (Err(Error::BadInput(_)), 0)), "{outcome:?}");
     }
     assert!(written(2046, Generator::new().sources(roots())).0.is_ok());
 }
@@ -166,8 +165,8 @@ fn cells_past_four_bytes_are_refused_before_anything_is_written() {
 #[test]
 fn cells_that_a_trial_search_shows_too_wide_are_refused_at_once() {
     let moves: Vec<_> = (1..70_000).flat_map(|to| [(to - 1, to), (to, 0)]).collect();
-    let error = Generator::new().estimate(&numbered(70_000, &moves)).unwrap_err();
-    assert!(matches!(error, Error::Graph(GraphError::CellsTooWide)));
+    let error = Generator::new().layout(TableLayout::Cells).estimate(&numbered(70_000, &moves)).unwrap_err();
+    assert!(matches!(error, Error::BadInput(_)));
 }
 
 #[test]

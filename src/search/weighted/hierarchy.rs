@@ -1,18 +1,14 @@
 //! A contracted graph, laid out in the order in which the lanes sweep it.
-//!
-//! A state is *above* those that were removed before it. Some cheapest path between any two states
-//! goes up, then perhaps through the core, and then down.
 
+use super::contraction::Contraction;
 use crate::error::Result;
+use crate::format::Direction::{self, Backward, Forward};
 use crate::graph::weights::{Edge, EdgeLists};
 use crate::memory;
+use crate::progress::Meter;
 
-/// A state, with the edges that it had when it was removed. All join it to states above.
-pub(super) struct Removed {
-    pub state: u32,
-    pub outgoing: Vec<Edge>,
-    pub incoming: Vec<Edge>,
-}
+/// A state stays in the core if its edges in, times its edges out, are more than this.
+const MOST_PAIRS: u64 = 400;
 
 /// States in the order of a sweep, each with a list of edges.
 pub(super) struct Sweep {
@@ -22,11 +18,11 @@ pub(super) struct Sweep {
 }
 
 impl Sweep {
-    fn new<'a>(listed: impl ExactSizeIterator<Item = (u32, &'a [Edge])> + Clone) -> Result<Self> {
-        let states = memory::collect(listed.clone().map(|(state, _)| state))?;
-        let places = (0..).zip(listed);
-        let edges = places.flat_map(|(place, (_, edges))| edges.iter().map(move |&e| (place, e)));
-        Ok(Self { lists: EdgeLists::new(states.len(), edges)?, states })
+    fn new(graph: &Contraction, direction: Direction, states: Vec<u32>) -> Result<Self> {
+        let listed =
+            |(place, &state)| graph.edges(direction, state).iter().map(move |&edge| (place, edge));
+        let lists = EdgeLists::new(states.len(), (0..).zip(&states).flat_map(listed))?;
+        Ok(Self { states, lists })
     }
 
     #[inline(always)]
@@ -43,41 +39,45 @@ pub(crate) struct Hierarchy {
     pub(super) core: Sweep,
     /// The removed states from the top down, with their edges in.
     pub(super) down: Sweep,
+    contraction_bytes: u64,
+}
+
+/// Contracts the graph of `lists`, in which no shortest path costs more than `bound`. It stops
+/// early, with a larger core, once it has tried `most_work` edges.
+pub(crate) fn contract(
+    lists: &EdgeLists,
+    bound: u64,
+    most_work: u64,
+    meter: &Meter,
+) -> Result<Hierarchy> {
+    let mut graph = Contraction::new(lists, bound)?;
+    while graph.pass(MOST_PAIRS, most_work, meter)? {}
+    graph.finish();
+    // Any order will do within a level. Lists of one length go together, so that the CPU foresees
+    // where each ends.
+    let (levels, mut down) = (graph.levels()?, std::mem::take(&mut graph.removed));
+    down.sort_unstable_by_key(|&state| {
+        (levels[state as usize], graph.edges(Backward, state).len(), state)
+    });
+    let core = std::mem::take(&mut graph.core);
+    Ok(Hierarchy {
+        up: Sweep::new(&graph, Forward, memory::collect(down.iter().rev().copied())?)?,
+        core: Sweep::new(&graph, Backward, core)?,
+        down: Sweep::new(&graph, Backward, down)?,
+        contraction_bytes: graph.memory_bytes(),
+    })
 }
 
 impl Hierarchy {
-    /// About the memory that making it took: lists for each state, and each edge listed three times.
+    /// About the memory that making it took.
     pub(crate) fn peak_bytes(&self) -> u64 {
-        let sweeps = [&self.up, &self.core, &self.down];
-        let edges: usize = sweeps.iter().map(|sweep| sweep.lists.entries.len()).sum();
-        let states = self.down.states.len() + self.core.states.len();
-        (200 * states + 3 * size_of::<Edge>() * edges) as u64
+        let bytes =
+            |sweep: &Sweep| 2 * size_of_val(&*sweep.states) + size_of_val(&*sweep.lists.entries);
+        self.contraction_bytes + (bytes(&self.up) + bytes(&self.core) + bytes(&self.down)) as u64
     }
 
     /// The states and edges of its core, which a pass over that takes time in proportion to.
     pub(crate) fn core_size(&self) -> u64 {
         (self.core.states.len() + self.core.lists.entries.len()) as u64
-    }
-
-    /// `removed` is in order of removal, and `incoming` has the edges that are left, by state.
-    pub(super) fn new(
-        mut removed: Vec<Removed>,
-        core: Vec<u32>,
-        incoming: &[Vec<Edge>],
-    ) -> Result<Self> {
-        let mut levels = memory::filled(incoming.len(), 0u32)?;
-        for below in removed.iter().rev() {
-            let above = below.incoming.iter().chain(&below.outgoing);
-            let lowest = above.map(|edge| levels[edge.end as usize]).max();
-            levels[below.state as usize] = lowest.map_or(0, |level| level + 1);
-        }
-        // No edge joins two states of a level, so any order will do there. Lists of one length go
-        // together, so that the CPU foresees where each ends.
-        removed.sort_unstable_by_key(|r| (levels[r.state as usize], r.incoming.len(), r.state));
-        Ok(Self {
-            up: Sweep::new(removed.iter().rev().map(|r| (r.state, &r.outgoing[..])))?,
-            core: Sweep::new(core.iter().map(|&state| (state, &incoming[state as usize][..])))?,
-            down: Sweep::new(removed.iter().map(|r| (r.state, &r.incoming[..])))?,
-        })
     }
 }

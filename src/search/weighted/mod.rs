@@ -12,9 +12,9 @@ mod rows;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 
-pub(super) use contraction::contract;
+pub(super) use contraction::Contraction;
 pub(super) use dijkstra::Dijkstra;
-pub(super) use hierarchy::Hierarchy;
+pub(super) use hierarchy::{Hierarchy, contract};
 pub(super) use lanes::LANES;
 pub(super) use rows::{RowKind, RowSearch};
 

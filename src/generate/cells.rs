@@ -1,43 +1,20 @@
-//! Generates one table: finds how wide its cells must be, and writes what the search finds.
+//! Generates a table of cells: finds how wide they must be, and writes what the search finds.
 
-use std::io::{self, Cursor, Seek, Write};
-use std::path::Path;
-
-use super::write::{self, Writer};
-use super::{Engine, Generator};
-use crate::error::{Error, GraphError, Result};
+use super::write::{Contents, TableOutput, Writer};
+use super::{Engine, Estimate, Generator, TableLayout};
+use crate::error::{Error, GraphError, Problem, Result};
 use crate::format::cell::Packing;
+use crate::format::header::Header;
 use crate::format::layout::Layout;
 use crate::limits::{MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
+use crate::message::grouped;
 use crate::search::{
     DistanceCounts, Method, Plan, Purpose, Tile, farthest_at_most, farthest_between,
 };
 use crate::simd::Isa;
 use crate::{Coverage, Graph, Progress, memory};
 
-/// What a table would cost, from [`Generator::estimate`].
-///
-/// The sizes are exact unless the search finds a path so much longer than the trial searches did
-/// that cells must be wider.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Estimate {
-    /// The rows: one for each root, or in a whole table for each state.
-    pub rows: usize,
-    /// The bytes in a cell.
-    pub cell_width: usize,
-    /// The size of the table.
-    pub file_bytes: u64,
-    /// About the most memory that writing it to a file takes on rayon's current pool, beside the
-    /// graph's own.
-    pub memory_bytes: u64,
-    /// Whether the graph is within the [limits](crate::limits) of such a table.
-    pub within_limits: bool,
-    /// If weights rounded to fewer decimals would make cells narrower, the most such decimals.
-    pub narrower_at_decimals: Option<u32>,
-}
-
-/// A table to generate, with the width of cells to try first.
+/// A table of cells to generate, with the width of cells to try first.
 pub(crate) struct Generation<'a> {
     pub graph: &'a Graph,
     pub coverage: Coverage,
@@ -61,7 +38,8 @@ impl<'a> Generation<'a> {
         if coverage == Coverage::Whole {
             listed = memory::collect(all.clone())?;
         } else {
-            graph.own(&[*roots.iter().max().ok_or(GraphError::NoRoots)?])?;
+            let no_roots = || Error::bad("a partial table needs at least one source or target");
+            graph.own(&[*roots.iter().max().ok_or_else(no_roots)?])?;
         }
         let (roots, direction) = (listed.into_iter(), coverage.direction(graph.is_weighted()));
         let method = match engine {
@@ -84,15 +62,24 @@ impl<'a> Generation<'a> {
         Ok(Self { graph, coverage, plan, packing, farthest, progress: progress.clone() })
     }
 
-    fn layout(&self) -> Layout {
-        Layout::new(&write::header(self))
+    fn contents(&self) -> Contents<'_> {
+        let roots = if self.coverage == Coverage::Whole { &[] } else { &self.plan.roots[..] };
+        let (cell_width, slot_bits) = (self.packing.bytes as u32, self.packing.slot_bits);
+        Contents::new(
+            self.graph,
+            self.coverage,
+            roots,
+            Header { cell_width, slot_bits, ..Header::default() },
+        )
     }
 
     pub(super) fn estimate(&self) -> Estimate {
-        let layout = self.layout();
+        let layout = Layout::new(&self.contents().header);
         Estimate {
+            layout: TableLayout::Cells,
             rows: layout.striping.rows,
             cell_width: self.packing.bytes,
+            hubs_per_list: None,
             file_bytes: layout.file_bytes(),
             memory_bytes: self.plan.bytes_for(&layout.striping)
                 + layout.all_checksums().len() as u64,
@@ -114,41 +101,30 @@ impl<'a> Generation<'a> {
         )
     }
 
+    #[cfg(test)]
     pub(crate) fn into_bytes(self) -> Result<Vec<u8>> {
-        let (mut file, name) = (Cursor::new(Vec::new()), Path::new("the table in memory"));
-        let reserve = |file: &mut Cursor<Vec<u8>>, bytes: u64| {
-            let more = usize::try_from(bytes).unwrap_or(usize::MAX) - file.get_ref().len();
-            let reserved = file.get_mut().try_reserve_exact(more);
-            reserved.map_err(io::Error::from).map_err(Error::io("hold", name))
-        };
-        self.write(&mut file, name, reserve)?;
-        Ok(file.into_inner())
+        let mut file = std::io::Cursor::new(Vec::new());
+        self.write(&mut file).map(|_| file.into_inner())
     }
 
     /// Writes the table and gives its size. When a distance overflows, it starts again with wider
     /// cells, which overwrite all that was written.
-    pub(crate) fn write<W: Write + Seek + Send>(
-        mut self,
-        file: &mut W,
-        name: &Path,
-        reserve: impl Fn(&mut W, u64) -> Result<()>,
-    ) -> Result<u64> {
+    pub(crate) fn write(mut self, file: &mut dyn TableOutput) -> Result<u64> {
         if self.may_not_fit()? {
             // Want of room is the quicker refusal.
-            reserve(file, self.layout().file_bytes())?;
+            file.make_room(self.estimate().file_bytes)?;
             let Plan { moves, direction, ref roots, .. } = self.plan;
             let plan = Plan::new(Purpose::Counts, moves, direction, roots.iter().copied())?;
             let farthest = DistanceCounts::by(&plan, &self.progress)?.histogram.len() - 1;
             self.packing = narrowest(self.graph, self.packing.slot_bits, farthest as u64)?;
         }
         loop {
-            let layout = self.layout();
-            reserve(file, layout.file_bytes())?;
-            match self.attempt(&layout, file, name) {
-                Err(Error::Graph(GraphError::DistanceOverflow { most })) => {
-                    self.packing = narrowest(self.graph, self.packing.slot_bits, most + 1)?;
+            match self.attempt(file) {
+                Err(Error::DoesNotFit(_) | Error::Graph(GraphError::DistanceOverflow { .. })) => {
+                    let (slot_bits, cost) = (self.packing.slot_bits, self.packing.max_cost() + 1);
+                    self.packing = narrowest(self.graph, slot_bits, cost)?;
                 }
-                outcome => return outcome.map(|()| layout.file_bytes()),
+                outcome => return outcome,
             }
         }
     }
@@ -162,29 +138,39 @@ impl<'a> Generation<'a> {
             && overflows(farthest_at_most(self.graph)?))
     }
 
-    fn attempt(
-        &self,
-        layout: &Layout,
-        file: &mut (impl Write + Seek + Send),
-        name: &Path,
-    ) -> Result<()> {
-        let writer = Writer::start(file, self, layout, name)?;
-        let meter = self.progress.start(layout.striping.total_bytes());
-        let sink = |tile: &Tile| {
-            writer.put(tile)?;
-            meter.add(tile.cells.len() as u64)
+    fn attempt(&self, file: &mut dyn TableOutput) -> Result<u64> {
+        let writer = Writer::start(file, self.contents(), &[])?;
+        let striping = writer.layout.striping;
+        let meter = self.progress.start(striping.total_bytes());
+        let sink = |&Tile { stripe, first_row, cells, .. }: &Tile| {
+            let (block, offset) = (
+                striping.block_number(stripe, first_row),
+                striping.block_offset(stripe, first_row),
+            );
+            writer.put((block, offset), cells, striping.block_bytes(stripe))?;
+            meter.add(cells.len() as u64)
         };
-        self.plan.find_cells(&layout.striping, &sink)?;
+        self.plan.find_cells(&striping, &sink)?;
         writer.finish()
     }
 }
 
-fn check_limits(graph: &Graph, coverage: Coverage) -> Result<()> {
+/// The size of all the cells of `graph`, as trial searches show it, or `u64::MAX` if no cell is wide enough.
+pub(super) fn trial_bytes(graph: &Graph) -> Result<u64> {
+    match Generation::of_any_size(graph, &Generator::new().engine(Engine::Plain)) {
+        Ok(cells) => Ok((graph.moves.states() as u64).pow(2) * cells.packing.bytes as u64),
+        Err(Error::BadInput(_)) => Ok(u64::MAX),
+        Err(error) => Err(error),
+    }
+}
+
+pub(super) fn check_limits(graph: &Graph, coverage: Coverage) -> Result<()> {
     let (states, limit) = (graph.moves.states() as u64, MAX_WHOLE_STATES as u64);
     match coverage {
         Coverage::Whole if states > limit => Err(Error::TooManyStates { states, limit }),
         Coverage::Whole if graph.moves.len() > MAX_WHOLE_MOVES => {
-            Err(GraphError::TooMany { what: "moves", limit: MAX_WHOLE_MOVES as u64 }.into())
+            let most = grouped(MAX_WHOLE_MOVES as u64);
+            Err(super::smaller_ways(&format!("a whole table of cells has at most {most} moves")))
         }
         _ => Ok(()),
     }
@@ -193,5 +179,8 @@ fn check_limits(graph: &Graph, coverage: Coverage) -> Result<()> {
 fn narrowest(graph: &Graph, slot_bits: u32, cost: u64) -> Result<Packing> {
     let packing = Packing::narrowest_weighted(slot_bits, cost);
     let is_allowed = |packing: &Packing| graph.is_weighted() || packing.bytes <= 4;
-    packing.filter(is_allowed).ok_or(GraphError::CellsTooWide.into())
+    let message = "the graph has both very long paths and a state with very many moves, so no cell holds a \
+        distance beside a move";
+    let too_wide = || Problem::new(message).set("layout", "hubs", "for a whole table").into();
+    packing.filter(is_allowed).ok_or_else(too_wide)
 }

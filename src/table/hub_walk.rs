@@ -1,0 +1,164 @@
+//! Finds first shortest paths from hub lists, many at a time.
+//!
+//! At each state a walk takes the first move that leaves the right cost to the target. Most states
+//! of a road have only one move that could, and need no test. Each test waits for a list, so all
+//! walks run on to their next test, and those are made together.
+
+use std::ops::Range;
+
+use super::cells::Position;
+use super::high_degree::nearer_moves;
+use super::hub_table::{HubTable, StoredLists};
+use super::stored_graph::{ListedMove, MANY_MOVES};
+use crate::error::{Damage, Result};
+use crate::format::Direction;
+use crate::format::index::require;
+use crate::label::{Pair, State};
+use crate::memory;
+use crate::pathfinder::{BROKEN_PATH, Description, Pathfinder};
+use crate::route::{NO_COST, Routes};
+
+/// Past this many moves in all, only the first path is walked on, which bounds the memory.
+const MOST_MOVES: usize = 8 * Routes::FULL;
+
+/// The numbers of the moves on the paths of `pairs`, which have `costs`, as far as `most_steps` each.
+/// Where paths are very long, it gives only the first.
+pub(super) fn walk(
+    table: &HubTable,
+    pairs: &[Pair],
+    costs: &[u64],
+    most_steps: usize,
+) -> Result<Vec<Vec<u32>>> {
+    let (lists, description) = (table.lists(), table.description());
+    let (walker, damaged) =
+        (Walker { table, lists, description, most_steps }, description.damaged());
+    let (mut paths, mut walks) = (vec![Vec::new(); pairs.len()], Vec::with_capacity(pairs.len()));
+    for (pair, (&(source, target), &left)) in pairs.iter().zip(costs).enumerate() {
+        if (1..NO_COST).contains(&left) {
+            let list_in = lists.of(Direction::Backward, target.0).map_err(&damaged)?;
+            let untried = lists.index.list(source.0).map_err(&damaged)?;
+            walks.push(Walk {
+                pair,
+                target,
+                list_in,
+                state: source.0,
+                before: source.0,
+                left,
+                untried,
+                has_passed: false,
+            });
+        }
+    }
+    let (mut tests, mut rests, mut taken) =
+        (Vec::with_capacity(walks.len()), vec![0; walks.len()], 0);
+    while !walks.is_empty() {
+        tests.clear();
+        while let Some(walk) = walks.get_mut(tests.len()) {
+            let path = &mut paths[walk.pair];
+            taken -= path.len();
+            let tested = walker.advance(walk, path)?;
+            taken += path.len();
+            match tested {
+                Some(end) => {
+                    tests.push([lists.of(Direction::Forward, end).map_err(&damaged)?, walk.list_in])
+                }
+                None => drop(walks.swap_remove(tests.len())),
+            }
+            if taken > MOST_MOVES && paths.len() > 1 {
+                return self::walk(table, &pairs[..1], costs, most_steps);
+            }
+        }
+        lists.packing.least_sums(lists.isa, &tests, &mut rests);
+        for (walk, rest) in walks.iter_mut().zip(&rests) {
+            walk.has_passed = *rest == walk.left - lists.index.lists().cost(walk.untried.start);
+            walk.untried.start += usize::from(!walk.has_passed);
+        }
+    }
+    Ok(paths)
+}
+
+/// A path that has not come to its target.
+struct Walk<'a> {
+    /// Its place in the batch.
+    pair: usize,
+    target: State,
+    /// The target's hub list.
+    list_in: &'a [u8],
+    state: u32,
+    before: u32,
+    /// The cost from `state` on.
+    left: u64,
+    /// The numbers of the moves of `state` that have not been ruled out.
+    untried: Range<usize>,
+    /// Whether the first of those has passed its test.
+    has_passed: bool,
+}
+
+struct Walker<'a> {
+    table: &'a HubTable,
+    lists: StoredLists<'a>,
+    description: &'a Description,
+    most_steps: usize,
+}
+
+impl Walker<'_> {
+    /// Adds moves to `path` until the first untried one needs a test, and gives the state that it
+    /// leads to.
+    #[inline(always)]
+    fn advance(&self, walk: &mut Walk, path: &mut Vec<u32>) -> Result<Option<u32>> {
+        let damaged = |damage| self.description.damaged()(damage);
+        loop {
+            if walk.untried.len() > MANY_MOVES {
+                walk.untried = self.first_nearer(walk)?;
+            }
+            let (number, step) =
+                self.candidate(walk).map_err(damaged)?.ok_or_else(|| damaged(BROKEN_PATH))?;
+            if !std::mem::take(&mut walk.has_passed) && step.end != walk.target.0 {
+                walk.untried.start = number + 1;
+                if self.candidate(walk).map_err(damaged)?.is_some() {
+                    walk.untried.start = number;
+                    return Ok(Some(step.end));
+                }
+            }
+            memory::push(path, number as u32)?;
+            // A false table could otherwise lead round a circle for as long as its costs last.
+            require(path.len() <= self.description.most_steps, BROKEN_PATH).map_err(damaged)?;
+            if step.end == walk.target.0 || path.len() == self.most_steps {
+                return Ok(None);
+            }
+            (walk.before, walk.state, walk.left) = (walk.state, step.end, walk.left - step.cost);
+            walk.untried = self.lists.index.list(step.end).map_err(damaged)?;
+        }
+    }
+
+    /// The first untried move that may lie on a shortest path, for all that the move itself shows.
+    #[inline(always)]
+    fn candidate(&self, walk: &Walk) -> Result<Option<(usize, ListedMove)>, Damage> {
+        for number in walk.untried.clone() {
+            let step @ ListedMove { end, cost, .. } = self.lists.index.listed(number)?;
+            let fits = if end == walk.target.0 { cost == walk.left } else { cost < walk.left };
+            if end != walk.before
+                && end != walk.state
+                && fits
+                && self.description.may_enter(State(end), walk.target)
+            {
+                return Ok(Some((number, step)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The one move to try at a state that has very many.
+    #[cold]
+    fn first_nearer(&self, walk: &Walk) -> Result<Range<usize>> {
+        let centre = Position { row: walk.target.0, column: walk.state };
+        let ends = self.lists.index.lists().ends;
+        let may_take =
+            |&number: &usize| self.description.may_enter(State(ends.at(number)), walk.target);
+        let first = nearer_moves(self.table, centre, walk.left)?
+            .iter()
+            .map(|&number| number as usize)
+            .find(may_take);
+        Ok(first.map_or(0..0, |number| number..number + 1))
+    }
+}
