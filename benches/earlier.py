@@ -50,5 +50,5 @@ def earlier(disk: Path, ram: Path) -> None:
         feed = ["cat", dslr] if name.endswith("piped") else []
         builds = [build / str(program) for build in (RELEASE, Path(folder))]
         now, before = race([Command([build, *words], feed=feed) for build in builds], rounds, clear)
-        report_times(name, now, before, most=1.05)
+        report_times(name, now, before, most=1.03)
     shutil.rmtree(out)

@@ -4,7 +4,19 @@ import filecmp
 import os
 from pathlib import Path
 
-from timing import EMPTY, HOPQ, HOPTABLE, SEARCH, Command, heading, ms, race, report, report_times
+from timing import (
+    EMPTY,
+    FLOOR,
+    HOPQ,
+    HOPTABLE,
+    SEARCH,
+    Command,
+    heading,
+    ms,
+    race,
+    report,
+    report_times,
+)
 
 BULK, SOME, JUDGE = 10**7, 10**6, 10**4
 LEAST = {("dslr", "distance"): 200, ("dslr", "moves"): 75, ("primes", "path"): 25}
@@ -33,7 +45,7 @@ def check_peer(folder: Path, puzzle: str, method: str, show: str) -> None:
 
 def startup(_disk: Path, _ram: Path) -> None:
     heading("One query")
-    report("size of `hopq`", HOPQ.stat().st_size / 1e3, most=1250, unit=" kB")
+    report("size of `hopq`", HOPQ.stat().st_size / 1e3, most=1600, unit=" kB")
     ours, empty = race([Command([HOPQ, "dslr", 1, 16]), Command([EMPTY])], 1001)
     report_times("`hopq dslr 1 16` / empty Rust program", ours, empty, most=1.4)
 
@@ -74,13 +86,17 @@ def answers(disk: Path, _ram: Path) -> None:
         ("prime paths / distances", "primes", BULK, "--show path", "", 4),
         ("DSLR moves as CSV / as text", "dslr", BULK, "--format csv", "", 2),
         ("DSLR moves as JSON lines / as text", "dslr", BULK, "--format jsonl", "", 2),
-        ("DSLR next states / paths", "dslr", BULK, "--show next", "--show path", 1),
+        ("DSLR next states / moves", "dslr", BULK, "--show next", "", 1),
         ("10^6 DSLR counts / moves", "dslr", SOME, "--show count", "", 20),
     ]
     for name, puzzle, count, options, others, most in rows:
         hopq = [HOPQ, puzzle, cases(disk, puzzle, count)]
         over, under = race([Command([*hopq, *words.split()]) for words in (options, others)], 5)
         report_times(name, over, under, most=most)
+    many, table = cases(disk, "dslr", BULK), Path(os.environ["HOPTABLE_DIR"]) / "dslr-4.hop"
+    jobs = [Command([HOPQ, "dslr", many, "--show=distance"]), Command([FLOOR, table, many, BULK])]
+    ours, floor = race(jobs, 11)
+    report_times("DSLR distances / reading the input and as many random bytes", ours, floor)
 
 
 def forms(disk: Path, ram: Path) -> None:

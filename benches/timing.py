@@ -12,6 +12,7 @@ from pathlib import Path
 RELEASE = Path(__file__).resolve().parent.parent / "target" / "release"
 HOPTABLE, HOPQ = RELEASE / "hoptable", RELEASE / "hopq"
 SEARCH, EMPTY = RELEASE / "examples" / "peer-search", RELEASE / "examples" / "peer-empty"
+FLOOR = RELEASE / "examples" / "peer-floor"
 
 Job = Callable[[], object]
 

@@ -59,14 +59,18 @@ fn every_width_of_name_and_state_is_walked_in_order_of_row() {
             &moves,
         );
         let all = (0..states).map(State);
-        for generator in [Generator::new(), Generator::new().targets(all)] {
+        let kinds =
+            [(Generator::new(), Field::Next), (Generator::new().targets(all), Field::Predecessor)];
+        for (generator, beside_root) in kinds {
             let table = Table::from_bytes(generator.build(&graph).unwrap()).unwrap();
             let queries: String = (0..250)
                 .map(|n| {
                     format!("{} {}\n", least + n * 37 % states, least + states - 1 - n * n % states)
                 })
                 .collect();
-            for fields in [&[Field::Moves][..], &[Field::Path], &[Field::Moves, Field::Path]] {
+            for fields in
+                [&[Field::Moves][..], &[Field::Path], &[Field::Moves, Field::Path], &[beside_root]]
+            {
                 let style = Style { fields: fields.into(), ..Style::default() };
                 let (expected, unsorted) = stream(&table, &style, 1, queries.as_bytes());
                 let (answers, rounds) = stream(&table, &style, 2, queries.repeat(100).as_bytes());
