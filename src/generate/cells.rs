@@ -1,7 +1,7 @@
 //! Generates a table of cells: finds how wide they must be, and writes what the search finds.
 
 use super::write::{Contents, TableOutput, Writer};
-use super::{Engine, Estimate, Generator, TableLayout};
+use super::{Engine, Estimate, Generator, TableLayout, smaller_ways};
 use crate::error::{Error, GraphError, Problem, Result};
 use crate::format::cell::Packing;
 use crate::format::header::Header;
@@ -167,7 +167,12 @@ pub(super) fn trial_bytes(graph: &Graph) -> Result<u64> {
 pub(super) fn check_limits(graph: &Graph, coverage: Coverage) -> Result<()> {
     let (states, limit) = (graph.moves.states() as u64, MAX_WHOLE_STATES as u64);
     match coverage {
-        Coverage::Whole if states > limit => Err(Error::TooManyStates { states, limit }),
+        Coverage::Whole if states > limit => {
+            let [states, limit] = [states, limit].map(grouped);
+            Err(smaller_ways(&format!(
+                "the graph has {states} states, and the limit for cells is {limit}"
+            )))
+        }
         Coverage::Whole if graph.moves.len() > MAX_WHOLE_MOVES => {
             let most = grouped(MAX_WHOLE_MOVES as u64);
             Err(super::smaller_ways(&format!("a whole table of cells has at most {most} moves")))

@@ -9,8 +9,7 @@ use super::root_args::RootArgs;
 use crate::shared::exit::{print, say};
 use crate::shared::place::TableLocation;
 use crate::shared::{Failure, Result};
-use hoptable::error::GraphError;
-use hoptable::generate::{Engine, Generator, OutputFile};
+use hoptable::generate::{Engine, Generator, OutputFile, TableLayout};
 use hoptable::limits::{MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
 use hoptable::message::{counted, escape, grouped, shown, size};
 use hoptable::store::Found;
@@ -41,6 +40,9 @@ pub(super) struct Args {
     /// Print the counts and the sizes, and write nothing
     #[arg(long)]
     dry_run: bool,
+    /// How a whole table is stored [default: cells up to 1 GB, then hubs if they are much smaller]
+    #[arg(long, value_parser = one_of(TableLayout::ALL, TableLayout::name))]
+    layout: Option<TableLayout>,
     /// How to search; all give the same bytes
     #[arg(long, default_value = "auto", value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Engine,
@@ -54,7 +56,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     args.graph.check(false)?;
-    let is_own = args.graph.path().is_some() || args.roots.are_given() || args.name.is_some();
+    let is_own = args.graph.path().is_some()
+        || args.roots.are_given()
+        || args.name.is_some()
+        || args.layout == Some(TableLayout::Hubs);
     let outcome = args.common.on_pool(|| match &args.output {
         _ if args.dry_run && (is_own || args.output.is_some()) => dry_run(args, &one_graph(args)?),
         Some(output) => to_file(args, output),
@@ -68,26 +73,17 @@ pub(super) fn run(args: &Args) -> Result<()> {
             })
         }
     });
-    let is_whole = !args.roots.are_given();
-    let advise = |error: &Error| (is_whole && is_for_size(error)).then(|| SMALLER.into());
+    let is_full = |error: &Error| error.io_kind() == Some(std::io::ErrorKind::StorageFull);
+    let advise =
+        |error: &Error| (is_full(error) && !args.roots.are_given()).then(|| SMALLER.into());
     outcome.map_err(|failure| failure.advised(advise))
-}
-
-/// Whether a partial table would get past `error`.
-fn is_for_size(error: &Error) -> bool {
-    match error {
-        Error::TooManyStates { limit, .. } => *limit == MAX_WHOLE_STATES as u64,
-        Error::Graph(GraphError::TooMany { limit, .. }) => *limit == MAX_WHOLE_MOVES as u64,
-        other => other.io_kind() == Some(std::io::ErrorKind::StorageFull),
-    }
 }
 
 fn one_graph(args: &Args) -> Result<Graph> {
     if args.graph.path().is_some_and(|path| path == "-" && args.roots.path() == Some(path)) {
         return Err(Failure::Usage("standard input cannot give both a graph and its roots".into()));
     }
-    let whole_table = !args.roots.are_given() && !args.dry_run;
-    let graph = match (&args.puzzles[..], args.graph.load(whole_table)?) {
+    let graph = match (&args.puzzles[..], args.graph.load(false)?) {
         ([puzzle], _) => puzzle.try_graph()?,
         (_, Some(graph)) => graph,
         _ => {
@@ -102,18 +98,23 @@ fn one_graph(args: &Args) -> Result<Graph> {
 }
 
 fn generator(args: &Args, graph: &Graph) -> Result<Generator> {
-    args.roots.apply(Generator::new().engine(args.engine).replace(args.force), graph)
+    let generator = Generator::new().layout(args.layout).engine(args.engine).replace(args.force);
+    args.roots.apply(generator, graph)
 }
 
 fn dry_run(args: &Args, graph: &Graph) -> Result<()> {
     let estimate = generator(args, graph)?.estimate(graph)?;
     let kind = if args.roots.are_given() { "partial" } else { "whole" };
+    let width = counted(estimate.cell_width as u64, "byte");
+    let shape = match estimate.hubs_per_list {
+        Some(hubs) => format!("lists of about {}, {width} an entry", counted(hubs as u64, "hub")),
+        None => format!("{}, {width} a cell", counted(estimate.rows as u64, "row")),
+    };
     let mut text = format!(
-        "{}: {}\n{kind} table: {}, {} a cell\non disk: {}\nin memory: about {} to generate\n",
+        "{}: {}\nlayout: {}\n{kind} table: {shape}\non disk: {}\nin memory: about {} to generate\n",
         escape(graph.name()),
         counts(graph),
-        counted(estimate.rows as u64, "row"),
-        counted(estimate.cell_width as u64, "byte"),
+        estimate.layout.name(),
         size(estimate.file_bytes),
         size(graph.memory_bytes() + estimate.memory_bytes),
     );

@@ -165,7 +165,10 @@ fn cells_past_four_bytes_are_refused_before_anything_is_written() {
 #[test]
 fn cells_that_a_trial_search_shows_too_wide_are_refused_at_once() {
     let moves: Vec<_> = (1..70_000).flat_map(|to| [(to - 1, to), (to, 0)]).collect();
-    let error = Generator::new().layout(TableLayout::Cells).estimate(&numbered(70_000, &moves)).unwrap_err();
+    let error = Generator::new()
+        .layout(TableLayout::Cells)
+        .estimate(&numbered(70_000, &moves))
+        .unwrap_err();
     assert!(matches!(error, Error::BadInput(_)));
 }
 
