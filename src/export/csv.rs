@@ -1,10 +1,13 @@
-//! CSV: a row for each pair.
+//! CSV: a row for each pair, or a matrix with a row for each source.
 
-use super::pairs::{Pairs, Piece};
-use super::{Column, Sink};
+use super::details::{Detail, MISSING};
+use super::grid::{Grid, Piece};
+use super::options::{Column, Export, Sink};
 use crate::error::Result;
-use crate::label::{Labels, Pair, State};
-use crate::route::Route;
+use crate::label::State;
+use crate::memory;
+use crate::pathfinder::{Neighbour, Pathfinder, each_route};
+use crate::route::NO_COST;
 use crate::text::decimal::decimal;
 use crate::text::spell::{self, Syntax};
 use crate::weight::Scale;
@@ -16,146 +19,227 @@ const OVERHEAD_BYTES: usize = 48;
 /// About the bytes in a row of short labels.
 const USUAL_ROW_BYTES: usize = 32;
 
-pub(super) fn write(pairs: &Pairs, Sink { out, failed }: Sink) -> Result<()> {
-    let (export, table) = (pairs.export, pairs.export.table);
-    if export.columns.contains(&Column::Moves) {
-        table.require_names()?;
-    }
-    let longest = longest(pairs.labels);
-    let speller = Speller::new(pairs, longest);
-    let mut header = vec!["source", "target", "distance"];
-    header.extend(export.predecessors.then_some("predecessor"));
-    header.extend(export.columns.iter().map(|column| column.name()));
-    out.write_all((header.join(",") + "\n").as_bytes()).map_err(failed)?;
+/// A cell after a row's distance.
+#[derive(Clone, Copy, PartialEq)]
+enum Further {
+    Detail(Detail),
+    Moves,
+    Path,
+}
 
+pub(super) fn write_pairs(export: &Export, grid: &Grid, sink: &mut Sink) -> Result<()> {
+    let (table, speller) = (grid.table, CellSpeller::new(export)?);
+    let (header, further) = further_cells(export)?;
+    sink.put(&header)?;
+    let details = Vec::from_iter(further.iter().filter_map(|cell| match cell {
+        Further::Detail(detail) => Some(*detail),
+        _ => None,
+    }));
     let encode = |piece: &Piece, text: &mut Vec<u8>| {
         text.clear();
-        if export.columns.is_empty() {
-            for (pair, cost, predecessor) in piece.pairs() {
-                speller.usual_cells(text, pair, cost, predecessor);
-                text.push(b'\n');
-            }
-            return Ok(());
-        }
-        let ends: Vec<Pair> = piece.pairs().map(|(pair, ..)| pair).collect();
-        let (mut found, mut words) = (piece.pairs(), Vec::new());
-        table.routes(&ends, |route| {
-            let Some((pair, cost, predecessor)) = found.next() else { return };
-            speller.usual_cells(text, pair, cost, predecessor);
-            for &column in &export.columns {
+        let (mut entries, mut words, mut label) = (piece.entries(), Vec::new(), String::new());
+        let mut row = |states: &[u32], names: &[u32]| {
+            let Some(entry) = entries.next() else { return Ok(()) };
+            speller.label(text, entry.pair.0, &mut label)?;
+            text.push(b',');
+            speller.label(text, entry.pair.1, &mut label)?;
+            text.push(b',');
+            speller.amount(text, entry.cost, speller.scale);
+            let mut values = entry.details.iter().copied();
+            for &cell in &further {
                 text.push(b',');
-                if let Some(route) = &route {
-                    speller.further_cell(text, column, route, &mut words);
+                if let Further::Detail(detail) = cell {
+                    speller.detail(text, detail, values.next().unwrap_or(MISSING), &mut label)?;
+                } else {
+                    speller.join(&mut words, cell, (states, names), &mut label)?;
+                    spell::csv_cell(text, &words);
                 }
             }
             text.push(b'\n');
-        })
+            Ok(())
+        };
+        if details.len() == further.len() {
+            return piece.costs.iter().try_for_each(|_| row(&[], &[]));
+        }
+        let pairs = Vec::from_iter(piece.entries().map(|entry| entry.pair));
+        each_route(table, &pairs, |_, states, names| row(states, names))
     };
-    let longest_name = table.names().iter().map(str::len).max().unwrap_or(0);
-    let step_bytes = export.columns.iter().map(|column| match column {
-        Column::Moves => longest_name + 1,
-        Column::Path => longest + 1,
-        Column::Next | Column::Steps => 0,
+    let step_bytes = further.iter().map(|cell| match cell {
+        Further::Moves => table.names().iter().map(str::len).max().unwrap_or(0) + 1,
+        Further::Path => speller.longest + 1,
+        Further::Detail(_) => 0,
     });
     let path_bytes = table.description().most_steps.saturating_mul(step_bytes.sum());
-    let room = 1 + longest / 2 + path_bytes / USUAL_ROW_BYTES;
-    pairs.stream(export.predecessors, room, encode, |text| out.write_all(text).map_err(failed))
+    let room = 1 + speller.longest / 2 + (path_bytes + speller.no_path.len()) / USUAL_ROW_BYTES;
+    grid.stream(&details, room, encode, |text| sink.put(text))
 }
 
-/// Writes the cells of a row.
-struct Speller<'a> {
-    labels: Labels<'a>,
-    /// The cells of the first states.
-    kept: Vec<Vec<u8>>,
-    scale: Scale,
-    predecessors: bool,
-    between_moves: &'static [u8],
-}
-
-impl<'a> Speller<'a> {
-    fn new(pairs: &Pairs<'a>, longest: usize) -> Self {
-        let (labels, table) = (pairs.labels, pairs.export.table);
-        let spelled = |state| {
-            let mut cell = Vec::new();
-            Syntax::Csv.label(&mut cell, labels.at(state));
-            cell
-        };
-        let kept = labels.len().min(KEPT_BYTES / (longest + OVERHEAD_BYTES));
-        let are_letters = table.names().iter().all(|name| name.chars().count() == 1);
-        Self {
-            labels,
-            kept: (0..kept).map(spelled).collect(),
-            scale: table.scale(),
-            predecessors: pairs.export.predecessors,
-            between_moves: if are_letters { b"" } else { b" " },
+/// The header's line, and the cells that follow the distance.
+fn further_cells(export: &Export) -> Result<(Vec<u8>, Vec<Further>)> {
+    let (mut header, mut cells) = (b"source,target,distance".to_vec(), Vec::new());
+    let mut add = |name: &str, cell| {
+        if !cells.contains(&cell) {
+            header.push(b',');
+            spell::csv_cell(&mut header, name.as_bytes());
+            cells.push(cell);
         }
+    };
+    let sum = |column: usize| {
+        let name = &export.table.description().second_costs[column].name;
+        // A column of lengths is often called `distance`.
+        let is_taken = ["source", "target", "distance", "predecessor"].contains(&&name[..])
+            || Column::ALL.iter().any(|column| column.name() == name);
+        (
+            format!("{name}{}", if is_taken { "_2" } else { "" }),
+            Further::Detail(Detail::Sum(column)),
+        )
+    };
+    if export.predecessors {
+        add("predecessor", Further::Detail(Detail::PREDECESSOR));
+    }
+    for &column in &export.columns {
+        match column {
+            Column::Moves => export.table.require_names().map(|()| add("moves", Further::Moves))?,
+            Column::Path => add("path", Further::Path),
+            Column::Next => add("next", Further::Detail(Detail::State(Neighbour::Next))),
+            Column::Steps => add("steps", Further::Detail(Detail::Steps)),
+            Column::Along => match export.table.second_costs().len() {
+                0 => return Err(export.table.no_second_cost(None)),
+                all => (0..all).map(sum).for_each(|(name, cell)| add(&name, cell)),
+            },
+        }
+    }
+    if let Some((name, cell)) = export.second_cost()?.map(sum) {
+        add(&name, cell);
+    }
+    header.push(b'\n');
+    Ok((header, cells))
+}
+
+pub(super) fn write_matrix(export: &Export, grid: &Grid, sink: &mut Sink) -> Result<()> {
+    let (speller, column) = (CellSpeller::new(export)?, export.second_cost()?);
+    let (length, mut header) = (grid.along.len(), Vec::new());
+    for place in 0..length {
+        memory::push(&mut header, b',')?;
+        memory::reserve(&mut header, 3 * speller.longest + 3)?;
+        speller.label(&mut header, grid.along.at(place), &mut String::new())?;
+    }
+    header.push(b'\n');
+    sink.put(&header)?;
+    let scale = column.map_or(speller.scale, |column| speller.scale_of(column));
+    let encode = |piece: &Piece, text: &mut Vec<u8>| {
+        text.clear();
+        for entry in piece.entries() {
+            if entry.place == 0 {
+                speller.label(text, entry.pair.0, &mut String::new())?;
+            }
+            text.push(b',');
+            speller.amount(text, entry.details.first().copied().unwrap_or(entry.cost), scale);
+            text.extend((entry.place + 1 == length).then_some(b'\n'));
+        }
+        Ok(())
+    };
+    let room = 1 + (speller.longest / length + speller.no_path.len()) / USUAL_ROW_BYTES;
+    grid.stream(column.map(Detail::Sum).as_slice(), room, encode, |text| sink.put(text))
+}
+
+/// Writes cells. The `buffer` that its methods take is working memory for a label.
+struct CellSpeller<'a> {
+    table: &'a dyn Pathfinder,
+    scale: Scale,
+    /// The bytes in the longest label.
+    longest: usize,
+    /// The cells of the first states, and that of a puzzle's goal, which is in every row.
+    kept: Vec<Vec<u8>>,
+    goal: Option<(State, Vec<u8>)>,
+    no_path: Vec<u8>,
+    move_gap: &'static str,
+}
+
+impl<'a> CellSpeller<'a> {
+    fn new(&Export { table, ref no_path, .. }: &Export<'a>) -> Result<Self> {
+        let cell = |state| {
+            let mut cell = Vec::new();
+            Syntax::Csv.label(&mut cell, table.spell(state, &mut String::new())?);
+            Ok(cell)
+        };
+        let (longest, mut no_path_cell) = (table.longest_label()?, Vec::new());
+        spell::csv_cell(&mut no_path_cell, no_path.as_deref().unwrap_or_default().as_bytes());
+        let kept = table.states().take(KEPT_BYTES / (longest + OVERHEAD_BYTES));
+        Ok(Self {
+            table,
+            scale: table.scale(),
+            longest,
+            kept: kept.map(cell).collect::<Result<_>>()?,
+            goal: table.goal().map(|goal| cell(goal).map(|cell| (goal, cell))).transpose()?,
+            no_path: no_path_cell,
+            move_gap: table.description().move_gap(),
+        })
     }
 
     #[inline(always)]
-    fn usual_cells(
+    fn label(&self, text: &mut Vec<u8>, state: State, buffer: &mut String) -> Result<()> {
+        match (self.kept.get(state.index()), &self.goal) {
+            (Some(cell), _) => text.extend_from_slice(cell),
+            (_, Some((goal, cell))) if *goal == state => text.extend_from_slice(cell),
+            _ => Syntax::Csv.label(text, self.table.spell(state, buffer)?),
+        }
+        Ok(())
+    }
+
+    /// Writes a cost, or what stands for no path.
+    #[inline(always)]
+    fn amount(&self, text: &mut Vec<u8>, cost: u64, scale: Scale) {
+        match (cost, scale.decimals) {
+            (NO_COST, _) => text.extend_from_slice(&self.no_path),
+            // Distances in moves are short, and this is quicker for them.
+            (_, 0) => spell::number(text, scale.units(cost)),
+            (_, decimals) => decimal(text, scale.units(cost), decimals),
+        }
+    }
+
+    fn scale_of(&self, column: usize) -> Scale {
+        Scale { decimals: self.table.description().second_costs[column].decimals, free_bits: 0 }
+    }
+
+    #[inline(always)]
+    fn detail(
         &self,
         text: &mut Vec<u8>,
-        pair: Pair,
-        cost: Option<u64>,
-        before: Option<State>,
-    ) {
-        for state in [pair.0, pair.1] {
-            self.label(text, state);
-            text.push(b',');
+        detail: Detail,
+        value: u64,
+        buffer: &mut String,
+    ) -> Result<()> {
+        match detail {
+            _ if value == MISSING => {}
+            Detail::State(_) => self.label(text, State(value as u32), buffer)?,
+            Detail::Steps => spell::number(text, value),
+            Detail::Sum(column) => self.amount(text, value, self.scale_of(column)),
         }
-        match (cost.map(|cost| self.scale.units(cost)), self.scale.decimals) {
-            (None, _) => {}
-            // Distances in moves are short, and this is quicker for them.
-            (Some(units), 0) => spell::number(text, units),
-            (Some(units), decimals) => decimal(text, units, decimals),
-        }
-        if self.predecessors {
-            text.push(b',');
-        }
-        if let Some(state) = before {
-            self.label(text, state);
-        }
+        Ok(())
     }
 
-    /// `words` is room to join words in, before they are quoted as one cell.
-    fn further_cell(&self, text: &mut Vec<u8>, column: Column, route: &Route, words: &mut Vec<u8>) {
+    /// Replaces `words` with the moves or the states of a path, which are then quoted as one cell.
+    fn join(
+        &self,
+        words: &mut Vec<u8>,
+        cell: Further,
+        (states, names): (&[u32], &[u32]),
+        buffer: &mut String,
+    ) -> Result<()> {
         words.clear();
-        match column {
-            Column::Moves => {
-                for (step, name) in route.moves().into_iter().flatten().enumerate() {
-                    words.extend_from_slice(if step > 0 { self.between_moves } else { b"" });
-                    words.extend_from_slice(name.as_bytes());
-                }
+        if cell == Further::Moves {
+            let spellings = self.table.names();
+            for (step, &name) in names.iter().enumerate() {
+                words.extend_from_slice(if step > 0 { self.move_gap.as_bytes() } else { b"" });
+                words.extend_from_slice(spellings.bytes(name as usize));
             }
-            Column::Path => {
-                for (step, state) in route.states().enumerate() {
-                    words.extend((step > 0).then_some(b' '));
-                    Syntax::Plain.label(words, self.labels.at(state.index()));
-                }
-            }
-            Column::Next => {
-                if let Some(state) = route.states().nth(1) {
-                    Syntax::Plain.label(words, self.labels.at(state.index()));
-                }
-            }
-            Column::Steps => spell::number(words, route.steps().into()),
+            return Ok(());
         }
-        spell::csv_cell(text, words);
-    }
-
-    #[inline(always)]
-    fn label(&self, text: &mut Vec<u8>, state: State) {
-        match self.kept.get(state.index()) {
-            Some(cell) => text.extend_from_slice(cell),
-            None => Syntax::Csv.label(text, self.labels.at(state.index())),
+        for (step, &state) in states.iter().enumerate() {
+            words.extend((step > 0).then_some(b' '));
+            Syntax::Plain.label(words, self.table.spell(State(state), buffer)?);
         }
-    }
-}
-
-/// The bytes in the longest label, unquoted.
-fn longest(labels: Labels) -> usize {
-    match labels {
-        Labels::Numbers(_) => labels.at(labels.len() - 1).to_string().len(),
-        Labels::Texts(texts) => (0..texts.len()).map(|at| texts.span(at).len()).max().unwrap_or(0),
+        Ok(())
     }
 }

@@ -1,15 +1,13 @@
 //! The types that distances are exported as.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
-use super::pairs::{Pairs, Piece};
-use crate::error::{GraphError, OutputError, Result};
+use super::grid::{Grid, Piece};
+use crate::error::{Error, Result};
+use crate::message::grouped;
 use crate::route::NO_COST;
-use crate::weight::Weight;
 
 /// The type of exported distances. The integers are signed, since NumPy's arrays have −1 for no
 /// path.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Dtype {
     /// The narrowest integer that holds every distance exported, or floats if weights have decimals.
@@ -19,7 +17,6 @@ pub enum Dtype {
     /// Up to 32,767.
     Int16,
     /// Any distance of a table without weights.
-    #[default]
     Int32,
     /// Any distance of a table whose weights are whole.
     Int64,
@@ -64,43 +61,42 @@ impl Dtype {
         }
     }
 
-    /// The type that the distances of `pairs` are written as, which is never `Auto`.
-    pub(super) fn of(pairs: &Pairs) -> Result<Self> {
-        let (table, scale) = (pairs.export.table, pairs.export.table.scale());
-        let asked = match pairs.export.dtype {
-            Some(Self::Float64) => return Ok(Self::Float64),
-            None | Some(Self::Auto) if scale.decimals > 0 => return Ok(Self::Float64),
-            Some(_) if scale.decimals > 0 => return Err(GraphError::FractionalDistances.into()),
-            Some(asked) => asked,
-            None if table.is_weighted() => Self::Int64,
-            None => Self::Int32,
-        };
-        // The pairs are read only if their cells have room for a distance that would not fit.
-        let mut largest = scale.units(table.rows().cost_bound());
-        if Self::holding(largest).width() > asked.width() {
-            largest = scale.units(largest_cost(pairs)?);
+    /// The type that the distances of `grid` are written as, which is never `Auto`.
+    pub(super) fn settled(self, grid: &Grid) -> Result<Self> {
+        let (description, name) = (grid.table.description(), self.name());
+        match (self, description.scale().decimals) {
+            (Self::Float64, _) | (Self::Auto, 1..) => return Ok(Self::Float64),
+            (_, 1..) => {
+                let message = format!("the distances have decimals, which do not fit {name}");
+                return Err(Error::DoesNotFit(message));
+            }
+            _ => {}
         }
-        let dtype = asked.name();
-        match asked {
+        // The pairs are read only if the table may have a distance that would not fit.
+        let mut largest = description.weights.map_or(description.most_steps as u64, |_| u64::MAX);
+        if Self::holding(largest).width() > self.width() {
+            largest = description.scale().units(largest_cost(grid)?);
+        }
+        match self {
             Self::Auto => Ok(Self::holding(largest)),
-            _ if Self::holding(largest).width() <= asked.width() => Ok(asked),
-            _ => Err(match u32::try_from(largest) {
-                Ok(distance) => OutputError::TooNarrow { dtype, distance }.into(),
-                Err(_) => {
-                    OutputError::WeightDoesNotFit { dtype, distance: Weight::from(largest) }.into()
-                }
-            }),
+            _ if Self::holding(largest).width() <= self.width() => Ok(self),
+            _ => Err(Error::DoesNotFit(format!(
+                "the distances reach {}, which does not fit {name}",
+                grouped(largest)
+            ))),
         }
     }
 }
 
-fn largest_cost(pairs: &Pairs) -> Result<u64> {
-    let largest = AtomicU64::new(0);
-    let measure = |piece: &Piece, _: &mut ()| {
-        let most = piece.costs.iter().filter(|&&cost| cost != NO_COST).max();
-        largest.fetch_max(*most.unwrap_or(&0), Ordering::Relaxed);
+fn largest_cost(grid: &Grid) -> Result<u64> {
+    let mut largest = 0;
+    let measure = |piece: &Piece, most: &mut u64| {
+        *most = piece.costs.iter().copied().filter(|&cost| cost != NO_COST).max().unwrap_or(0);
         Ok(())
     };
-    pairs.stream(false, 1, measure, |()| Ok(()))?;
-    Ok(largest.into_inner())
+    grid.stream(&[], 1, measure, |&most| {
+        largest = largest.max(most);
+        Ok(())
+    })?;
+    Ok(largest)
 }

@@ -1,59 +1,104 @@
 //! Parquet: the columns of the CSV export, typed, with nulls where there is nothing.
 
-use std::io::{self, Write};
+use std::io;
 use std::sync::Arc;
 
 use parquet::basic::Compression;
 use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, Int32Type, Int64Type};
 use parquet::errors::ParquetError;
 use parquet::file::properties::WriterProperties;
-use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
+use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
 use parquet::schema::parser::parse_message_type;
 
-use super::pairs::{Pairs, Piece};
-use super::{Dtype, Sink};
-use crate::error::Result;
-use crate::label::{Labels, Pair, State};
+use super::details::{Detail, MISSING};
+use super::dtype::Dtype;
+use super::grid::{Grid, Piece};
+use super::options::{Export, Sink};
+use crate::State;
+use crate::error::{Error, Result};
+use crate::label::Label;
 use crate::memory;
-use crate::weight::Scale;
+use crate::pathfinder::Pathfinder;
+use crate::route::NO_COST;
 
 /// Pairs in a row group, which is held in memory until it is whole.
 const GROUP_PAIRS: usize = 1 << 20;
 /// Values handed to the crate in one call.
 const VALUES_AT_ONCE: usize = 1 << 12;
 
-/// A pair, its cost and its predecessor.
-type Row = (Pair, Option<u64>, Option<State>);
+/// A pair's source, target, cost and predecessor, of which the last two may be missing.
+type Record = [u64; 4];
 
-pub(super) fn write(pairs: &Pairs, sink: Sink) -> Result<()> {
-    match pairs.labels {
-        Labels::Numbers(numbers) => {
-            let label = |state: State| i64::from_le_bytes(numbers[state.index()]);
-            write_with::<Int64Type>(pairs, sink, ("int64", "INTEGER(64, false)"), &label)
+pub(super) fn write(export: &Export, grid: &Grid, sink: &mut Sink) -> Result<()> {
+    let (table, report) = (grid.table, sink.failed);
+    let failed = |error| report(as_io(error));
+    let usual = match table.decimals() {
+        None => Dtype::Int32,
+        Some(0) => Dtype::Int64,
+        Some(_) => Dtype::Float64,
+    };
+    let dtype = export.dtype.unwrap_or(usual).settled(grid)?;
+    let schema = parse_message_type(&schema(export, dtype)).map_err(failed)?;
+    let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
+    let mut file = SerializedFileWriter::new(&mut sink.out, Arc::new(schema), Arc::new(properties))
+        .map_err(failed)?;
+    let mut write_group = |records: &mut Vec<Record>| {
+        let mut group = file.next_row_group().map_err(failed)?;
+        for field in 0..3 + usize::from(export.predecessors) {
+            let missing = || ParquetError::General("a column is missing".into());
+            let mut column =
+                group.next_column().and_then(|next| next.ok_or_else(missing)).map_err(failed)?;
+            for part in records.chunks(VALUES_AT_ONCE) {
+                let values = part.iter().map(|record| record[field]);
+                let present =
+                    Vec::from_iter(values.clone().map(|value| i16::from(value != MISSING)));
+                let (values, out) =
+                    (values.filter(|&value| value != MISSING), (&mut column, &present[..]));
+                let scale = table.scale();
+                match (field, dtype) {
+                    (2, Dtype::Float64) => {
+                        put::<DoubleType>(out, values.map(|cost| scale.to_f64(cost)))
+                    }
+                    (2, Dtype::Int64) => {
+                        put::<Int64Type>(out, values.map(|cost| scale.units(cost) as i64))
+                    }
+                    (2, _) => put::<Int32Type>(out, values.map(|cost| scale.units(cost) as i32)),
+                    _ => put_labels(out, table, values)?,
+                }
+                .map_err(failed)?;
+            }
+            column.close().map_err(failed)?;
         }
-        Labels::Texts(texts) => {
-            // Its slices share it, so no label is allocated.
-            let mut joined = Vec::new();
-            memory::reserve(&mut joined, texts.joined.len())?;
-            joined.extend_from_slice(texts.joined);
-            let joined = ByteArray::from(joined);
-            let label = |state: State| {
-                let span = texts.span(state.index());
-                joined.slice(span.start, span.len())
-            };
-            write_with::<ByteArrayType>(pairs, sink, ("binary", "STRING"), &label)
-        }
-    }
+        records.clear();
+        group.close().map(drop).map_err(failed)
+    };
+    let encode = |piece: &Piece, records: &mut Vec<Record>| {
+        records.clear();
+        records.extend(piece.entries().map(|entry| {
+            let ((source, target), before) = (entry.pair, entry.details.first().copied());
+            let cost = if entry.cost == NO_COST { MISSING } else { entry.cost };
+            [source.0.into(), target.0.into(), cost, before.unwrap_or(MISSING)]
+        }));
+        Ok(())
+    };
+    let (mut group, details) = (Vec::new(), export.predecessors.then_some(Detail::PREDECESSOR));
+    grid.stream(details.as_slice(), 4, encode, |records| {
+        memory::reserve(&mut group, records.len())?;
+        group.extend(records);
+        if group.len() >= GROUP_PAIRS { write_group(&mut group) } else { Ok(()) }
+    })?;
+    // Without its end, which comes only now, no reader takes the file.
+    table
+        .description()
+        .guarded(|| if group.is_empty() { Ok(()) } else { write_group(&mut group) })?;
+    file.close().map(drop).map_err(failed)
 }
 
-fn write_with<L: DataType>(
-    pairs: &Pairs,
-    sink: Sink,
-    (stored, meant): (&str, &str),
-    label: &(impl Fn(State) -> L::T + Sync),
-) -> Result<()> {
-    let failed = |error| (sink.failed)(as_io(error));
-    let (predecessors, dtype) = (pairs.export.predecessors, Dtype::of(pairs)?);
+fn schema(export: &Export, dtype: Dtype) -> String {
+    let label = |name| match export.table.has_number_labels() {
+        true => format!("int64 {name} (INTEGER(64, false))"),
+        false => format!("binary {name} (STRING)"),
+    };
     let distance = match dtype {
         Dtype::Int8 => "int32 distance (INTEGER(8, true))",
         Dtype::Int16 => "int32 distance (INTEGER(16, true))",
@@ -61,81 +106,45 @@ fn write_with<L: DataType>(
         Dtype::Float64 => "double distance",
         Dtype::Int32 | Dtype::Auto => "int32 distance",
     };
-    let mut columns = format!(
-        "required {stored} source ({meant}); required {stored} target ({meant}); \
-         optional {distance};"
-    );
-    if predecessors {
-        columns += &format!("optional {stored} predecessor ({meant});");
-    }
-    let schema = parse_message_type(&format!("message pairs {{ {columns} }}")).map_err(failed)?;
-    let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
-    let mut file = SerializedFileWriter::new(sink.out, Arc::new(schema), Arc::new(properties))
-        .map_err(failed)?;
-    let encode = |piece: &Piece, rows: &mut Vec<Row>| {
-        rows.clear();
-        rows.extend(piece.pairs());
-        Ok(())
-    };
-    let mut write_group = |rows: &[Row]| {
-        let mut group = file.next_row_group()?;
-        write_column::<L, _>(&mut group, rows, |((source, _), ..)| Some(label(source)))?;
-        write_column::<L, _>(&mut group, rows, |((_, target), ..)| Some(label(target)))?;
-        write_distances(&mut group, rows, dtype, pairs.export.table.scale())?;
-        if predecessors {
-            write_column::<L, _>(&mut group, rows, |(.., before)| before.map(label))?;
-        }
-        group.close().map(drop)
-    };
-    let mut group = Vec::new();
-    pairs.stream(predecessors, 4, encode, |rows| {
-        memory::reserve(&mut group, rows.len())?;
-        group.extend(rows);
-        if group.len() >= GROUP_PAIRS {
-            write_group(&group).map_err(failed)?;
-            group.clear();
-        }
-        Ok(())
-    })?;
-    if !group.is_empty() {
-        write_group(&group).map_err(failed)?;
-    }
-    file.close().map(drop).map_err(failed)
+    let [source, target, before] = ["source", "target", "predecessor"].map(label);
+    let last = if export.predecessors { format!("optional {before};") } else { String::new() };
+    format!("message pairs {{ required {source}; required {target}; optional {distance}; {last} }}")
 }
 
-fn write_distances<W: Write + Send>(
-    group: &mut SerializedRowGroupWriter<W>,
-    rows: &[Row],
-    dtype: Dtype,
-    scale: Scale,
+/// A column, and for each of its next rows whether it has a value.
+type Out<'a, 'b> = (&'a mut SerializedColumnWriter<'b>, &'a [i16]);
+
+fn put<T: DataType>(
+    (column, present): Out,
+    values: impl Iterator<Item = T::T>,
 ) -> Result<(), ParquetError> {
-    let units = |(_, cost, _): Row| cost.map(|cost| scale.units(cost));
-    let float = |(_, cost, _): Row| cost.map(|cost| scale.to_f64(cost));
-    match dtype {
-        Dtype::Float64 => write_column::<DoubleType, W>(group, rows, float),
-        Dtype::Int64 => write_column::<Int64Type, W>(group, rows, |row| Some(units(row)? as i64)),
-        _ => write_column::<Int32Type, W>(group, rows, |row| Some(units(row)? as i32)),
-    }
+    column.typed::<T>().write_batch(&Vec::from_iter(values), Some(present), None).map(drop)
 }
 
-fn write_column<T: DataType, W: Write + Send>(
-    group: &mut SerializedRowGroupWriter<W>,
-    rows: &[Row],
-    value: impl Fn(Row) -> Option<T::T>,
-) -> Result<(), ParquetError> {
-    let mut column =
-        group.next_column()?.ok_or_else(|| ParquetError::General("a column is missing".into()))?;
-    let (mut values, mut present) = (Vec::new(), Vec::new());
-    for part in rows.chunks(VALUES_AT_ONCE) {
-        for value in part.iter().copied().map(&value) {
-            present.push(i16::from(value.is_some()));
-            values.extend(value);
+/// The outer error is the table's, and the inner one the file's.
+fn put_labels(
+    out: Out,
+    table: &dyn Pathfinder,
+    states: impl Iterator<Item = u64>,
+) -> Result<Result<(), ParquetError>, Error> {
+    let (mut numbers, mut joined, mut bounds, mut buffer) =
+        (vec![], vec![], vec![0], String::new());
+    for state in states {
+        match table.spell(State(state as u32), &mut buffer)? {
+            Label::Number(number) => numbers.push(number.cast_signed()),
+            Label::Text(text) => {
+                joined.extend_from_slice(text.as_bytes());
+                bounds.push(joined.len());
+            }
         }
-        column.typed::<T>().write_batch(&values, Some(&present), None)?;
-        values.clear();
-        present.clear();
     }
-    column.close()
+    if table.has_number_labels() {
+        return Ok(put::<Int64Type>(out, numbers.into_iter()));
+    }
+    // Its slices share it, so no label is allocated.
+    let joined = ByteArray::from(joined);
+    let texts = bounds.windows(2).map(|span| joined.slice(span[0], span[1] - span[0]));
+    Ok(put::<ByteArrayType>(out, texts))
 }
 
 /// Recovers the system's error, so that a closed pipe is still known for one.

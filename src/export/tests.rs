@@ -1,14 +1,15 @@
 //! Exports against look-ups and an oracle. Pieces are tiny here, so they cut lines anywhere.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use proptest::prelude::*;
 
 use super::*;
 use crate::graph::GraphBuilder;
-use crate::table::rows::oracle::{self, Answer};
+use crate::testing::oracle::{self, Answer};
 use crate::testing::seeded;
-use crate::{Coverage, Generator, Graph, Table};
+use crate::{Generator, Graph, Progress, State, Table};
 
 fn graph(states: u64, edges: impl IntoIterator<Item = (u64, u64)>) -> Graph {
     let mut builder = GraphBuilder::new();
@@ -44,7 +45,7 @@ proptest! {
         let whole = table(new(), &graph);
         for generator in [new(), new().sources(roots()), new().targets(roots())] {
             let table = table(generator, &graph);
-            let rows = table.rows();
+            let rows = table.description().direction();
             let (mut sources, targets) = rows.orient((table.roots().collect(), all.clone()));
             let mut export = Export::new(&table, Format::Csv).predecessors(predecessors);
             if let Some(chosen) = &chosen {
@@ -70,7 +71,7 @@ proptest! {
 fn a_long_row_is_exported_across_its_stripes() {
     let chain = graph(5000, (1..5000).map(|state| (state - 1, state)));
     let table = table(Generator::new().targets([State(4999)]), &chain);
-    assert_eq!(table.rows().blocks(0..1).count(), 3);
+    assert_eq!(table.cell_table().graph.layout.striping.stripes, 3);
     let rows = (0..4999).map(|source| format!("{source},4999,{},4998", 4999 - source));
     let text = csv(Export::new(&table, Format::Csv));
     assert!(text.lines().skip(1).eq(rows.chain(["4999,4999,0,".into()])));
@@ -84,9 +85,8 @@ fn a_dtype_holds_the_distances_that_are_exported_or_is_refused() {
     let table = table(Generator::new().sources(cases.map(|case| root(case.0))), &chain);
     for (distance, width) in cases {
         let export = Export::new(&table, Format::Npy).sources([root(distance)]);
-        let width_of = |dtype| {
-            Dtype::of(&Pairs::new(&export.clone().dtype(dtype)).unwrap()).ok().map(Dtype::width)
-        };
+        let width_of =
+            |dtype| Dtype::settled(dtype, &export.grid().unwrap()).ok().map(Dtype::width);
         let fitting = [1, 2, 4].map(|asked| (asked >= width).then_some(asked));
         assert_eq!([Dtype::Int8, Dtype::Int16, Dtype::Int32].map(width_of), fitting);
         assert_eq!(width_of(Dtype::Auto), Some(width));
@@ -104,9 +104,9 @@ fn a_refused_or_cancelled_export_leaves_nothing() {
         assert!(matches!(error(export().progress(cancel)), Error::Cancelled));
         assert!(matches!(error(export().sources([State(1)])), Error::NotHeld { .. }));
         assert!(matches!(error(export().sources([State(3)])), Error::ForeignState));
-        assert!(matches!(error(export().sources([])), Error::Output(OutputError::NoSources)));
+        assert!(matches!(error(export().sources([])), Error::BadInput(_)));
         assert!(matches!(error(export().targets([State(3)])), Error::ForeignState));
-        assert!(matches!(error(export().targets([])), Error::Output(OutputError::NoTargets)));
+        assert!(matches!(error(export().targets([])), Error::BadInput(_)));
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
 }
@@ -152,13 +152,12 @@ proptest! {
             if table.coverage() == Coverage::Targets {
                 pairs.sort_by_key(|&(source, target)| (target, source));
             }
-            let is_whole = table.decimals() == Some(0);
             let (mut rows, mut distances, mut predecessors) = (vec![], vec![], vec![]);
             for (source, target) in pairs {
                 let (source, target) = (sources[source].index(), targets[target].index());
                 let Some(Answer { hundredths, states, moves }) = &answers[source][target] else {
                     rows.push(format!("{source},{target},,,,,,"));
-                    distances.push(if is_whole { -1.0 } else { f64::INFINITY });
+                    distances.push(f64::INFINITY);
                     predecessors.push(-9999.0);
                     continue;
                 };
@@ -174,12 +173,12 @@ proptest! {
                 predecessors.push(before.map_or(-9999.0, |&state| state as f64));
             }
             if table.has_move_names() {
-                let text = csv(export(Format::Csv).columns(Column::ALL.iter().copied()));
+                let text = csv(export(Format::Csv).columns(Column::ALL[..4].iter().copied()));
                 prop_assert_eq!(text.lines().skip(1).collect::<Vec<_>>(), rows);
             }
             let folder = tempfile::tempdir().unwrap();
             export(Format::Npy).save(&folder).unwrap();
-            let element = if is_whole { "<i8" } else { "<f8" };
+            let element = "<f8";
             prop_assert_eq!(npy(folder.path().join("distance.npy")), (element.into(), distances));
             prop_assert_eq!(npy(folder.path().join("predecessor.npy")).1, predecessors);
         }

@@ -5,5 +5,5 @@ mod check;
 mod validate;
 
 pub use cases::Cases;
-pub use check::{Checker, MAX_REASON_BYTES, Rejection, Verdict};
+pub use check::{Checker, Rejection, Verdict};
 pub use validate::Validator;

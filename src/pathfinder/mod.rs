@@ -5,6 +5,10 @@
 
 mod answers;
 mod description;
+#[cfg(feature = "generate")]
+pub(crate) mod rows;
+
+use std::ops::{Range, RangeInclusive};
 
 use hashbrown::HashSet;
 
@@ -21,6 +25,8 @@ pub(crate) use description::{Description, SecondCost, Storage};
 pub(crate) const BATCH_PAIRS: usize = 512;
 /// In place of a count that is too large for a word, or has not been made.
 pub(crate) const UNCOUNTED: u64 = u64::MAX;
+/// In place of the index of a state or the number of a move, where there is none.
+pub(crate) const ABSENT: u32 = u32::MAX;
 pub(crate) const BROKEN_PATH: Damage = Damage::Malformed("a path does not lead to its end");
 
 /// A move, as the state that it leaves has it.
@@ -57,7 +63,7 @@ impl Neighbour {
 /// The states that each row of a matrix has a place for.
 #[derive(Debug, Clone)]
 pub(crate) enum Columns<'a> {
-    Range(std::ops::Range<u32>),
+    Range(Range<u32>),
     Listed(&'a [State]),
 }
 
@@ -74,6 +80,16 @@ impl Columns<'_> {
         match self {
             Self::Range(range) => State(range.start + place as u32),
             Self::Listed(states) => states[place],
+        }
+    }
+
+    /// Those at `places`.
+    pub(crate) fn part(&self, places: Range<usize>) -> Self {
+        match self {
+            Self::Range(all) => {
+                Self::Range(all.start + places.start as u32..all.start + places.end as u32)
+            }
+            Self::Listed(states) => Self::Listed(&states[places]),
         }
     }
 }
@@ -261,6 +277,63 @@ pub trait Pathfinder: Send + Sync + std::any::Any {
         look_up_rows(self, direction, roots, columns, costs)
     }
 
+    /// Adds to the list of each of `roots` the `columns` whose costs are `wanted`, with those costs.
+    #[doc(hidden)]
+    fn select_costs(
+        &self,
+        direction: Direction,
+        roots: &[State],
+        columns: &Columns,
+        wanted: RangeInclusive<u64>,
+        found: &mut [Vec<(State, u64)>],
+    ) -> Result<()> {
+        select_from_rows(self, direction, roots, columns, wanted, found)
+    }
+
+    /// Adds the pairs at each cost to `counts`, if that is quicker than reading their rows, and
+    /// says whether it did. The rows run in `Description::direction`.
+    #[doc(hidden)]
+    fn count_costs(
+        &self,
+        _roots: &[State],
+        _columns: &Columns,
+        _counts: &mut Vec<u64>,
+    ) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Fills `states` with the predecessor of each of `targets` from `source`, or with `ABSENT`. It
+    /// is called only where `quick_neighbour` is the predecessor.
+    #[doc(hidden)]
+    fn find_row_predecessors(
+        &self,
+        source: State,
+        targets: &Columns,
+        states: &mut [u32],
+    ) -> Result<()> {
+        look_up_predecessors(self, source, targets, states)
+    }
+
+    /// For the deep check: fills `costs` with the whole rows of `roots` as they are stored, however
+    /// false. If each pair has a stored move, towards its root, it replaces `moves` with their
+    /// numbers. A pair that has none gets `ABSENT`.
+    #[doc(hidden)]
+    fn stored_rows(&self, roots: &[State], costs: &mut [u64], _moves: &mut Vec<u32>) -> Result<()> {
+        let description = self.description();
+        self.find_rows(
+            description.direction(),
+            roots,
+            &Columns::Range(0..description.states),
+            costs,
+        )
+    }
+
+    /// For the deep check: checks the rules of its format that opening it does not.
+    #[doc(hidden)]
+    fn check_rules(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// Replaces each record of `sections`, which starts with its column, with that column's path,
     /// or with zeros. It is called only where `Description::walks_rows`.
     #[doc(hidden)]
@@ -375,4 +448,42 @@ pub(crate) fn look_up_rows(
         pairs.extend(all.by_ref().take(costs.len()));
         finder.costs(&pairs, costs)
     })
+}
+
+/// `Pathfinder::select_costs` by way of whole rows.
+pub(crate) fn select_from_rows(
+    finder: &(impl Pathfinder + ?Sized),
+    direction: Direction,
+    roots: &[State],
+    columns: &Columns,
+    wanted: RangeInclusive<u64>,
+    found: &mut [Vec<(State, u64)>],
+) -> Result<()> {
+    let mut costs = memory::filled(roots.len() * columns.len(), 0)?;
+    finder.find_rows(direction, roots, columns, &mut costs)?;
+    for (row, found) in costs.chunks(columns.len()).zip(found) {
+        for (place, &cost) in row.iter().enumerate().filter(|(_, cost)| wanted.contains(cost)) {
+            memory::push(found, (columns.at(place), cost))?;
+        }
+    }
+    Ok(())
+}
+
+/// `Pathfinder::find_row_predecessors` by way of batches of pairs.
+pub(crate) fn look_up_predecessors(
+    finder: &(impl Pathfinder + ?Sized),
+    source: State,
+    targets: &Columns,
+    states: &mut [u32],
+) -> Result<()> {
+    for (first, states) in (0..).step_by(BATCH_PAIRS).zip(states.chunks_mut(BATCH_PAIRS)) {
+        let pairs =
+            Vec::from_iter((first..first + states.len()).map(|at| (source, targets.at(at))));
+        let mut costs = vec![0; pairs.len()];
+        finder.find_neighbours(&pairs, Neighbour::Predecessor, &mut costs, states)?;
+        for (state, cost) in states.iter_mut().zip(costs) {
+            *state = if (1..NO_COST).contains(&cost) { *state } else { ABSENT };
+        }
+    }
+    Ok(())
 }

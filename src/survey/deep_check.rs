@@ -1,157 +1,155 @@
 //! Proves a table's contents from its own moves.
 //!
-//! It shares no code with the engines, so it also catches a fault of theirs.
-
-use rayon::prelude::*;
+//! Every move costs more than nothing. So a row's costs are the least there are if the root's is 0,
+//! and each other is the least that its moves and its neighbours' costs add up to. This shares no
+//! code with the engines, so it also catches a fault of theirs.
 
 use crate::adjacency::Adjacency;
-use crate::error::{Damage, Result};
+use crate::error::{Damage, Error, Result};
+use crate::format::Direction;
+use crate::label::State;
+use crate::message::grouped;
+use crate::parallel::share_out;
+use crate::pathfinder::rows::{Block, Link, MAX_READ_PAIRS, PathTree};
+use crate::pathfinder::{ABSENT, Columns, Description, Pathfinder};
 use crate::route::NO_COST;
-use crate::table::TableRef;
-use crate::table::rows::Rows;
 use crate::{Progress, memory};
 
-const UNREACHED: u32 = u32::MAX;
+/// Positions of a permutation puzzle that a thread proves in one go.
+const TASK_POSITIONS: usize = 1 << 10;
 
-/// A false cell's column, and whether its cost is false rather than its move.
-type FalseCell = Option<(usize, bool)>;
-
-/// The deep check. It checks every checksum, and then every cell against the table's own moves.
+/// The deep check. It checks every checksum, and then every pair against the table's own moves.
 /// That shows each distance to be shortest, and each path to be the one that the move order picks.
-/// A false cell gives [`Error::Damaged`](crate::Error::Damaged).
+/// A false one gives [`Error::Damaged`]. Hub lists that stand for over 2^36 pairs are refused.
 ///
 /// ```
 /// let table = hoptable::Table::open("data/primes-4.hop")?;
 /// hoptable::survey::prove(&table, &hoptable::Progress::default())?;
 /// # Ok::<(), hoptable::Error>(())
 /// ```
-pub fn prove(table: &TableRef, progress: &Progress) -> Result<()> {
-    table.verify()?;
-    let rows = table.rows();
-    let outward = (!rows.by_target()).then(|| rows.outward()).transpose()?;
-    let meter = progress.start(rows.len() as u64);
-    let choice = if rows.by_target() { "first move" } else { "predecessor" };
-    let check = |(search, claims): &mut (Search, Claims), row| {
-        let false_cell = match &outward {
-            Some(outward) if !table.is_weighted() => search.check(&rows, outward, row)?,
-            _ => claims.check(table, row)?,
-        };
-        let Some((column, has_false_cost)) = false_cell else { return meter.add(1) };
-        let field = if has_false_cost { "distance" } else { choice };
-        Err(table.damaged()(Damage::FalseCell { field, row: row as u32, column: column as u32 }))
-    };
-    let outcomes = (0..rows.len()).into_par_iter().map_init(Default::default, check);
-    outcomes.find_map_first(Result::err).map_or(Ok(()), Err)
-}
-
-/// What the cells of a row say, by state.
-///
-/// Every move costs more than nothing. So the costs are the least there are if the root's is 0, and
-/// each other is the least that its moves and its neighbours' costs add up to.
-#[derive(Default)]
-struct Claims {
-    costs: Vec<u64>,
-    slots: Vec<u32>,
-}
-
-impl Claims {
-    fn check(&mut self, table: &TableRef, row: usize) -> Result<FalseCell> {
-        let (rows, moves) = (table.rows(), table.moves_to_root()?);
-        memory::resize(&mut self.costs, rows.columns().len(), 0)?;
-        memory::resize(&mut self.slots, rows.columns().len(), 0)?;
-        let (costs, slots, root) = (&mut self.costs[..], &mut self.slots[..], rows.root(row));
-        for block in rows.blocks(row..row + 1) {
-            block?.scan(|column, cost, slot| (costs[column], slots[column]) = (cost, slot));
+pub fn prove(table: &(impl AsRef<dyn Pathfinder> + ?Sized), progress: &Progress) -> Result<()> {
+    let (table, description) = (table.as_ref(), table.as_ref().description());
+    if !description.can_read(description.pairs()) {
+        let [pairs, limit] = [description.pairs(), MAX_READ_PAIRS].map(grouped);
+        return Err(Error::bad(format!(
+            "the table has {pairs} pairs, and the limit of the deep check is {limit}; only its \
+             checksums can be verified"
+        )));
+    }
+    description.expect_bulk();
+    description.guarded(|| {
+        table.check_checksums()?;
+        table.check_rules()?;
+        match description.goal {
+            Some(goal) => prove_positions(table, goal, progress),
+            None => prove_rows(table, progress),
         }
-        let by_way_of =
-            |number| costs[moves.ends.at(number) as usize].saturating_add(moves.cost(number));
+    })
+}
 
-        // A false cost also sets its neighbours at odds. The one nearest to the root is the cause.
+fn false_cell(description: &Description, field: &'static str, row: usize, column: usize) -> Error {
+    description.damaged()(Damage::FalseCell { field, row: row as u32, column: column as u32 })
+}
+
+/// Where moves are worked out as they are needed, it holds nothing for each state.
+fn prove_positions(table: &dyn Pathfinder, goal: State, progress: &Progress) -> Result<()> {
+    let description = table.description();
+    let (meter, all) = (progress.start(description.pairs()), Columns::Range(0..description.states));
+    let prove = |(): &mut (), block: Block| {
+        let (states, mut claimed) = (all.part(block.columns.clone()), vec![0; block.pairs()]);
+        table.find_rows(Direction::Backward, &[goal], &states, &mut claimed)?;
+        let (mut moves, mut pairs, mut rests) = (Vec::new(), Vec::new(), Vec::new());
+        for (state, cost) in block.columns.clone().map(|at| State(at as u32)).zip(claimed) {
+            table.successors(state, &mut moves)?;
+            pairs.clear();
+            pairs.extend(moves.iter().map(|step| (step.to, goal)));
+            rests.resize(pairs.len(), 0);
+            table.costs(&pairs, &mut rests)?;
+            let offers =
+                moves.iter().zip(&rests).map(|(step, rest)| rest.saturating_add(step.cost));
+            let least = offers.min().unwrap_or(NO_COST);
+            // A puzzle that is solved however it is held has several positions that name its goal.
+            let is_solved = state == goal
+                || cost == 0 && table.find(table.spell(state, &mut String::new())?)? == Some(goal);
+            if cost != if is_solved { 0 } else { least } {
+                return Err(false_cell(description, "distance", 0, state.index()));
+            }
+        }
+        meter.add(block.pairs() as u64)
+    };
+    let blocks = Block::cut((1, all.len()), (1, TASK_POSITIONS));
+    share_out(rayon::current_num_threads(), blocks, || Ok(()), prove)
+}
+
+fn prove_rows(table: &dyn Pathfinder, progress: &Progress) -> Result<()> {
+    let (description, roots) = (table.description(), memory::collect(table.roots())?);
+    let (direction, states) = (description.direction(), description.states as usize);
+    let towards_root = Link::towards_root(table, direction)?;
+    let outgoing = (direction == Direction::Forward).then(|| Link::outgoing(table)).transpose()?;
+    let (meter, prover) =
+        (progress.start(description.pairs()), RowProver { description, towards_root, outgoing });
+    let prove = |(costs, moves, memory): &mut (Vec<_>, Vec<_>, _), block: Block| {
+        memory::resize(costs, block.pairs(), 0)?;
+        table.stored_rows(&roots[block.rows.clone()], costs, moves)?;
+        let mut moves = moves.chunks(states);
+        for (row, costs) in block.rows.clone().zip(costs.chunks(states)) {
+            prover.prove((row, roots[row]), costs, moves.next(), memory)?;
+        }
+        meter.add(block.pairs() as u64)
+    };
+    let blocks = Block::cut((roots.len(), states), (Block::height(states), states));
+    share_out(rayon::current_num_threads(), blocks, || Ok(Default::default()), prove)
+}
+
+struct RowProver<'a> {
+    description: &'a Description,
+    towards_root: Adjacency<Link>,
+    /// Where the roots are sources.
+    outgoing: Option<Adjacency<Link>>,
+}
+
+impl RowProver<'_> {
+    /// Proves the `costs` of a row, and the numbers of its `moves` if it stores any.
+    fn prove(
+        &self,
+        (row, root): (usize, State),
+        costs: &[u64],
+        moves: Option<&[u32]>,
+        (copy, tree): &mut (Vec<u64>, PathTree),
+    ) -> Result<()> {
+        let fail = |field, state| Err(false_cell(self.description, field, row, state));
+        let passable = self.description.past_zones(root, costs, copy)?;
+        let first_moves = moves.filter(|_| self.outgoing.is_none());
         let (mut false_cost, mut false_move) = (None, None);
         for (state, &cost) in costs.iter().enumerate() {
-            let (mut least, mut first) = (if state == root.index() { 0 } else { NO_COST }, 0);
-            for (slot, number) in (0..).zip(moves.of(state)) {
-                let offered = by_way_of(number);
-                first = if offered < least { slot } else { first };
-                least = least.min(offered);
-            }
+            let links = if state == root.index() { &[] } else { self.towards_root.of(state) };
+            let (least, first) = Link::cheapest(links, passable);
+            let least = if state == root.index() { 0 } else { least };
             if cost != least {
+                // A false cost also sets its neighbours at odds. The nearest to the root is the cause.
                 let found = (cost.min(least), state);
                 false_cost = Some(false_cost.unwrap_or(found).min(found));
-            } else if slots[state] != first && cost != NO_COST && (rows.by_target() || cost == 0) {
-                false_move.get_or_insert(state);
+            } else if let Some(moves) = first_moves {
+                let right = links.get(first).filter(|_| cost != NO_COST);
+                if moves[state] != right.map_or(ABSENT, |link| link.number) {
+                    false_move.get_or_insert(state);
+                }
             }
         }
         if let Some((_, state)) = false_cost {
-            return Ok(Some((state, true)));
+            return fail("distance", state);
+        } else if let Some(state) = false_move {
+            return fail("first move", state);
         }
         // Ties are broken at the source, so the right last move takes a search to find.
-        if false_move.is_none() && !rows.by_target() {
-            let predecessors = rows.search_from(root, costs)?;
-            false_move = rows.columns().find(|&state| {
-                let right = moves.of(state).position(|number| {
-                    moves.ends.at(number) == predecessors[state]
-                        && by_way_of(number) == costs[state]
-                });
-                right.is_some_and(|right| right != slots[state] as usize)
-            });
-        }
-        Ok(false_move.map(|state| (state, false)))
-    }
-}
-
-/// The textbook first-in-first-out search from a source. Without weights it finds the distances
-/// and the predecessors in one pass.
-#[derive(Default)]
-struct Search {
-    /// By state: its distance and its slot.
-    found: Vec<(u32, u32)>,
-    is_queued: Vec<bool>,
-    /// Each state, and its slot.
-    queue: Vec<(u32, u32)>,
-}
-
-impl Search {
-    fn check(
-        &mut self,
-        rows: &Rows,
-        outward: &Adjacency<(u32, u32)>,
-        row: usize,
-    ) -> Result<FalseCell> {
-        let states = rows.columns().len();
-        self.found.clear();
-        self.is_queued.clear();
-        memory::resize(&mut self.found, states, (UNREACHED, 0))?;
-        memory::resize(&mut self.is_queued, states, false)?;
-        memory::resize(&mut self.queue, states + 1, (0, 0))?;
-        let (found, is_queued) = (&mut self.found[..], &mut self.is_queued[..]);
-        let (queue, root) = (&mut self.queue[..], rows.root(row));
-        (queue[0], is_queued[root.index()]) = ((root.0, 0), true);
-        let (mut level, mut distance) = (0..1, 0);
-        while !level.is_empty() {
-            let mut tail = level.end;
-            for place in level.clone() {
-                let (state, slot) = queue[place];
-                found[state as usize] = (distance, slot);
-                for &(other, slot) in outward.of(state as usize) {
-                    // Whether a state is new cannot be foreseen, so no branch depends on it.
-                    queue[tail] = (other, slot);
-                    tail += usize::from(!is_queued[other as usize]);
-                    is_queued[other as usize] = true;
-                }
-            }
-            (level, distance) = (level.end..tail, distance + 1);
-        }
-        let mut first = None;
-        for block in rows.blocks(row..row + 1) {
-            block?.scan(|column, cost, slot| {
-                let (distance, right_slot) = found[column];
-                let right_cost = if distance == UNREACHED { NO_COST } else { distance.into() };
-                if cost != right_cost || (slot != right_slot && cost != NO_COST) {
-                    first.get_or_insert((column, cost != right_cost));
-                }
-            });
-        }
-        Ok(first)
+        let (Some(moves), Some(outgoing)) = (moves, &self.outgoing) else { return Ok(()) };
+        let row = (Direction::Forward, root, &Columns::Range(0..self.description.states));
+        tree.grow((self.description, outgoing), row, costs)?;
+        let wrong =
+            tree.branches.iter().find(|branch| moves[branch.state as usize] != branch.number);
+        let at_root = (moves[root.index()] != ABSENT).then_some(root.0);
+        at_root
+            .or(wrong.map(|branch| branch.state))
+            .map_or(Ok(()), |state| fail("predecessor", state as usize))
     }
 }

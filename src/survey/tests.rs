@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use proptest::prelude::*;
 
-use super::{Statistics, prove};
+use super::{Facts, prove};
 use crate::export::{Export, Format};
 use crate::format::header::{HEADER_BYTES, Header};
 use crate::format::layout::Layout;
-use crate::table::rows::oracle::{decimal, samples};
+use crate::testing::oracle::{decimal, samples};
 use crate::testing::seeded;
 use crate::{Coverage, Damage, Error, Progress, State, Table};
 
@@ -37,9 +37,12 @@ proptest! {
         let (answers, progress) = (sample.answers(), Progress::default());
         for (table, sources, targets) in sample.tables() {
             prove(&table, &progress).unwrap();
-            let found = Statistics::of_table(&table, &progress).unwrap();
+            let facts = Facts::of(&table, &progress).unwrap();
+            let (json, found) = (serde_json::json!(facts), facts.statistics.unwrap());
             if table.coverage() == Coverage::Whole {
-                prop_assert_eq!(&found, &Statistics::of_graph(&sample.graph(), &progress).unwrap());
+                let searched = Facts::of_graph(&sample.graph(), &progress).unwrap();
+                prop_assert_eq!(&json["farthest_pair"], &serde_json::json!(searched)["farthest_pair"]);
+                prop_assert_eq!(Some(&found), searched.statistics.as_ref());
             }
             let pairs = sources.iter().flat_map(|&a| targets.iter().map(move |&b| (a, b)));
             let distance = |(a, b): (State, State)| {
@@ -47,23 +50,20 @@ proptest! {
             };
             let reached: Vec<_> = pairs.clone().filter_map(distance).collect();
             let &(largest, Reverse(farthest)) = reached.iter().max().unwrap();
-            prop_assert_eq!(found.weighted_diameter().to_string(), decimal(largest));
-            prop_assert_eq!(found.diameter() as u64, largest.div_ceil(100));
-            prop_assert_eq!(found.farthest, farthest);
+            prop_assert_eq!(found.diameter.to_string(), decimal(largest));
+            prop_assert_eq!(&json["farthest_pair"], &serde_json::json!([farthest.0.0, farthest.1.0]));
             prop_assert_eq!(found.unreachable as usize, pairs.count() - reached.len());
-            prop_assert!(found.histogram.is_empty());
 
             let paths = reached.len() - table.roots().len();
             let total = reached.iter().map(|pair| pair.0).sum::<u64>() as f64 / 100.0;
-            prop_assert_eq!(found.mean().is_some(), paths > 0);
-            prop_assert!((found.mean().unwrap_or(0.0) * paths as f64 - total).abs() <= total * 1e-12);
+            prop_assert_eq!(found.mean_distance.is_some(), paths > 0);
+            prop_assert!((found.mean_distance.unwrap_or(0.0) * paths as f64 - total).abs() <= total * 1e-12);
 
             let unit = 10u64.pow(2 - table.decimals().unwrap());
             let width = (0..).map(|power| unit * 10u64.pow(power)).find(|w| largest < 1000 * w).unwrap();
             let mut bins = vec![0; (largest / width) as usize + 1];
             reached.iter().for_each(|pair| bins[(pair.0 / width) as usize] += 1);
-            let weighted = found.weighted.unwrap();
-            prop_assert_eq!((weighted.bin_width.to_string(), weighted.bins), (decimal(width), bins));
+            prop_assert_eq!((found.bin_width.unwrap().to_string(), found.histogram), (decimal(width), bins));
         }
     }
 
@@ -86,7 +86,7 @@ proptest! {
                 prop_assert_eq!((row as usize, column as usize), place);
 
                 // The others need not notice, but may give no other error.
-                let counted = Statistics::of_table(&false_table, &Progress::default()).map(drop);
+                let counted = Facts::of(&false_table, &Progress::default()).map(drop);
                 let export = Export::new(&false_table, Format::Csv);
                 let one_source = export.clone().sources([State(0)]).write(std::io::sink());
                 for outcome in [counted, export.write(std::io::sink()), one_source] {

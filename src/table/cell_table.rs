@@ -1,5 +1,7 @@
 //! A table that has a cell for each pair: its cost, and one move of its path.
 
+use std::ops::RangeInclusive;
+
 use super::cells::{Cells, Position};
 use super::counter::{self, RootedTable};
 use super::high_degree::NearerMovesCache;
@@ -9,9 +11,10 @@ use super::walk::{measure, walk};
 use crate::error::{Damage, Result};
 use crate::format::{Coverage, Direction};
 use crate::label::{Label, Labels, Pair, State};
+use crate::memory;
 use crate::pathfinder::{
-    BATCH_PAIRS, Columns, Description, Neighbour, Pathfinder, Successor, look_up_rows,
-    walk_to_neighbours,
+    BATCH_PAIRS, Columns, Description, Neighbour, Pathfinder, Successor, look_up_predecessors,
+    look_up_rows, select_from_rows, walk_to_neighbours,
 };
 use crate::route::packed::{RecordFormat, Section};
 use crate::route::{NO_COST, Routes, ShortestPaths};
@@ -229,14 +232,61 @@ impl Pathfinder for CellTable {
         columns: &Columns,
         costs: &mut [u64],
     ) -> Result<()> {
-        let states = self.description.states;
-        let is_whole_row = matches!(columns, Columns::Range(range) if *range == (0..states));
-        if direction != self.description.direction() || !is_whole_row {
+        let Some(run) = self.run_of(direction, columns) else {
             return look_up_rows(self, direction, roots, columns, costs);
+        };
+        let mut rows = roots.iter().zip(costs.chunks_mut(run.len().max(1)));
+        rows.try_for_each(|(&root, costs)| self.read_run(root, &run, costs))
+    }
+
+    fn select_costs(
+        &self,
+        direction: Direction,
+        roots: &[State],
+        columns: &Columns,
+        wanted: RangeInclusive<u64>,
+        found: &mut [Vec<(State, u64)>],
+    ) -> Result<()> {
+        let Some(run) = self.run_of(direction, columns) else {
+            return select_from_rows(self, direction, roots, columns, wanted, found);
+        };
+        let mut rows = roots.iter().zip(found);
+        rows.try_for_each(|(&root, found)| self.select_run(root, &run, &wanted, found))
+    }
+
+    #[cfg(feature = "survey")]
+    fn count_costs(
+        &self,
+        roots: &[State],
+        columns: &Columns,
+        counts: &mut Vec<u64>,
+    ) -> Result<bool> {
+        let run = self.run_of(self.description.direction(), columns);
+        let Some(run) = run.filter(|_| self.graph.header.cell_width == 1) else { return Ok(false) };
+        roots.iter().try_for_each(|&root| self.count_run(root, &run, counts)).map(|()| true)
+    }
+
+    fn find_row_predecessors(
+        &self,
+        source: State,
+        targets: &Columns,
+        states: &mut [u32],
+    ) -> Result<()> {
+        match self.run_of(Direction::Forward, targets) {
+            Some(run) => self.follow_run(source, &run, states),
+            None => look_up_predecessors(self, source, targets, states),
         }
-        let rows = self.rows();
-        let mut lines = roots.iter().zip(costs.chunks_mut(states as usize));
-        lines.try_for_each(|(&root, costs)| rows.read(rows.row_of(root)?, costs))
+    }
+
+    fn stored_rows(&self, roots: &[State], costs: &mut [u64], moves: &mut Vec<u32>) -> Result<()> {
+        let states = self.description.states as usize;
+        memory::resize(moves, costs.len(), 0)?;
+        let mut rows = roots.iter().zip(costs.chunks_mut(states).zip(moves.chunks_mut(states)));
+        rows.try_for_each(|(&root, (costs, moves))| self.read_claims(root, costs, moves))
+    }
+
+    fn check_rules(&self) -> Result<()> {
+        if self.description.rows_are_targets { Ok(()) } else { self.check_move_order() }
     }
 
     fn walk_rows(&self, format: RecordFormat, sections: &mut [Section], threads: usize) {
@@ -244,5 +294,25 @@ impl Pathfinder for CellTable {
             Some(walker) => walker.walk_all(sections, threads),
             None => sections.iter_mut().for_each(|section| section.records.fill(0)),
         }
+    }
+}
+
+/// For tests that know which kind of table they made.
+#[cfg(any(test, fuzzing))]
+impl super::Table {
+    pub(crate) fn cell_table(&self) -> &CellTable {
+        (&**self as &dyn std::any::Any).downcast_ref().expect("a table of cells")
+    }
+
+    pub(crate) fn cell_width(&self) -> usize {
+        self.cell_table().graph.header.cell_width as usize
+    }
+
+    pub(crate) fn is_weighted(&self) -> bool {
+        self.weights().is_some()
+    }
+
+    pub(crate) fn pair(&self, root: State, other: State) -> Pair {
+        self.description().direction().orient((root, other))
     }
 }

@@ -6,10 +6,9 @@ mod counter;
 mod high_degree;
 mod hub_table;
 mod hub_walk;
-pub(crate) mod rows;
+mod rows;
 mod sorted;
 mod stored_graph;
-mod transition;
 mod walk;
 
 use std::ops::Deref;
@@ -24,7 +23,6 @@ use crate::table_file::TableFile;
 use cell_table::CellTable;
 use hub_table::HubTable;
 use stored_graph::StoredGraph;
-pub(crate) use transition::TableRef;
 
 /// The distance and the first shortest path of every pair of states of one puzzle, or, in a
 /// partial table, of the pairs that start or end at one of its roots.

@@ -166,6 +166,7 @@ impl StoredGraph {
     }
 
     /// Each state's outgoing moves, in move order.
+    #[cfg(any(test, fuzzing))]
     pub(crate) fn outgoing(&self) -> Result<MoveLists<'_>> {
         match self.header.direction() {
             Direction::Forward => Ok(self.reversed()?.lists(self.header.scale())),

@@ -1,6 +1,8 @@
 //! What the unit tests and the fuzz targets share. Not part of the library's interface.
 
 mod import;
+#[cfg(test)]
+pub(crate) mod oracle;
 mod queries;
 mod tables;
 

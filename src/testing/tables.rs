@@ -14,9 +14,10 @@ use crate::format::header::{HEADER_BYTES, Header};
 use crate::format::layout::{BLOCK_BYTES, Layout};
 use crate::judge::{Cases, Checker};
 use crate::label::Pair;
+use crate::pathfinder::Columns;
 use crate::query::{Answerer, Field, Format};
 use crate::route::NO_COST;
-use crate::survey::{Statistics, prove};
+use crate::survey::{Facts, prove};
 use crate::text::Input;
 use crate::{Progress, State, Table};
 
@@ -92,7 +93,7 @@ pub fn exercise_table(data: &[u8]) -> bool {
         }
     }
     allow(read_row(&lazy));
-    allow(Statistics::of_table(&lazy, &Progress::default()).map(drop));
+    allow(Facts::of(&lazy, &Progress::default()).map(drop));
     allow(Cases::new(1).hardest().draw(&lazy).map(drop));
     allow(Export::new(&lazy, export::Format::Csv).write(io::sink()));
     true
@@ -133,10 +134,11 @@ fn list_routes(table: &Table, proven: bool, (source, target): Pair) -> Result<()
 
 /// Takes the first root's row.
 fn read_row(table: &Table) -> Result<()> {
-    let (rows, mut costs) = (table.rows(), vec![0; table.states().len()]);
-    rows.read(0, &mut costs)?;
+    let (root, mut costs) = (table.roots().next().unwrap(), vec![0; table.states().len()]);
+    let all = Columns::Range(0..costs.len() as u32);
+    table.find_rows(table.description().direction(), &[root], &all, &mut costs)?;
     for (other, cost) in table.states().zip(costs) {
-        let (source, target) = table.pair(rows.root(0), other);
+        let (source, target) = table.pair(root, other);
         let distance = (cost != NO_COST).then(|| table.scale().weight(cost));
         assert_eq!(table.weighted_distance(source, target).unwrap(), distance);
         table.moves_from(other)?.into_iter().try_for_each(|step| table.label(step.to).map(drop))?;

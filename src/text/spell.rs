@@ -74,12 +74,31 @@ fn needs_quotes(byte: u8) -> bool {
     matches!(byte, b',' | b'"' | b';' | b'\t' | b'\n' | b'\r')
 }
 
-/// Writes `text` as one cell that no spreadsheet runs.
+/// Writes `text` as one cell that no spreadsheet runs. A negative number stays a number.
 pub(crate) fn csv_cell(out: &mut Vec<u8>, text: &[u8]) {
     let quoted = text.iter().copied().any(needs_quotes);
     out.extend(quoted.then_some(b'"'));
-    csv_inside(out, text);
+    if is_negative_number(text) {
+        out.extend_from_slice(text);
+    } else {
+        csv_inside(out, text);
+    }
     out.extend(quoted.then_some(b'"'));
+}
+
+/// Whether `cell` is like `-1`, `-0.5`, `-0,5` or `-1e-05`.
+fn is_negative_number(cell: &[u8]) -> bool {
+    let [b'-', rest @ ..] = &cell[cell.iter().take_while(|&&byte| byte == b' ').count()..] else {
+        return false;
+    };
+    let are_digits = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
+    let mut parts = rest.splitn(2, |byte| b"eE".contains(byte));
+    let mantissa = parts.next().unwrap_or_default();
+    let mantissa = mantissa.strip_prefix(b".").unwrap_or(mantissa);
+    mantissa.split(|byte| b".,".contains(byte)).all(are_digits)
+        && parts.all(|power| {
+            are_digits(power) || matches!(power, [b'+' | b'-', size @ ..] if are_digits(size))
+        })
 }
 
 /// Writes `text` for the inside of a quoted cell, with an apostrophe wherever a spreadsheet could
@@ -116,6 +135,13 @@ mod tests {
     fn no_part_of_a_cell_starts_a_formula() {
         let cases = [
             ("a-b", "a-b"),
+            ("-1", "-1"),
+            ("-0.5e-07", "-0.5e-07"),
+            ("-1,5", "\"-1,5\""),
+            ("-1+1", "'-1+1"),
+            ("-1 2", "'-1 2"),
+            ("-e1", "'-e1"),
+            ("'-1", "''-1"),
             ("=1", "'=1"),
             ("'=1", "''=1"),
             ("'a", "'a"),

@@ -6,6 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use hoptable::Table;
+use hoptable::survey::Facts;
 use sha2::{Digest, Sha256};
 
 use crate::support::{ROOT, Scratch, TABLES};
@@ -60,7 +61,10 @@ fn tables_of_format_2_open_whole() {
     for (name, states, query, answer) in cases {
         let path = format!("{ROOT}/tests/fixtures/format-2/{name}");
         let table = Table::open(&path).unwrap();
-        assert_eq!((table.format_version(), table.states().len()), (2, states));
+        assert_eq!(
+            (Facts::outline(&table).unwrap().format_version, table.states().len()),
+            (Some(2), states)
+        );
         scratch.ok(&format!("hoptable verify '{path}' --deep"));
         assert_eq!(scratch.ok(&format!("hopq '{path}' {query}")).trim_end(), answer);
     }

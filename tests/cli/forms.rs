@@ -149,7 +149,7 @@ fn our_own_csv_reads_back() {
     scratch.ok("hoptable export t --format csv -o all.csv");
     let answers = scratch.ok("hopq t all.csv --format csv | tee again.csv");
     assert_eq!(answers.lines().count(), 1 + 5 * 5);
-    assert!(answers.contains("\n'-1,\"d;'@e\",4\n"), "{answers}");
+    assert!(answers.contains("\n-1,\"d;'@e\",4\n"), "{answers}");
     assert_eq!(scratch.ok("hopq t again.csv --format csv"), answers);
 }
 

@@ -31,7 +31,7 @@ fn histograms_are_the_known_ones() {
         assert!(!scratch.path(&format!("tables/{puzzle}.hop")).exists());
         scratch.ok(&format!("hoptable generate {puzzle}"));
         let (mut facts, diameter) = (info(&scratch, puzzle), histogram.len() - 1);
-        for name in ["path", "file_bytes", "cell_bytes", "format_version"] {
+        for name in ["path", "file_bytes", "cell_bytes", "format_version", "layout"] {
             assert_ne!(facts[name].take(), Value::Null);
         }
         assert_eq!(facts, searched);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::answer_args::Fields;
-use super::judges::{self, FAILURE, KATTIS_NO, KATTIS_YES, Reference, TestlibArgs, failed};
+use super::judges::{self, FAILURE, KATTIS_NO, KATTIS_YES, TestlibArgs, failed};
 use super::options::SubjectArgs;
 use crate::shared::exit::{print, say};
 use crate::shared::request::parse_fields;
@@ -35,8 +35,8 @@ pub(super) struct Args {
     /// Act as a checker of CMS, the Contest Management System
     #[arg(long, conflicts_with = "kattis")]
     cms: bool,
-    /// What the contestant answers: distance, moves, path, predecessor, next, steps or count;
-    /// several with commas between [default: moves for DSLR, else distance]
+    /// What the contestant answers: distance, moves, path, predecessor, next, steps, count or along;
+    /// several with commas between [default: moves for DSLR and permutation puzzles, else distance]
     #[arg(long, value_name = "FIELDS", value_parser = parse_fields)]
     show: Option<Fields>,
     /// What the contestant answers where there is no path [default: Impossible]
@@ -132,7 +132,7 @@ fn judge(args: &Args, files: &Files, notes: &mut Vec<String>) -> Result<(u8, Str
     if let Some(text) = &args.no_path {
         checker = checker.no_path(text);
     }
-    let (reference, input) = (Reference::open(&args.subject, notes)?, Input::open(files.input)?);
+    let (reference, input) = (judges::reference(&args.subject, notes)?, Input::open(files.input)?);
     // As in testlib, a contestant who writes no file is at fault. The judge's own faults come first.
     let (output, absence) = match Input::open(files.output) {
         Err(error) if error.io_kind() == Some(ErrorKind::NotFound) => {
@@ -141,16 +141,7 @@ fn judge(args: &Args, files: &Files, notes: &mut Vec<String>) -> Result<(u8, Str
         output => (output?, false),
     };
     let answer = files.answer.filter(|_| args.check_answer).map(Input::open).transpose()?;
-    let verdict = match (&reference, answer) {
-        (Reference::Table(table), None) => checker.check(table, input, output)?,
-        (Reference::Table(table), Some(answer)) => {
-            checker.check_with_answer(table, input, output, answer)?
-        }
-        (Reference::Search(solver), answer) => {
-            args.subject.common.start_global_pool()?;
-            checker.check_by_search(solver, input, output, answer)?
-        }
-    };
+    let verdict = checker.check_with_answer(&*reference, input, output, answer)?;
     if absence {
         let name = shown(files.output);
         return Ok((2, format!("wrong output format cannot read {name}: there is no such file")));

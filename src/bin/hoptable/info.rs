@@ -1,8 +1,10 @@
 //! `hoptable info`
 
-use hoptable::survey::Statistics;
+use std::fmt::Write;
 
-use super::describe::Description;
+use hoptable::message::misleads;
+use hoptable::survey::Facts;
+
 use super::options::{Subject, SubjectArgs};
 use super::progress::with_bar;
 use crate::shared::Result;
@@ -22,10 +24,31 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let subject = args.subject.open()?;
-    let statistics = args.subject.common.on_pool(|| match &subject {
-        Subject::Table(table, _) => with_bar("counting", |bar| Statistics::of_table(table, &bar)),
-        Subject::Graph(graph) => with_bar("searching", |bar| Statistics::of_graph(graph, &bar)),
+    let mut facts = args.subject.common.on_pool(|| match &subject {
+        Subject::Table(table, _) => with_bar("counting", |bar| Facts::of(&**table, &bar)),
+        Subject::Graph(graph) => with_bar("searching", |bar| Facts::of_graph(graph, &bar)),
     })?;
-    let description = Description::of(&subject, &statistics)?;
-    print(if args.json { description.json() } else { description.text() })
+    if let Subject::Table(_, path) = &subject {
+        facts.path = Some(path.to_string_lossy().into());
+    }
+    print(if args.json {
+        harmless(&serde_json::json!(facts).to_string()) + "\n"
+    } else {
+        facts.to_string()
+    })
+}
+
+/// The same JSON, with an escape for each letter that a terminal would act on or hide.
+fn harmless(json: &str) -> String {
+    let mut text = String::with_capacity(json.len());
+    for letter in json.chars() {
+        if misleads(letter) {
+            for unit in letter.encode_utf16(&mut [0; 2]) {
+                let _ = write!(text, "\\u{unit:04x}");
+            }
+        } else {
+            text.push(letter);
+        }
+    }
+    text
 }

@@ -11,7 +11,7 @@ use hoptable::generate::OutputFile;
 use hoptable::judge::Verdict;
 use hoptable::message::shown;
 use hoptable::search::Solver;
-use hoptable::{Error, Table};
+use hoptable::{Error, Pathfinder};
 
 /// testlib's status for a failure of the judge. Kattis and CMS take it so too.
 pub(super) const FAILURE: u8 = 3;
@@ -29,29 +29,26 @@ pub(super) struct TestlibArgs {
     group: Option<OsString>,
 }
 
-/// What the right answers come from.
-pub(super) enum Reference {
-    Table(Box<Table>),
-    Search(Box<Solver>),
-}
-
-impl Reference {
-    /// It searches a graph, or a built-in puzzle that has no table and is too large to be given one
-    /// unasked. The import's report goes to `notes`, since a judge wants the verdict first.
-    pub(super) fn open(subject: &SubjectArgs, notes: &mut Vec<String>) -> Result<Self> {
-        subject.graph.check(false)?;
-        let solver = match subject.graph.load_noting(false, &mut |note| notes.push(note))? {
-            Some(graph) => Solver::new(graph),
-            None => {
-                let place = subject.locate()?;
-                match place.built_in().filter(|it| !it.is_modest() && !it.path().exists()) {
-                    Some(built_in) => Solver::for_puzzle(built_in.puzzle())?,
-                    None => return Ok(Self::Table(place.open()?.into())),
-                }
+/// What the right answers come from: a table, or else a search of a graph, or of a built-in puzzle
+/// that is too large to be given a table unasked. The import's report goes to `notes`, since a
+/// judge wants the verdict first.
+pub(super) fn reference(
+    subject: &SubjectArgs,
+    notes: &mut Vec<String>,
+) -> Result<Box<dyn AsRef<dyn Pathfinder>>> {
+    subject.graph.check(false)?;
+    let solver = match subject.graph.load_noting(false, &mut |note| notes.push(note))? {
+        Some(graph) => Solver::new(graph),
+        None => {
+            let place = subject.locate()?;
+            match place.built_in().filter(|it| !it.is_modest() && !it.path().exists()) {
+                Some(built_in) => Solver::for_puzzle(built_in.puzzle())?,
+                None => return Ok(Box::new(place.open()?)),
             }
-        };
-        Ok(Self::Search(solver.into()))
-    }
+        }
+    };
+    subject.common.start_global_pool()?;
+    Ok(Box::new(solver))
 }
 
 /// The command's files. With a graph, they start where the table would be.

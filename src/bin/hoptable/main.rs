@@ -3,7 +3,6 @@
 mod answer_args;
 mod cases;
 mod check;
-mod describe;
 mod export;
 mod generate;
 mod graph_advice;

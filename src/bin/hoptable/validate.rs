@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::judges::{self, FAILURE, KATTIS_NO, KATTIS_YES, Reference, TestlibArgs, failed};
+use super::judges::{self, FAILURE, KATTIS_NO, KATTIS_YES, TestlibArgs, failed};
 use super::options::SubjectArgs;
 use crate::shared::exit::say;
 use crate::shared::{Failure, Result};
@@ -50,7 +50,7 @@ pub(super) fn run(args: &Args) -> ExitCode {
     let mut notes = Vec::new();
     let (status, message) = match validate(args, &mut notes) {
         Ok(Ok(cases)) => (valid, format!("ok {}", counted(cases, "case"))),
-        Ok(Err(fault @ Error::Input { .. })) => (invalid, failed(fault.into())),
+        Ok(Err(fault)) if fault.is_bad_input() => (invalid, failed(fault.into())),
         Ok(Err(error)) => (FAILURE, failed(error.into())),
         Err(failure) => (FAILURE, failed(failure)),
     };
@@ -79,9 +79,6 @@ fn validate(args: &Args, notes: &mut Vec<String>) -> Result<Result<u64, Error>> 
     if let Some(most) = args.max_cases {
         validator = validator.max_cases(most);
     }
-    let (reference, input) = (Reference::open(&args.subject, notes)?, Input::open(path)?);
-    Ok(match reference {
-        Reference::Table(table) => validator.validate(&table, input),
-        Reference::Search(solver) => validator.validate_for_search(&solver, input),
-    })
+    let (reference, input) = (judges::reference(&args.subject, notes)?, Input::open(path)?);
+    Ok(validator.validate(&*reference, input))
 }

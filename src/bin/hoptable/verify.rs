@@ -28,7 +28,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         args.table.common.on_pool(|| with_bar("proving", |progress| prove(&table, &progress)))?;
         let choice = match table.coverage() {
             Coverage::Targets => "first move",
-            Coverage::Whole if table.is_weighted() => "first move",
+            Coverage::Whole if table.decimals().is_some() => "first move",
             _ => "predecessor",
         };
         finding += &format!(", and every distance and {choice} is right");

@@ -1,172 +1,397 @@
-//! The pairs that cases are drawn from, and whether one of them meets the conditions.
+//! The pairs that cases are drawn from, and which of them meet the conditions.
 //!
 //! Here a distance is in whole units: moves, or the last decimal of the weights. No path is `NO_COST`.
 
-use std::ops::RangeInclusive;
-use std::sync::{Mutex, OnceLock};
+use std::ops::{Range, RangeInclusive};
 
 use rayon::prelude::*;
 
-use super::Cases;
-use super::origin::Origin;
-use super::other_table::OtherTable;
-use super::row_filter::{RowFilter, sole_step};
-use crate::error::{Error, Result};
-use crate::format::Coverage;
+use crate::adjacency::Adjacency;
+use crate::error::{Problem, Result};
+use crate::format::{Coverage, Direction};
 use crate::label::{Pair, State};
-use crate::memory;
-use crate::parallel::lock;
-use crate::pathfinder::Pathfinder;
+use crate::limits::MAX_WHOLE_STATES;
+use crate::message::grouped;
+use crate::pathfinder::rows::{Block, Link, MAX_READ_PAIRS};
+use crate::pathfinder::{Columns, Pathfinder};
 use crate::route::NO_COST;
-use crate::search::Solver;
-use crate::table::TableRef;
-use crate::weight::Scale;
+use crate::{Generator, Graph, Table, memory};
 
 /// Where a path passes a state with more moves than this, counting is quicker than trying them all.
 const MOST_TRIED: usize = 64;
+/// A look-up takes about as long as reading this many pairs of a whole row.
+const PAIRS_A_LOOK_UP: usize = 8;
+/// A graph's rows are worked out in partial tables of about this many pairs. Larger ones take more
+/// memory, and smaller ones repeat the generator's preparation more often.
+const PAIRS_AT_ONCE: usize = 1 << 25;
 
-/// Any of `sources` with any of `targets` is a pair that every table in use holds.
-pub(super) struct Candidates<'a> {
-    pub origin: Origin<'a>,
-    pub scale: Scale,
-    /// Ascending, as `targets` are.
-    pub sources: Vec<State>,
-    pub targets: Vec<State>,
-    by_target: bool,
+/// What a pair must meet.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Conditions<'a> {
     pub no_equal: bool,
     pub unique: bool,
-    pub against: Option<OtherTable<'a>>,
-    /// For a graph, once a single pair has to be tried.
-    solver: OnceLock<Solver>,
+    pub against: Option<&'a dyn Pathfinder>,
+    pub sources: Option<Vec<State>>,
+    pub targets: Option<Vec<State>>,
+}
+
+/// The row of a root, or a part of one that is very long.
+#[derive(Clone)]
+pub(super) struct Run {
+    pub root: State,
+    columns: Range<usize>,
+}
+
+/// The other ends of some pairs of one root, with their distances.
+pub(super) type Found = Vec<(State, u64)>;
+
+/// Any possible source with any possible target is a pair that every table in use holds.
+pub(super) struct Candidates<'a> {
+    pub table: &'a dyn Pathfinder,
+    /// The graph that `table` searches, if it stores no distances.
+    pub graph: Option<&'a Graph>,
+    conditions: &'a Conditions<'a>,
+    /// The possible sources and targets in ascending order, unless they are all the states.
+    sides: [Option<Vec<State>>; 2],
+    /// Forward if pairs are listed by source first.
+    pub direction: Direction,
+    /// By state: the one that has its label in the table that cases are drawn against.
+    their_states: Vec<Option<State>>,
+    /// The moves towards a root, where pairs must be unique and moves are stored.
+    links: Option<Adjacency<Link>>,
 }
 
 impl<'a> Candidates<'a> {
-    pub(super) fn new(origin: Origin<'a>, cases: &Cases<'a>) -> Result<Self> {
-        let (labels, scale) = (origin.labels()?, origin.weights().unwrap_or(Scale::STEPS));
-        let against =
-            cases.against.map(|table| OtherTable::new(table, labels, scale)).transpose()?;
-        let possible = |chosen: &Option<Vec<State>>, end: Coverage| -> Result<Vec<State>> {
-            if chosen.iter().flatten().any(|state| state.index() >= labels.len()) {
-                return Err(Error::ForeignState);
+    pub(super) fn new(
+        (table, graph): (&'a dyn Pathfinder, Option<&'a Graph>),
+        conditions: &'a Conditions<'a>,
+    ) -> Result<Self> {
+        let (states, mut their_states) = (table.states().len(), Vec::new());
+        if let Some(other) = conditions.against {
+            memory::reserve(&mut their_states, states)?;
+            let mut buffer = String::new();
+            for state in table.states() {
+                their_states.push(match other.find(table.spell(state, &mut buffer)?) {
+                    Err(error) if error.is_bad_input() => None,
+                    found => found?,
+                });
             }
-            let mut states = Vec::new();
-            for state in (0..labels.len() as u32).map(State) {
-                if chosen.as_ref().is_none_or(|chosen| chosen.binary_search(&state).is_ok())
-                    && origin.allows(state, end)
-                    && against.as_ref().is_none_or(|other| other.allows(state, end))
-                {
-                    memory::push(&mut states, state)?;
-                }
-            }
-            Ok(states)
+        }
+        let allows = |table: &dyn Pathfinder, state, end| {
+            table.coverage() != end || table.holds(state, state)
         };
-        let sources = possible(&cases.sources, Coverage::Sources)?;
-        let targets = possible(&cases.targets, Coverage::Targets)?;
-        Ok(Self {
-            origin,
-            scale,
-            by_target: origin.lists_by_target(sources.len(), targets.len()),
-            sources,
-            targets,
-            no_equal: cases.no_equal,
-            unique: cases.unique,
-            against,
-            solver: OnceLock::new(),
-        })
+        let side = |chosen: &Option<Vec<State>>, end| -> Result<_> {
+            let mut listed = match chosen {
+                Some(chosen) => memory::collect(chosen.iter().copied())?,
+                None if table.coverage() == end => memory::collect(table.roots())?,
+                None if conditions.against.is_some() => memory::collect(table.states())?,
+                None => return Ok(None),
+            };
+            listed.iter().try_for_each(|&state| table.description().own(&[(state, state)]))?;
+            listed.sort_unstable();
+            listed.dedup();
+            listed.retain(|&state| {
+                let is_theirs =
+                    |other| their_states[state.index()].is_some_and(|it| allows(other, it, end));
+                state != State::UNREACHABLE
+                    && allows(table, state, end)
+                    && conditions.against.is_none_or(is_theirs)
+            });
+            Ok(Some(listed).filter(|listed| listed.len() < states))
+        };
+        let sides = [
+            side(&conditions.sources, Coverage::Sources)?,
+            side(&conditions.targets, Coverage::Targets)?,
+        ];
+        // This is the order of a table of cells, so that every kind gives the same cases.
+        let [sources, targets] =
+            sides.each_ref().map(|side| side.as_ref().map_or(states, Vec::len));
+        let direction = match graph {
+            Some(_) if states > MAX_WHOLE_STATES && targets < sources => Direction::Backward,
+            Some(_) if states > MAX_WHOLE_STATES => Direction::Forward,
+            _ => table.coverage().direction(table.weights().is_some()),
+        };
+        let has_links = conditions.unique && table.goal().is_none();
+        let links = has_links.then(|| Link::towards_root(table, direction)).transpose()?;
+        Ok(Self { table, graph, conditions, sides, direction, their_states, links })
     }
 
     /// Whether it takes distances to tell which pairs qualify.
     pub(super) fn needs_distances(&self) -> bool {
-        self.unique || self.against.is_some()
+        self.conditions.unique || self.conditions.against.is_some()
     }
 
-    /// The end that pairs are listed by first.
-    pub(super) fn roots(&self) -> &[State] {
-        if self.by_target { &self.targets } else { &self.sources }
+    /// The possible sources and targets.
+    pub(super) fn sides(&self) -> (Columns<'_>, Columns<'_>) {
+        let all = Columns::Range(0..self.table.description().states);
+        self.sides
+            .each_ref()
+            .map(|side| side.as_deref().map_or(all.clone(), Columns::Listed))
+            .into()
     }
 
-    pub(super) fn pair(&self, root: State, other: State) -> Pair {
-        if self.by_target { (other, root) } else { (root, other) }
+    /// The states of a row that are read: the possible ones, unless reading all is quicker.
+    fn columns(&self) -> Columns<'_> {
+        let ((_, others), states) =
+            (self.direction.orient(self.sides()), self.table.description().states);
+        if others.len() < states as usize / PAIRS_A_LOOK_UP {
+            others
+        } else {
+            Columns::Range(0..states)
+        }
     }
 
-    /// Gives `visit` each of `roots` with its pairs that qualify and have one of `distances`, as
-    /// their other ends and their distances. It runs on rayon's current pool, and keeps the order.
-    pub(super) fn map_rows<T: Send>(
+    /// All its runs in order, unless they are too many to read.
+    pub(super) fn runs(&self) -> Result<Vec<Run>> {
+        let ((roots, _), columns) = (self.direction.orient(self.sides()), self.columns().len());
+        let pairs =
+            roots.len() as u64 * self.graph.map_or(columns, |graph| graph.states().len()) as u64;
+        if !self.table.description().can_read(pairs) {
+            let [pairs, limit] = [pairs, MAX_READ_PAIRS].map(grouped);
+            let message = format!(
+                "these cases need the distances of {pairs} pairs, and the limit is {limit}"
+            );
+            let problem = Problem::new(message)
+                .set("sources", "A,B,...", "to name a few sources")
+                .set("targets", "A,B,...", "to name a few targets");
+            return Err(problem.into());
+        }
+        let mut runs = Vec::new();
+        for Block { rows, columns } in Block::all(roots.len(), columns) {
+            for root in rows.map(|row| roots.at(row)) {
+                memory::push(&mut runs, Run { root, columns: columns.clone() })?;
+            }
+        }
+        Ok(runs)
+    }
+
+    /// Gives `visit` the place of each of `runs`, with its pairs that qualify and have one of
+    /// `distances`. It runs on rayon's current pool, and keeps the order of the results.
+    pub(super) fn map_runs<T: Send>(
         &self,
-        roots: &[State],
+        runs: &[Run],
         distances: impl Fn() -> RangeInclusive<u64> + Sync,
-        visit: impl Fn(State, &[(State, u64)]) -> Result<T> + Sync,
+        visit: impl Fn(usize, &Found) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let mut results = Vec::new();
-        self.origin.each_table(roots, self.by_target, |table, roots| {
-            let read = |filter: &mut RowFilter, &root: &State| {
-                visit(root, filter.read(root, distances())?)
+        let (columns, mut results) = (self.columns(), Vec::new());
+        let runs_at_once = self.graph.map_or(usize::MAX, |graph| {
+            PAIRS_AT_ONCE.div_ceil(graph.states().len()) * Block::all(1, columns.len()).count()
+        });
+        for runs in runs.chunks(runs_at_once.max(1)) {
+            let partial = self.graph.map(|graph| self.partial_table(graph, runs)).transpose()?;
+            let (table, height) =
+                (partial.as_deref().unwrap_or(self.table), Block::height(columns.len()));
+            table.description().expect_bulk();
+            let earlier = results.len();
+            let read = |found: &mut Vec<Found>, (task, runs): (usize, &[Run])| {
+                let (roots, part) =
+                    (Vec::from_iter(runs.iter().map(|run| run.root)), runs[0].columns.clone());
+                found.resize_with(runs.len(), Vec::new);
+                found.iter_mut().for_each(Vec::clear);
+                let wanted = costs_of(table, distances());
+                table.select_costs(self.direction, &roots, &columns.part(part), wanted, found)?;
+                let each = (earlier + task * height..).zip(roots).zip(found);
+                each.map(|((place, root), found)| {
+                    self.keep_qualifying(table, root, found).and_then(|()| visit(place, found))
+                })
+                .collect()
             };
-            let rows = roots.par_iter().map_init(|| RowFilter::new(self, table), read);
-            results.extend(rows.collect::<Result<Vec<T>>>()?);
-            Ok(())
-        })?;
+            let tasks = runs.par_chunks(height).enumerate().map_init(Vec::new, read);
+            let done: Vec<Vec<T>> = tasks.collect::<Result<_>>()?;
+            results.extend(done.into_iter().flatten());
+        }
         Ok(results)
     }
 
-    /// The distance, the root and the other end of each such pair, in no fixed order.
-    pub(super) fn list(
-        &self,
-        roots: &[State],
-        distances: RangeInclusive<u64>,
-    ) -> Result<Vec<(u64, State, State)>> {
-        let listed = Mutex::new(Vec::new());
-        let append = |root, found: &[(State, u64)]| {
-            let mut listed = lock(&listed);
-            memory::reserve(&mut listed, found.len())?;
-            listed.extend(found.iter().map(|&(other, distance)| (distance, root, other)));
-            Ok(())
+    fn partial_table(&self, graph: &Graph, runs: &[Run]) -> Result<Table> {
+        let roots = runs.iter().map(|run| run.root);
+        let generator = match self.direction {
+            Direction::Forward => Generator::new().sources(roots),
+            Direction::Backward => Generator::new().targets(roots),
         };
-        self.map_rows(roots, || distances.clone(), append)?;
-        Ok(std::mem::take(&mut lock(&listed)))
+        Table::from_bytes(generator.build(graph)?)
+    }
+
+    /// Drops those of `found` that fail a condition, and turns the others' costs into distances.
+    fn keep_qualifying(
+        &self,
+        table: &dyn Pathfinder,
+        root: State,
+        found: &mut Found,
+    ) -> Result<()> {
+        if let (_, Columns::Listed(others)) = self.direction.orient(self.sides()) {
+            found.retain(|(other, _)| others.binary_search(other).is_ok());
+        }
+        if self.conditions.no_equal {
+            found.retain(|&(_, cost)| cost != 0);
+        }
+        if let Some(against) = self.conditions.against.filter(|_| !found.is_empty()) {
+            let is_dense = found.len() * PAIRS_A_LOOK_UP >= against.states().len();
+            let row = is_dense.then(|| self.row(against, self.theirs(root))).transpose()?;
+            try_retain(found, |(other, cost)| {
+                let pair = self.direction.orient((self.theirs(root), self.theirs(other)));
+                let at_hand = row.as_ref().and_then(|row| row.get(self.theirs(other).index()));
+                Ok(self.differ(
+                    cost,
+                    against,
+                    at_hand.map_or_else(|| against.cost(pair), |&it| Ok(it))?,
+                ))
+            })?;
+        }
+        match &self.links {
+            _ if !self.conditions.unique || found.is_empty() => {}
+            Some(links) => self.keep_unique(links, root, &self.row(table, root)?, found)?,
+            None => try_retain(found, |(other, _)| {
+                self.is_unique(self.direction.orient((root, other)))
+            })?,
+        }
+        if let Some(scale) = table.weights() {
+            let reached = found.iter_mut().filter(|(_, cost)| *cost != NO_COST);
+            reached.for_each(|(_, cost)| *cost = scale.units(*cost));
+        }
+        Ok(())
     }
 
     pub(super) fn qualifies(&self, pair: Pair) -> Result<bool> {
-        if self.no_equal && pair.0 == pair.1 {
-            return Ok(false);
-        }
-        if !self.needs_distances() {
-            return Ok(true);
-        }
-        let puzzle: &dyn Pathfinder = match self.origin {
-            Origin::Table(table) => &**table,
-            Origin::Graph(graph) => self.solver.get_or_init(|| Solver::new(graph.clone())),
-        };
-        if let Some(other) = &self.against
-            && !other.differs(pair, distance_of(self.scale, puzzle.cost(pair)?))?
+        let Conditions { no_equal, unique, against, .. } = *self.conditions;
+        // Several positions of a puzzle may count as solved.
+        if no_equal
+            && (pair.0 == pair.1 || self.table.goal().is_some() && self.table.cost(pair)? == 0)
         {
             return Ok(false);
         }
-        match self.origin {
-            _ if !self.unique => Ok(true),
-            Origin::Table(table) => is_unique(table, pair),
-            Origin::Graph(_) => Ok(puzzle.count(pair.0, pair.1)?.to_u64() == Some(1)),
+        if let Some(other) = against {
+            let theirs = other.cost((self.theirs(pair.0), self.theirs(pair.1)))?;
+            if !self.differ(self.table.cost(pair)?, other, theirs) {
+                return Ok(false);
+            }
         }
+        Ok(!unique || self.is_unique(pair)?)
+    }
+
+    /// For a possible source or target, all of which the other table has.
+    #[inline]
+    fn theirs(&self, ours: State) -> State {
+        self.their_states[ours.index()].unwrap_or(ours)
+    }
+
+    /// Whether a cost of ours and one of the `other` table's are different distances.
+    #[inline]
+    fn differ(&self, ours: u64, other: &dyn Pathfinder, theirs: u64) -> bool {
+        if ours == NO_COST || theirs == NO_COST {
+            return ours != theirs;
+        }
+        let [our_scale, their_scale] = [self.table.scale(), other.scale()];
+        if our_scale.decimals == their_scale.decimals {
+            return our_scale.units(ours) != their_scale.units(theirs);
+        }
+        our_scale.weight(ours) != their_scale.weight(theirs)
+    }
+
+    /// The costs of the whole row of `root`, or none where `table` lacks some of them.
+    fn row(&self, table: &dyn Pathfinder, root: State) -> Result<Vec<u64>> {
+        let description = table.description();
+        let is_whole =
+            table.coverage() == Coverage::Whole || description.direction() == self.direction;
+        if !is_whole || description.goal.is_some() {
+            return Ok(Vec::new());
+        }
+        let mut costs = memory::filled(description.states as usize, 0)?;
+        table.find_rows(
+            self.direction,
+            &[root],
+            &Columns::Range(0..description.states),
+            &mut costs,
+        )?;
+        Ok(costs)
+    }
+
+    /// Walks towards the root until the way forks, which is mostly far sooner than a count would end.
+    fn is_unique(&self, pair: Pair) -> Result<bool> {
+        let (table, (root, mut state)) = (self.table, self.direction.orient(pair));
+        let (mut moves, mut worked_out) = (Vec::new(), Vec::new());
+        while state != root {
+            if self.links.is_none() {
+                table.successors(state, &mut moves)?;
+                worked_out.clear();
+                worked_out.extend(moves.iter().copied().map(Link::from));
+            }
+            let links =
+                self.links.as_ref().map_or(&worked_out[..], |links| links.of(state.index()));
+            if links.len() > MOST_TRIED || self.graph.is_some() {
+                return Ok(table.count(pair.0, pair.1)?.to_u64() == Some(1));
+            }
+            let cost_of = |state| table.cost(self.direction.orient((root, state)));
+            let Some(nearer) = self.sole_step(links, (root, state), cost_of)? else {
+                return Ok(false);
+            };
+            state = nearer;
+        }
+        Ok(true)
+    }
+
+    /// The same for many pairs of a row, whose walks end where they meet an earlier one.
+    fn keep_unique(
+        &self,
+        links: &Adjacency<Link>,
+        root: State,
+        costs: &[u64],
+        found: &mut Found,
+    ) -> Result<()> {
+        let (mut is_unique, mut passed) = (memory::filled(costs.len(), None)?, Vec::new());
+        is_unique[root.index()] = Some(true);
+        try_retain(found, |(mut state, _)| {
+            let verdict = loop {
+                if let Some(known) = is_unique[state.index()] {
+                    break known;
+                }
+                memory::push(&mut passed, state)?;
+                let cost_of = |state: State| Ok(costs[state.index()]);
+                match self.sole_step(links.of(state.index()), (root, state), cost_of)? {
+                    Some(nearer) => state = nearer,
+                    None => break false,
+                }
+            };
+            passed.drain(..).for_each(|state| is_unique[state.index()] = Some(verdict));
+            Ok(verdict)
+        })
+    }
+
+    /// Where the only one of `links` leads that takes `state` along a shortest path to the root.
+    /// `None` if there are several, or there is no path.
+    #[inline]
+    fn sole_step(
+        &self,
+        links: &[Link],
+        (root, state): Pair,
+        cost_of: impl Fn(State) -> Result<u64>,
+    ) -> Result<Option<State>> {
+        let (cost, mut found) = (cost_of(state)?, None);
+        for link in links {
+            let end = State(link.end);
+            let is_shortest = cost_of(end)?.saturating_add(link.cost) == cost
+                && self.table.description().may_enter(end, root);
+            if is_shortest && found.replace(end).is_some() {
+                return Ok(None);
+            }
+        }
+        Ok(found.filter(|_| cost != NO_COST))
     }
 }
 
-#[inline]
-pub(super) fn distance_of(scale: Scale, cost: u64) -> u64 {
-    if cost == NO_COST { NO_COST } else { scale.units(cost) }
+/// The costs that `distances` stand for. Below a distance's units, a cost counts free moves.
+fn costs_of(table: &dyn Pathfinder, distances: RangeInclusive<u64>) -> RangeInclusive<u64> {
+    let (unit, (least, most)) = (1 << table.scale().free_bits, distances.into_inner());
+    let dearest = most.saturating_mul(unit).saturating_add(unit - 1).min(NO_COST - 1);
+    least.saturating_mul(unit).min(NO_COST - 1)..=if most == NO_COST { NO_COST } else { dearest }
 }
 
-/// Walks towards the root until the way forks, which is mostly far sooner than a count would end.
-fn is_unique(table: &TableRef, pair: Pair) -> Result<bool> {
-    let (root, mut state) = table.root_and_other(pair);
-    let moves = table.moves_to_root()?;
-    while state != root {
-        if moves.of(state.index()).len() > MOST_TRIED {
-            return Ok(table.count(pair.0, pair.1)?.to_u64() == Some(1));
-        }
-        match sole_step(moves, state, |state| table.cost(table.pair(root, state)))? {
-            Some(nearer) => state = nearer,
-            None => return Ok(false),
-        }
+fn try_retain<T: Copy>(list: &mut Vec<T>, mut keep: impl FnMut(T) -> Result<bool>) -> Result<()> {
+    let mut kept = 0;
+    for place in 0..list.len() {
+        list[kept] = list[place];
+        kept += usize::from(keep(list[place])?);
     }
-    Ok(true)
+    list.truncate(kept);
+    Ok(())
 }

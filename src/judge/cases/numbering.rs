@@ -1,99 +1,118 @@
-//! Numbers the pairs that qualify, by root and then by the other end, without holding them.
+//! Numbers the pairs that qualify without holding them, and draws such numbers.
+//!
+//! A seed gives the same cases in every release, so none of the draws may change.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::ops::RangeInclusive;
-use std::path::Path;
 use std::sync::Mutex;
 
+use hashbrown::HashMap;
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 use rayon::prelude::*;
 
-use super::candidates::Candidates;
-use crate::error::{Error, Result};
+use super::candidates::{Candidates, Found, Run};
+use crate::error::{Damage, Result};
 use crate::label::{Pair, State};
 use crate::memory;
 use crate::parallel::lock;
 use crate::route::NO_COST;
 
+/// Pairs are numbered by root, and then by their other end.
 pub(super) struct Numbering<'a> {
     candidates: &'a Candidates<'a>,
-    roots: &'a [State],
+    runs: Vec<Run>,
     distances: RangeInclusive<u64>,
-    /// The number of each root's first pair, and then the number of pairs.
+    /// The number of each run's first pair, and then the number of pairs.
     starts: Vec<u64>,
 }
 
 impl<'a> Numbering<'a> {
-    /// Numbers the pairs of `roots` that have one of `distances`.
+    /// Numbers the pairs of `runs` that have one of `distances`.
     pub(super) fn new(
         candidates: &'a Candidates<'a>,
-        roots: &'a [State],
+        runs: Vec<Run>,
         distances: RangeInclusive<u64>,
     ) -> Result<Self> {
-        let count = |_, found: &[(State, u64)]| Ok(found.len() as u64);
         let mut starts = vec![0];
-        for count in candidates.map_rows(roots, || distances.clone(), count)? {
-            starts.push(starts[starts.len() - 1] + count);
+        for count in candidates.map_runs(&runs, || distances.clone(), |_, found| Ok(found.len()))? {
+            starts.push(starts[starts.len() - 1] + count as u64);
         }
-        Ok(Self { candidates, roots, distances, starts })
+        Ok(Self { candidates, runs, distances, starts })
     }
 
     pub(super) fn total(&self) -> u64 {
-        self.starts[self.roots.len()]
+        self.starts[self.runs.len()]
     }
 
-    /// The pair that has each of `numbers`. Only their rows are read again.
+    /// The pair that has each of `numbers`. Only their runs are read again.
     pub(super) fn pairs(&self, numbers: &[u64]) -> Result<Vec<Pair>> {
-        let mut wanted: Vec<(u64, usize)> = Vec::new();
-        memory::reserve(&mut wanted, numbers.len())?;
-        wanted.extend(numbers.iter().copied().zip(0..));
-        wanted.par_sort_unstable();
-        let wanted_in = |row: usize| {
-            let place = |row: usize| wanted.partition_point(|entry| entry.0 < self.starts[row]);
-            &wanted[place(row)..place(row + 1)]
+        let mut wanted = memory::collect(numbers.iter().copied().enumerate())?;
+        wanted.par_sort_unstable_by_key(|&(_, number)| number);
+        let wanted_in = |run: usize| {
+            let first = |run: usize| wanted.partition_point(|entry| entry.1 < self.starts[run]);
+            &wanted[first(run)..first(run + 1)]
         };
-        let rows = Vec::from_iter((0..self.roots.len()).filter(|&row| !wanted_in(row).is_empty()));
-        let roots = Vec::from_iter(rows.iter().map(|&row| self.roots[row]));
+        let needed = Vec::from_iter((0..self.runs.len()).filter(|&run| !wanted_in(run).is_empty()));
+        let runs = Vec::from_iter(needed.iter().map(|&run| self.runs[run].clone()));
         let pairs = Mutex::new(memory::filled(numbers.len(), (State(0), State(0)))?);
-        let changed = || Error::io("read", Path::new("the table"))(ErrorKind::InvalidData.into());
-        let fill = |root: State, found: &[(State, u64)]| {
-            let row = self.roots.partition_point(|&earlier| earlier < root);
+        // Only a file that was changed in place can have fewer pairs than were counted.
+        let changed = || self.candidates.table.description().damaged()(Damage::Overwritten);
+        let fill = |at: usize, found: &Found| {
             let mut pairs = lock(&pairs);
-            for &(number, place) in wanted_in(row) {
-                // Only a file that was changed in place can have fewer pairs than were counted.
-                let other = found.get((number - self.starts[row]) as usize);
-                pairs[place] = self.candidates.pair(root, other.ok_or_else(changed)?.0);
+            for &(place, number) in wanted_in(needed[at]) {
+                let (other, _) =
+                    *found.get((number - self.starts[needed[at]]) as usize).ok_or_else(changed)?;
+                pairs[place] = self.candidates.direction.orient((runs[at].root, other));
             }
             Ok(())
         };
-        self.candidates.map_rows(&roots, || self.distances.clone(), fill)?;
+        self.candidates.map_runs(&runs, || self.distances.clone(), fill)?;
         Ok(std::mem::take(&mut lock(&pairs)))
     }
+}
+
+/// The distance, the root and the other end of each pair of `runs` that qualifies and has a path
+/// longer than `distance`, in no fixed order.
+pub(super) fn beyond(
+    candidates: &Candidates,
+    runs: &[Run],
+    distance: u64,
+) -> Result<Vec<(u64, State, State)>> {
+    let listed = Mutex::new(Vec::new());
+    let append = |at: usize, found: &Found| {
+        let mut listed = lock(&listed);
+        memory::reserve(&mut listed, found.len())?;
+        listed.extend(found.iter().map(|&(other, distance)| (distance, runs[at].root, other)));
+        Ok(())
+    };
+    candidates.map_runs(runs, || distance + 1..=NO_COST - 1, append)?;
+    Ok(std::mem::take(&mut lock(&listed)))
 }
 
 /// Of the distances that pairs which qualify have, the nearest to `wanted`.
 pub(super) fn nearest(candidates: &Candidates, wanted: u64) -> Result<Option<u64>> {
     let gap = |distance: &u64| (distance.abs_diff(wanted), *distance);
-    let in_row = |_, found: &[(State, u64)]| Ok(found.iter().map(|pair| pair.1).min_by_key(gap));
-    let rows = candidates.map_rows(candidates.roots(), || 0..=NO_COST - 1, in_row)?;
-    Ok(rows.into_iter().flatten().min_by_key(gap))
+    let in_run = |_, found: &Found| Ok(found.iter().map(|pair| pair.1).min_by_key(gap));
+    let runs = candidates.map_runs(&candidates.runs()?, || 0..=NO_COST - 1, in_run)?;
+    Ok(runs.into_iter().flatten().min_by_key(gap))
 }
 
-/// The least distance among the `count` farthest pairs, and the roots that have pairs so far off.
+/// The least distance among the `count` farthest pairs, and the runs that have pairs so far off.
 /// `None` if fewer pairs have a path.
-pub(super) fn farthest(candidates: &Candidates, count: u64) -> Result<Option<(u64, Vec<State>)>> {
-    let shared = Mutex::new(Farthest::default());
+pub(super) fn farthest(candidates: &Candidates, count: u64) -> Result<Option<(u64, Vec<Run>)>> {
+    let (shared, runs) = (Mutex::new(Farthest::default()), candidates.runs()?);
     let farthest = || lock(&shared);
     let distances = || farthest().cutoff.unwrap_or(0)..=NO_COST - 1;
-    let note = |_, found: &[(State, u64)]| {
+    let note = |_, found: &Found| {
         let mut farthest = farthest();
         found.iter().for_each(|&(_, distance)| farthest.add(distance, count));
         Ok(found.iter().map(|&(_, distance)| distance).max())
     };
-    let greatest = candidates.map_rows(candidates.roots(), distances, note)?;
+    let greatest = candidates.map_runs(&runs, distances, note)?;
     let Some(cutoff) = farthest().cutoff else { return Ok(None) };
-    let roots = candidates.roots().iter().zip(greatest).filter(|row| row.1 >= Some(cutoff));
-    Ok(Some((cutoff, roots.map(|row| *row.0).collect())))
+    let runs = runs.into_iter().zip(greatest).filter(|run| run.1 >= Some(cutoff));
+    Ok(Some((cutoff, runs.map(|run| run.0).collect())))
 }
 
 /// Finds the greatest distances of those that it is given.
@@ -118,5 +137,47 @@ impl Farthest {
         {
             (self.cutoff, self.total) = (Some(least), self.total - count);
         }
+    }
+}
+
+pub(super) struct Random(SplitMix64);
+
+impl Random {
+    pub(super) fn new(seed: u64) -> Self {
+        Self(SplitMix64::seed_from_u64(seed))
+    }
+
+    /// Uniform below `bound`, by rejecting the draws past its last whole multiple.
+    pub(super) fn below(&mut self, bound: u64) -> u64 {
+        let fair = u64::MAX - u64::MAX % bound;
+        loop {
+            let draw = self.0.next_u64();
+            if draw < fair {
+                return draw % bound;
+            }
+        }
+    }
+
+    pub(super) fn shuffle<T>(&mut self, items: &mut [T]) {
+        for place in 0..items.len() {
+            items.swap(place, place + self.below((items.len() - place) as u64) as usize);
+        }
+    }
+
+    /// The first `count` numbers of shuffles, one after another, of those below `total`. Only the
+    /// numbers that move are stored.
+    pub(super) fn shuffled(&mut self, total: u64, count: u64) -> Result<Vec<u64>> {
+        let (mut numbers, mut moved) = (memory::filled(count as usize, 0)?, HashMap::new());
+        let refused = |_| memory::refused(count * size_of::<(u64, u64)>() as u64);
+        moved.try_reserve(count.min(total) as usize).map_err(refused)?;
+        for round in numbers.chunks_mut(total.min(count).max(1) as usize) {
+            moved.clear();
+            for (place, number) in (0..total).zip(round) {
+                let other = place + self.below(total - place);
+                let own = moved.get(&place).copied().unwrap_or(place);
+                *number = moved.insert(other, own).unwrap_or(other);
+            }
+        }
+        Ok(numbers)
     }
 }

@@ -2,19 +2,19 @@
 
 use std::borrow::Cow;
 
-use super::Case;
-use super::move_finder::Key;
+use hashbrown::HashMap;
+
 use super::names::{self, NameReader};
 use super::replay::Replayer;
-use super::verdict::Fault;
+use super::totals::any_path_has;
+use super::verdict::{Case, Fault};
 use crate::error::Result;
 use crate::label::finder::Finder;
-use crate::label::{self, LabelKind, Labels, Pair, State};
+use crate::label::{self, LabelKind, Pair, State};
 use crate::limits::MAX_LINE_BYTES;
 use crate::message::quoted;
-use crate::pathfinder::Pathfinder;
+use crate::pathfinder::{Pathfinder, each_route};
 use crate::query::{Field, Style};
-use crate::route::{Route, ShortestPaths};
 use crate::weight::{Scale, Weight};
 
 const NO_STATE: &[u8] = Style::NO_STATE.as_bytes();
@@ -32,10 +32,17 @@ pub(super) struct FieldChecker<'a> {
     moves: Option<Replayer<'a>>,
     /// The most states that a shortest path could have.
     most_words: usize,
-    /// Cheapest paths may differ in their steps, so an answer's `steps` must be those of its own
-    /// moves and path. These hold whichever it has given so far.
-    given_steps: Option<usize>,
-    given_lists: Vec<(Field, Vec<u8>)>,
+    given: Given,
+}
+
+/// What an answer has said so far of its own path. Shortest paths may differ in their steps and
+/// their second costs, and all of an answer must be true of one.
+#[derive(Clone, Default)]
+struct Given {
+    steps: Option<usize>,
+    /// In each second cost's own units.
+    sums: Vec<u64>,
+    lists: Vec<(Field, Vec<u8>)>,
 }
 
 impl<'a> FieldChecker<'a> {
@@ -45,31 +52,24 @@ impl<'a> FieldChecker<'a> {
         style: &'a Style,
         names: &'a Finder,
     ) -> Result<Self> {
-        let moves = style.fields.contains(&Field::Moves).then(|| {
-            let are_spaced = !puzzle.description().move_gap().is_empty();
-            let names = NameReader::new(Labels::Texts(puzzle.names()), names, are_spaced);
-            Replayer::new(puzzle, Key::Name, names)
-        });
-        let labels =
-            NameReader::new(puzzle.all_labels()?, puzzle.finder()?.expect("stored labels").0, true);
-        let states = puzzle.states().len();
+        let moves = || Replayer::new(puzzle, false, NameReader::of_moves(puzzle, names));
         Ok(Self {
             puzzle,
             weights: puzzle.weights(),
             fields: &style.fields,
             no_path: style.no_path.trim_ascii(),
-            paths: Replayer::new(puzzle, Key::OtherEnd, labels)?,
-            moves: moves.transpose()?,
-            most_words: states.min(puzzle.description().most_steps + 1),
-            given_steps: None,
-            given_lists: Vec::new(),
+            paths: Replayer::new(puzzle, true, NameReader::of_labels(puzzle)?)?,
+            moves: style.fields.contains(&Field::Moves).then(moves).transpose()?,
+            most_words: puzzle.states().len().min(puzzle.description().most_steps + 1),
+            given: Given::default(),
         })
     }
 
     #[inline]
     pub(super) fn start_answer(&mut self) {
-        self.given_steps = None;
-        self.given_lists.clear();
+        self.given.steps = None;
+        self.given.sums.clear();
+        self.given.lists.clear();
     }
 
     /// Whether the whole answer to `case` is the text for no path. A count alone is 0 instead.
@@ -90,9 +90,10 @@ impl<'a> FieldChecker<'a> {
         if self.is_no_path(case) {
             return Some(self.no_path.split_ascii_whitespace().count());
         }
-        let steps = case.steps.or(self.given_steps);
+        let steps = case.steps.or(self.given.steps);
         match (field, &self.moves) {
             (Field::Distance | Field::Steps | Field::Count, _) => Some(1),
+            (Field::Along, _) => Some(self.puzzle.second_costs().len()),
             (Field::Moves, _) if case.cost == 0 => Some(0),
             (Field::Moves, Some(Replayer { names, .. })) if names.are_spaced => {
                 let is_counted =
@@ -139,15 +140,15 @@ impl<'a> FieldChecker<'a> {
                 (!is_right).then(|| self.not_the(what, text))
             }
             (Field::Count, _) => self.count(case, text)?,
-            (Field::Moves | Field::Path, None) => self.replay(case, field, text)?,
-            (Field::Moves | Field::Path, Some(_)) => {
-                let fault = self.replay(Case { steps: self.given_steps, ..case }, field, text)?;
-                if fault.is_none() && self.fields.contains(&Field::Steps) {
-                    self.given_lists.push((field, text.into()));
+            (Field::Along, _) => self.sums(case, text)?,
+            (Field::Moves | Field::Path, _) => {
+                let steps = case.steps.or(self.given.steps);
+                match self.replay(Case { steps, ..case }, field, text)? {
+                    None if self.fields.len() > 1 => self.note_list(case, field, text)?,
+                    fault => fault,
                 }
-                fault
             }
-            _ => self.neighbour(case, field, &self.respell(text))?,
+            _ => self.neighbour(case, field, &respell(self.paths.names.kind(), text))?,
         };
         // Only now, since a state or a move may itself be spelled as no path is.
         if fault.is_some() && case.has_path() && says_no_path() {
@@ -160,7 +161,7 @@ impl<'a> FieldChecker<'a> {
     fn replay(&mut self, case: Case, field: Field, text: &[u8]) -> Result<Option<Fault>> {
         match &mut self.moves {
             Some(moves) if field == Field::Moves => moves.replay(case, text),
-            _ => self.paths.replay(case, &self.respell(text)),
+            _ => self.paths.replay(case, &respell(self.paths.names.kind(), text)),
         }
     }
 
@@ -180,19 +181,104 @@ impl<'a> FieldChecker<'a> {
         let Some(steps) = steps.filter(|_| case.has_path()) else {
             return Ok(Some(self.not_the("number of steps", text)));
         };
-        for (field, list) in self.given_lists.clone() {
+        for (field, list) in self.given.lists.clone() {
             if self.replay(Case { steps: Some(steps), ..case }, field, &list)?.is_some() {
                 return Ok(Some(self.not_the("number of steps in this answer", text)));
             }
         }
-        let is_right = !self.given_lists.is_empty()
-            || self.puzzle.first_route_is(case.pair, |route| route.steps() as usize == steps)?
-            || has_steps(&self.puzzle.shortest_paths(case.pair)?, case.pair, steps);
-        if !is_right {
-            return Ok(Some(self.not_the("number of steps in a shortest path", text)));
+        let is_taken = self.take(case, Given { steps: Some(steps), ..self.given.clone() })?;
+        Ok((!is_taken).then(|| self.not_the("number of steps in a shortest path", text)))
+    }
+
+    /// So are any shortest path's second costs.
+    #[inline(never)]
+    fn sums(&mut self, case: Case, text: &[u8]) -> Result<Option<Fault>> {
+        let columns = &self.puzzle.description().second_costs;
+        let words = str::from_utf8(text).unwrap_or_default().split_ascii_whitespace();
+        let numbers: Option<Vec<Weight>> = words.map(|word| word.parse().ok()).collect();
+        let Some(numbers) = numbers.filter(|numbers| numbers.len() == columns.len()) else {
+            return Ok(Some(Fault::unreadable("that is not a number for each second cost")));
+        };
+        let units = numbers.iter().zip(columns).map(|(number, column)| {
+            let is_exact = *number != Weight::INFINITY && number.decimals() <= column.decimals;
+            is_exact.then(|| number.units(column.decimals))?
+        });
+        let is_taken = match units.collect::<Option<_>>().filter(|_| case.has_path()) {
+            Some(sums) => self.take(case, Given { sums, ..self.given.clone() })?,
+            None => false,
+        };
+        let path =
+            if self.given.lists.is_empty() { "a shortest path" } else { "this answer's path" };
+        Ok((!is_taken).then(|| Fault::wrong(format!("those are not the second costs of {path}"))))
+    }
+
+    /// Keeps a right path or right moves for the answer's other fields, where they depend on it.
+    #[inline(never)]
+    fn note_list(&mut self, case: Case, field: Field, text: &[u8]) -> Result<Option<Fault>> {
+        let has_steps = self.weights.is_some() && self.fields.contains(&Field::Steps);
+        if !has_steps && !self.fields.contains(&Field::Along) {
+            return Ok(None);
         }
-        self.given_steps = Some(steps);
-        Ok(None)
+        let mut given = self.given.clone();
+        given.lists.push((field, text.into()));
+        Ok((!self.take(case, given)?)
+            .then(|| Fault::wrong("it has other second costs than this answer gives")))
+    }
+
+    /// Takes `given` as the answer so far if it is true of one shortest path, and says whether it
+    /// is. Its lists have been replayed, with its steps.
+    fn take(&mut self, case: Case, given: Given) -> Result<bool> {
+        let is_right =
+            given.sums.is_empty() && !given.lists.is_empty() || self.has_totals(case, &given)?;
+        if is_right {
+            self.given = given;
+        }
+        Ok(is_right)
+    }
+
+    fn has_totals(&mut self, case: Case, given: &Given) -> Result<bool> {
+        // By state: where the answer goes from there, and by which name if it says.
+        let mut taken = HashMap::new();
+        for (field, list) in &given.lists {
+            let (list, replayer) = match &mut self.moves {
+                Some(moves) if *field == Field::Moves => (Cow::from(list), moves),
+                _ => (respell(self.paths.names.kind(), list), &mut self.paths),
+            };
+            replayer.trace(case, &list, |from, step| {
+                let name = &mut taken.entry(from).or_insert((step.end, None)).1;
+                *name = name.or((*field == Field::Moves).then_some(step.key));
+            })?;
+        }
+        // The first path is the likeliest, and far quicker to try than all.
+        let (puzzle, mut sums) = (self.puzzle, vec![0; given.sums.len()]);
+        let (path, names) = self.first_path(case.pair)?;
+        if !sums.is_empty() {
+            puzzle.sum_along(&path, &mut sums, &mut Vec::new())?;
+        }
+        let allows = |from, to: u32, by: u32| {
+            taken
+                .get(&from)
+                .is_none_or(|&(end, name)| end == to && name.is_none_or(|name| name == by))
+        };
+        if sums == given.sums
+            && given.steps.is_none_or(|steps| steps + 1 == path.len())
+            && path.windows(2).zip(names).all(|(step, name)| allows(State(step[0]), step[1], name))
+        {
+            return Ok(true);
+        }
+        let sums = given.sums.iter().enumerate().map(|(column, &sum)| (Some(column), sum));
+        let wanted = Vec::from_iter(sums.chain(given.steps.map(|steps| (None, steps as u64))));
+        any_path_has(puzzle, case.pair, &wanted, |from, step| allows(from, step.to.0, step.name))
+    }
+
+    /// The states and the move names of the first shortest path.
+    fn first_path(&self, pair: Pair) -> Result<(Vec<u32>, Vec<u32>)> {
+        let mut path = Default::default();
+        each_route(self.puzzle, &[pair], |_, states, names| {
+            path = (states.into(), names.into());
+            Ok(())
+        })?;
+        Ok(path)
     }
 
     fn count(&self, case: Case, text: &[u8]) -> Result<Option<Fault>> {
@@ -227,7 +313,10 @@ impl<'a> FieldChecker<'a> {
         if let Some(state) = self.paths.names.find(text).filter(|_| case.has_path()) {
             let (before, after) = ((source, State(state)), (State(state), target));
             let (step, rest) = if field == Field::Next { (before, after) } else { (after, before) };
-            if self.is_on_a_shortest_path(case, step, rest)? {
+            let far_end = if field == Field::Next { target } else { source };
+            if self.puzzle.description().may_enter(State(state), far_end)
+                && self.is_on_a_shortest_path(case, step, rest)?
+            {
                 return Ok(None);
             }
         }
@@ -237,43 +326,28 @@ impl<'a> FieldChecker<'a> {
 
     /// Whether a shortest path for `case` takes `step` at one end, which leaves `rest` to go.
     fn is_on_a_shortest_path(&mut self, case: Case, step: Pair, rest: Pair) -> Result<bool> {
-        let Some(taken) = self.paths.moves.between(step.0, step.1)? else { return Ok(false) };
+        let &[taken] = self.paths.moves.find(step.0, step.1.0)? else { return Ok(false) };
         if self.puzzle.holds(rest.0, rest.1) {
             return Ok(self.puzzle.cost(rest)?.checked_add(taken.cost) == Some(case.cost));
         }
         // A partial table has only the pair's own row to go by. Its first path is the likeliest.
         let (from, to) = (step.0.0, step.1.0);
-        let takes_it = |route: Route| route.states.windows(2).any(|states| states == [from, to]);
-        Ok(self.puzzle.first_route_is(case.pair, takes_it)?
+        Ok(self.first_path(case.pair)?.0.windows(2).any(|states| states == [from, to])
             || self.puzzle.shortest_paths(case.pair)?.has_move(from, to))
-    }
-
-    /// `text` with its labels spelled as the table spells them.
-    fn respell<'b>(&self, text: &'b [u8]) -> Cow<'b, [u8]> {
-        let kind = self.paths.names.known.kind();
-        if kind == LabelKind::Number {
-            return text.into();
-        }
-        match (kind, str::from_utf8(text)) {
-            (LabelKind::Folded, Ok(text)) => label::fold(text).into_bytes().into(),
-            (LabelKind::Text, Ok(text)) if !text.is_ascii() => {
-                label::compose(text).into_owned().into_bytes().into()
-            }
-            _ => text.into(),
-        }
     }
 }
 
-/// Whether any of `paths`, which are those of `pair`, has exactly `steps` moves.
-fn has_steps(paths: &ShortestPaths, (source, target): Pair, steps: usize) -> bool {
-    let mut reached = vec![source.0];
-    for _ in 0..steps {
-        reached = reached.iter().flat_map(|&state| paths.moves_from(state)).collect();
-        reached.sort_unstable();
-        reached.dedup();
-        if reached.is_empty() {
-            break;
-        }
+/// `text` with its labels spelled as a table of this `kind` spells them.
+#[inline]
+fn respell(kind: LabelKind, text: &[u8]) -> Cow<'_, [u8]> {
+    if kind == LabelKind::Number {
+        return text.into();
     }
-    reached.contains(&target.0)
+    match (kind, str::from_utf8(text)) {
+        (LabelKind::Folded, Ok(text)) => label::fold(text).into_bytes().into(),
+        (LabelKind::Text, Ok(text)) if !text.is_ascii() => {
+            label::compose(text).into_owned().into_bytes().into()
+        }
+        _ => text.into(),
+    }
 }

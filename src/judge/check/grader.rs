@@ -3,10 +3,9 @@
 //! It is read a field a line for as long as that gives right answers, since a line tells best what
 //! a wrong answer was meant to be. From the first line that does not, it is read by words.
 
-use super::Case;
 use super::fields::FieldChecker;
 use super::reader::{AfterBlanks, OutputReader};
-use super::verdict::Fault;
+use super::verdict::{Case, Fault};
 use crate::error::Result;
 use crate::message::{counted, quoted};
 use crate::query::Field;

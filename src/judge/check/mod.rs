@@ -2,25 +2,24 @@
 
 mod fields;
 mod grader;
-mod move_finder;
 mod names;
 mod reader;
 mod replay;
+mod totals;
 mod verdict;
 
-use crate::error::{JudgeError, Result};
+use crate::error::{Error, Result};
 use crate::label::finder::Finder;
-use crate::label::{Labels, Pair, State};
+use crate::label::{Labels, State};
 use crate::message::{escape, quoted};
 use crate::pathfinder::Pathfinder;
 use crate::query::{Field, Style, each_batch, spell_one};
 use crate::route::NO_COST;
-use crate::search::Solver;
-use crate::table::TableRef;
 use crate::text::Input;
 use fields::FieldChecker;
 use grader::{Grader, LocatedFault};
-pub use verdict::{MAX_REASON_BYTES, Rejection, Verdict};
+use verdict::{Case, MAX_REASON_BYTES};
+pub use verdict::{Rejection, Verdict};
 
 /// Judges outputs, accepting any shortest answer. With weights, that is any cheapest path that has
 /// the fewest moves of weight 0.
@@ -48,26 +47,9 @@ pub struct Checker {
     style: Style,
 }
 
-/// One pair of the input.
-#[derive(Clone, Copy)]
-struct Case {
-    /// Counted from 1.
-    number: u64,
-    pair: Pair,
-    /// That of a shortest path, or `NO_COST`.
-    cost: u64,
-    /// The moves in the answer. With weights, that is not known until the answer says.
-    steps: Option<usize>,
-}
-
-impl Case {
-    fn has_path(self) -> bool {
-        self.cost != NO_COST
-    }
-}
-
 impl Checker {
-    /// Expects the table's default field: the moves for DSLR, and otherwise the distance.
+    /// Expects the table's default field: the moves for DSLR and for permutation puzzles, and
+    /// otherwise the distance.
     pub fn new() -> Self {
         Self::default()
     }
@@ -86,32 +68,26 @@ impl Checker {
     ///
     /// An error is the setter's fault or the table's, and never the contestant's. The input is read
     /// to its end even after a wrong answer, so that a bad one is always reported.
-    pub fn check(&self, table: &TableRef, input: Input, output: Input) -> Result<Verdict> {
-        self.grade(&**table, input, output, None)
+    pub fn check(
+        &self,
+        table: &(impl AsRef<dyn Pathfinder> + ?Sized),
+        input: Input,
+        output: Input,
+    ) -> Result<Verdict> {
+        self.check_with_answer(table, input, output, None)
     }
 
-    /// As [`check`](Self::check), and judges the jury's `answer` too. If that would not be
-    /// accepted, it gives [`JudgeError::WrongJuryAnswer`].
+    /// As [`check`](Self::check), and judges the jury's `answer` too, if there is one. It is an
+    /// error if that would not be accepted.
     pub fn check_with_answer<'a>(
         &self,
-        table: &TableRef,
+        table: &(impl AsRef<dyn Pathfinder> + ?Sized),
         input: Input,
         output: Input<'a>,
-        answer: Input<'a>,
+        answer: impl Into<Option<Input<'a>>>,
     ) -> Result<Verdict> {
-        self.grade(&**table, input, output, Some(answer))
-    }
-
-    /// As [`check`](Self::check) with no table, and with an `answer`, as
-    /// [`check_with_answer`](Self::check_with_answer). It searches on rayon's current pool.
-    pub fn check_by_search<'a>(
-        &self,
-        solver: &Solver,
-        input: Input,
-        output: Input<'a>,
-        answer: Option<Input<'a>>,
-    ) -> Result<Verdict> {
-        self.grade(solver, input, output, answer)
+        let table = table.as_ref();
+        table.description().guarded(|| self.grade(table, input, output, answer.into()))
     }
 
     fn grade<'a>(
@@ -127,7 +103,7 @@ impl Checker {
         let is_weighted = puzzle.weights().is_some();
         let (mut contestant, mut jury, mut cases) =
             (Grader::new(output), answer.map(Grader::new), 0);
-        each_batch(puzzle, input, |pairs| {
+        let mut grade = |pairs: &[_]| {
             let mut costs = vec![0; pairs.len()];
             puzzle.costs(pairs, &mut costs)?;
             for (&pair, cost) in pairs.iter().zip(costs) {
@@ -138,11 +114,12 @@ impl Checker {
                 jury.as_mut().map(|jury| jury.grade(&mut answers, case)).transpose()?;
             }
             Ok(())
-        })?;
+        };
+        each_batch(puzzle, input, |pairs| puzzle.description().guarded(|| grade(pairs)))?;
         let fault = contestant.finish(cases)?;
         if let Some(fault) = jury.map(|jury| jury.finish(cases)).transpose()?.flatten() {
             let reason = explain(puzzle, &style, &fault)?.reason;
-            return Err(JudgeError::WrongJuryAnswer { reason }.into());
+            return Err(Error::bad(format!("the jury's answer is wrong: {reason}")));
         }
         let Some(found) = fault else { return Ok(Verdict::Accepted { cases }) };
         let kind =
@@ -158,7 +135,7 @@ fn explain(puzzle: &dyn Pathfinder, style: &Style, found: &LocatedFault) -> Resu
         return Ok(Rejection::new(None, why.clone()));
     };
     let name = |state: State| {
-        let label = puzzle.label_of(state).map(|label| quoted(label.to_string()));
+        let label = puzzle.label(state).map(quoted);
         label.map(|label| label[1..label.len() - 1].to_owned())
     };
     let (source, target) = (name(pair.0)?, name(pair.1)?);

@@ -1,41 +1,69 @@
 //! Recognises a table's labels, or its move names, in a line.
 
-use crate::label::Labels;
+use crate::error::Result;
 use crate::label::finder::Finder;
+use crate::label::{LabelKind, Labels, State};
+use crate::pathfinder::Pathfinder;
+
+/// How a name is found.
+#[derive(Clone, Copy)]
+enum Known<'a> {
+    Stored(Labels<'a>, &'a Finder),
+    /// The positions of a permutation puzzle.
+    Parsed(&'a dyn Pathfinder),
+}
 
 pub(super) struct NameReader<'a> {
-    pub known: Labels<'a>,
-    finder: &'a Finder,
+    known: Known<'a>,
     /// Whether blanks part them. If not, each is one character.
     pub are_spaced: bool,
     /// Whether any has a space inside it.
     pub have_spaces: bool,
     /// The bytes in the longest.
     pub longest: usize,
-    /// The name that each ASCII character is.
+    /// The name that each ASCII character is, unless they are spaced.
     ascii: [Option<u32>; 128],
 }
 
 impl<'a> NameReader<'a> {
-    /// `finder` was built from `known`.
-    pub(super) fn new(known: Labels<'a>, finder: &'a Finder, are_spaced: bool) -> Self {
-        let (have_spaces, longest) = match known {
-            Labels::Numbers(numbers) => (false, known.at(numbers.len() - 1).to_string().len()),
-            Labels::Texts(texts) => {
-                let longest = (0..texts.len()).map(|name| texts.span(name).len()).max();
-                (texts.joined.contains(&b' '), longest.unwrap_or(0))
-            }
-        };
-        let names = Self { known, finder, are_spaced, have_spaces, longest, ascii: [None; 128] };
-        Self { ascii: std::array::from_fn(|byte| names.find(&[byte as u8])), ..names }
+    pub(super) fn of_labels(table: &'a dyn Pathfinder) -> Result<Self> {
+        let stored = table.finder()?.map(|(finder, labels)| Known::Stored(labels, finder));
+        Ok(Self::new(stored.unwrap_or(Known::Parsed(table)), true, table.longest_label()?))
+    }
+
+    /// `finder` was built from the names of the moves.
+    pub(super) fn of_moves(table: &'a dyn Pathfinder, finder: &'a Finder) -> Self {
+        let (names, are_spaced) = (table.names(), !table.description().move_gap().is_empty());
+        let longest = names.iter().map(str::len).max().unwrap_or(0);
+        let reader = Self::new(Known::Stored(Labels::Texts(names), finder), are_spaced, longest);
+        Self { ascii: std::array::from_fn(|byte| reader.find(&[byte as u8])), ..reader }
+    }
+
+    fn new(known: Known<'a>, are_spaced: bool, longest: usize) -> Self {
+        let have_spaces =
+            matches!(known, Known::Stored(Labels::Texts(texts), _) if texts.joined.contains(&b' '));
+        Self { known, are_spaced, have_spaces, longest, ascii: [None; 128] }
+    }
+
+    pub(super) fn kind(&self) -> LabelKind {
+        match self.known {
+            Known::Stored(labels, _) => labels.kind(),
+            Known::Parsed(_) => LabelKind::Text,
+        }
     }
 
     /// The name that is spelled exactly `text`.
     #[inline]
     pub(super) fn find(&self, text: &[u8]) -> Option<u32> {
         let state = match self.known {
-            Labels::Texts(texts) => self.finder.text(texts, text),
-            Labels::Numbers(numbers) => self.finder.number(numbers, number(text)?),
+            Known::Stored(Labels::Texts(texts), finder) => finder.text(texts, text),
+            Known::Stored(Labels::Numbers(numbers), finder) => {
+                finder.number(numbers, number(text)?)
+            }
+            Known::Parsed(table) => {
+                let found = table.find(str::from_utf8(text).ok()?.into()).ok()?;
+                found.filter(|&state| !text.is_empty() && state != State::UNREACHABLE)
+            }
         };
         state.map(|state| state.0)
     }
@@ -80,10 +108,7 @@ impl<'a> NameReader<'a> {
 
     /// Whether `text` is written as the names are, though it may be none of them.
     pub(super) fn resemble(&self, text: &[u8]) -> bool {
-        match self.known {
-            Labels::Numbers(_) => number(text).is_some(),
-            Labels::Texts(_) => !text.is_empty(),
-        }
+        if self.kind() == LabelKind::Number { number(text).is_some() } else { !text.is_empty() }
     }
 }
 

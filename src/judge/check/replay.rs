@@ -3,18 +3,21 @@
 //! A name may lead to several states, and names and labels may have spaces in them, so a line can
 //! have several readings. All are followed at once, and one right reading is enough.
 
-use super::Case;
-use super::move_finder::{Key, Move, MoveFinder};
+use std::ops::Range;
+
 use super::names::NameReader;
-use super::verdict::Fault;
+use super::verdict::{Case, Fault};
 use crate::error::{Damage, Result};
 use crate::label::State;
 use crate::memory;
 use crate::message::{counted, quoted};
-use crate::pathfinder::Pathfinder;
-use crate::route::Route;
+use crate::pathfinder::{Pathfinder, Successor};
 use crate::weight::{Scale, Weight};
 
+/// A list of up to this many moves is scanned, and a longer one searched.
+const MOST_SCANNED: usize = 16;
+/// The span of a state whose moves have not been needed yet.
+const UNSORTED: Range<u32> = u32::MAX..u32::MAX;
 /// Past this many readings, those that have left every shortest path are dropped. That bounds the
 /// work, at the price of a vaguer reason.
 const MOST_READINGS: usize = 16;
@@ -46,48 +49,149 @@ impl Reading {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Move {
+    /// What a line has for it: its name, or in a path the state that it leads to.
+    pub key: u32,
+    pub end: u32,
+    pub cost: u64,
+}
+
+/// Finds a state's moves by their keys. It sorts them when they are first needed, so that a step
+/// from a state with very many does not read them all again.
+pub(super) struct MoveFinder<'a> {
+    puzzle: &'a dyn Pathfinder,
+    is_path: bool,
+    /// By state: where its moves are in `sorted`. A permutation puzzle has too many states for
+    /// that, and only the last one's moves are kept.
+    spans: Vec<Range<u32>>,
+    sorted: Vec<Move>,
+    successors: Vec<Successor>,
+}
+
+impl MoveFinder<'_> {
+    /// The moves of `state` that have `key`: the cheapest one to each other end.
+    #[inline(always)]
+    pub(super) fn find(&mut self, state: State, key: u32) -> Result<&[Move]> {
+        let span = match self.spans.get(state.index()) {
+            Some(span) if span.start != UNSORTED.start => span.clone(),
+            _ => self.sort(state)?,
+        };
+        let moves = &self.sorted[span.start as usize..span.end as usize];
+        let before = |end: u32| match moves.len() {
+            // With no branch, since which move has the key is as good as random.
+            ..=MOST_SCANNED => moves.iter().map(|step| usize::from(step.key < end)).sum(),
+            _ => moves.partition_point(|step| step.key < end),
+        };
+        Ok(&moves[before(key)..before(key + 1)])
+    }
+
+    #[cold]
+    fn sort(&mut self, state: State) -> Result<Range<u32>> {
+        self.successors.clear();
+        if state != State::UNREACHABLE {
+            self.puzzle.successors(state, &mut self.successors)?;
+        }
+        let keyed = |step: &Successor| Move {
+            key: if self.is_path { step.to.0 } else { step.name },
+            end: step.to.0,
+            cost: step.cost,
+        };
+        let mut moves = memory::collect(self.successors.iter().map(keyed))?;
+        moves.sort_unstable();
+        moves.dedup_by_key(|step| (step.key, step.end));
+        if self.spans.is_empty() {
+            self.sorted.clear();
+        }
+        memory::reserve(&mut self.sorted, moves.len())?;
+        let span = self.sorted.len() as u32..(self.sorted.len() + moves.len()) as u32;
+        self.sorted.append(&mut moves);
+        if let Some(kept) = self.spans.get_mut(state.index()) {
+            *kept = span.clone();
+        }
+        Ok(span)
+    }
+}
+
 pub(super) struct Replayer<'a> {
     puzzle: &'a dyn Pathfinder,
     scale: Scale,
-    /// Whether a line lists states, rather than moves.
-    is_path: bool,
-    /// The labels, or else the names of moves.
+    /// Ascending.
+    zones: &'a [State],
+    /// The labels if a line lists states, or else the names of moves.
     pub names: NameReader<'a>,
     pub moves: MoveFinder<'a>,
 }
 
 impl<'a> Replayer<'a> {
-    pub(super) fn new(puzzle: &'a dyn Pathfinder, key: Key, names: NameReader<'a>) -> Result<Self> {
-        let (scale, moves) =
-            (puzzle.weights().unwrap_or(Scale::STEPS), MoveFinder::new(puzzle, key)?);
-        Ok(Self { puzzle, scale, is_path: key == Key::OtherEnd, names, moves })
+    pub(super) fn new(
+        puzzle: &'a dyn Pathfinder,
+        is_path: bool,
+        names: NameReader<'a>,
+    ) -> Result<Self> {
+        let spans = memory::filled(puzzle.goal().map_or(puzzle.states().len(), |_| 0), UNSORTED)?;
+        let moves =
+            MoveFinder { puzzle, is_path, spans, sorted: Vec::new(), successors: Vec::new() };
+        Ok(Self { puzzle, scale: puzzle.scale(), zones: &puzzle.description().zones, names, moves })
     }
 
     /// What is wrong with `line` as a shortest way for `case`.
     pub(super) fn replay(&mut self, case: Case, line: &[u8]) -> Result<Option<Fault>> {
-        let mut start = Reading { state: case.pair.0, at: 0, cost: 0, units: 0, steps: 0 };
-        if self.is_path {
-            let first = self.names.sole(line, 0).filter(|name| name.0 == case.pair.0.0);
-            let first =
-                first.or_else(|| self.names.all(line, 0).find(|name| name.0 == case.pair.0.0));
-            let Some((_, at)) = first else { return self.stuck(None, line).map(Some) };
-            start.at = at;
-        }
+        let Some(start) = self.start(case, line) else { return self.stuck(None, line).map(Some) };
         // Most lines are right and have one reading throughout, which needs no lists.
-        let mut reading = start;
-        while let Some((name, at)) = self.names.sole(line, reading.at) {
-            let step = if self.is_path {
-                self.moves.between(reading.state, State(name))?
-            } else {
-                self.moves.sole(reading.state, name)?
-            };
-            let Some(step) = step else { break };
-            reading = reading.then(step, at, self.scale);
-        }
-        if reading.answers(case, line) {
+        if self.follow(start, line, |_, _| ())?.answers(case, line) {
             return Ok(None);
         }
         self.replay_all(case, line, start)
+    }
+
+    /// Calls `visit` with each state that `line` leaves and the move that it takes there, for as
+    /// long as the line can be read in only one way.
+    pub(super) fn trace(
+        &mut self,
+        case: Case,
+        line: &[u8],
+        visit: impl FnMut(State, Move),
+    ) -> Result<()> {
+        self.start(case, line).map_or(Ok(()), |start| self.follow(start, line, visit).map(drop))
+    }
+
+    /// The reading before the first move, unless a path starts elsewhere.
+    #[inline(always)]
+    fn start(&self, case: Case, line: &[u8]) -> Option<Reading> {
+        let start = Reading { state: case.pair.0, at: 0, cost: 0, units: 0, steps: 0 };
+        if !self.moves.is_path {
+            return Some(start);
+        }
+        let is_source = |name: &(u32, usize)| name.0 == case.pair.0.0;
+        let first = self.names.sole(line, 0).filter(is_source);
+        let (_, at) = first.or_else(|| self.names.all(line, 0).find(is_source))?;
+        Some(Reading { at, ..start })
+    }
+
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        mut reading: Reading,
+        line: &[u8],
+        mut visit: impl FnMut(State, Move),
+    ) -> Result<Reading> {
+        while let Some((name, at)) = self.names.sole(line, reading.at)
+            && !self.is_at_a_zone(reading)
+            && let &[step] = self.moves.find(reading.state, name)?
+        {
+            visit(reading.state, step);
+            reading = reading.then(step, at, self.scale);
+        }
+        Ok(reading)
+    }
+
+    /// Whether `reading` has come to a state that no path goes on from.
+    #[inline(always)]
+    fn is_at_a_zone(&self, reading: Reading) -> bool {
+        !self.zones.is_empty()
+            && reading.steps > 0
+            && self.zones.binary_search(&reading.state).is_ok()
     }
 
     /// Follows every way to read `line`, a move at a time.
@@ -112,13 +216,11 @@ impl<'a> Replayer<'a> {
                 } else if reading.at > furthest.at {
                     furthest = reading;
                 }
+                if self.is_at_a_zone(reading) {
+                    continue;
+                }
                 names.extend(self.names.all(line, reading.at));
                 for (name, at) in names.drain(..) {
-                    if self.is_path {
-                        let step = self.moves.between(reading.state, State(name))?;
-                        next.extend(step.map(|step| reading.then(step, at, self.scale)));
-                        continue;
-                    }
                     // Where a name forks, one look at the first answer may save following every branch.
                     if !has_compared && self.moves.find(reading.state, name)?.len() > MOST_READINGS
                     {
@@ -143,6 +245,9 @@ impl<'a> Replayer<'a> {
             Some(whole) if whole.state == target => self.too_long(case, whole)?,
             _ if has_dropped => "it is not a shortest way to the target".into(),
             Some(whole) => format!("it ends at {}, not at the target", self.label(whole.state)?),
+            None if self.is_at_a_zone(furthest) => {
+                format!("it passes through the zone {}", self.label(furthest.state)?)
+            }
             None => return self.stuck(Some(furthest.state), &line[furthest.at..]).map(Some),
         };
         Ok(Some(Fault::wrong(why)))
@@ -151,11 +256,9 @@ impl<'a> Replayer<'a> {
     /// Whether `line` is the moves of the first shortest path.
     fn is_first_answer(&self, case: Case, line: &[u8]) -> Result<bool> {
         let gap = if self.names.are_spaced { " " } else { "" };
-        self.puzzle.first_route_is(case.pair, |route: Route| {
-            let moves = Vec::from_iter(route.moves().into_iter().flatten());
-            case.steps.is_none_or(|steps| steps == moves.len())
-                && moves.join(gap).as_bytes() == line
-        })
+        let moves = self.puzzle.moves(case.pair.0, case.pair.1)?.unwrap_or_default();
+        Ok(case.steps.is_none_or(|steps| steps == moves.len())
+            && moves.join(gap).as_bytes() == line)
     }
 
     /// Drops the readings that are known to be on no shortest path, and says whether there were any.
@@ -199,7 +302,7 @@ impl<'a> Replayer<'a> {
         let word = known.unwrap_or_else(|| self.names.first_word(rest));
         let (could_be_label, word) = (self.names.resemble(word), quoted(word));
         let state = state.map(|state| self.label(state)).transpose()?;
-        Ok(match (self.is_path, state) {
+        Ok(match (self.moves.is_path, state) {
             (true, _) if !could_be_label => {
                 Fault::unreadable(format!("{word} is not written as a state is"))
             }
@@ -213,6 +316,6 @@ impl<'a> Replayer<'a> {
     }
 
     fn label(&self, state: State) -> Result<String> {
-        Ok(quoted(self.puzzle.label_of(state)?.to_string()))
+        self.puzzle.label(state).map(quoted)
     }
 }

@@ -120,7 +120,7 @@ proptest! {
                 let output = format!("{line}\r\n");
                 let verdict = tables.get(kind).map(|table| check(table, show, &query, &output)).unwrap_or_else(|| {
                     let [cases, output] = [&query, &output].map(|text| input(text.as_bytes(), 3));
-                    Checker::new().show([show]).check_by_search(&solver, cases, output, None).unwrap()
+                    Checker::new().show([show]).check(&solver, cases, output).unwrap()
                 });
                 prop_assert_eq!(verdict.is_accepted(), right.contains(&line), "{:?} {:?}: {:?}", show, line, verdict);
             }

@@ -1,11 +1,13 @@
-//! What a contestant is told.
+//! A case, what can be wrong with its answer, and what a contestant is told.
 
 use std::fmt;
 
+use crate::label::Pair;
 use crate::message::counted;
+use crate::route::NO_COST;
 
 /// The most bytes in a [`Rejection::reason`]. A longer one is cut, and ends with `...`.
-pub const MAX_REASON_BYTES: usize = 1000;
+pub(super) const MAX_REASON_BYTES: usize = 1000;
 
 /// The judgement of an output. It displays as testlib's checkers word theirs.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,7 +31,8 @@ pub enum Verdict {
 pub struct Rejection {
     /// The case, counted from 1. `None` if the fault is after the last.
     pub case: Option<u64>,
-    /// The case, what is wrong and a right answer, in one line that is safe for a terminal.
+    /// The case, what is wrong and a right answer, in one line of at most 1,000 bytes that is safe
+    /// for a terminal.
     pub reason: String,
 }
 
@@ -48,14 +51,6 @@ impl Verdict {
     pub fn is_accepted(&self) -> bool {
         matches!(self, Self::Accepted { .. })
     }
-
-    /// What is wrong, if anything is.
-    pub fn rejection(&self) -> Option<&Rejection> {
-        match self {
-            Self::Accepted { .. } => None,
-            Self::WrongAnswer(rejection) | Self::PresentationError(rejection) => Some(rejection),
-        }
-    }
 }
 
 impl fmt::Display for Verdict {
@@ -67,6 +62,24 @@ impl fmt::Display for Verdict {
                 write!(f, "wrong output format {}", rejection.reason)
             }
         }
+    }
+}
+
+/// One pair of the input.
+#[derive(Clone, Copy)]
+pub(super) struct Case {
+    /// Counted from 1.
+    pub number: u64,
+    pub pair: Pair,
+    /// That of a shortest path, or `NO_COST`.
+    pub cost: u64,
+    /// The moves in the answer. With weights, that is not known until the answer says.
+    pub steps: Option<usize>,
+}
+
+impl Case {
+    pub(super) fn has_path(self) -> bool {
+        self.cost != NO_COST
     }
 }
 

@@ -78,7 +78,7 @@ fn damage_in_any_stripe_fails_its_own_block_and_no_other() {
                     }
                 }
                 assert!(is_bad_checksum(&table.verify()));
-                assert!(is_bad_checksum(&Statistics::of_table(&table, &Progress::default())));
+                assert!(is_bad_checksum(&Facts::of(&table, &Progress::default())));
                 file[place] ^= 1;
             }
         }

@@ -74,7 +74,7 @@ fn a_puzzle_too_large_for_a_whole_table_needs_none() {
     let scratch = Scratch::empty();
     scratch.ok("hoptable cases dslr-6 -n 3 > in; hoptable solve dslr-6 in > out");
     scratch.ends("hoptable check dslr-6 in out", 0, "ok 3 cases");
-    scratch.ends("hoptable cases dslr-6 -n 3 --hardest", 2, "--sources or --targets");
+    scratch.ends("hoptable cases dslr-6 -n 3 --hardest", 2, "pass --sources");
     let near = scratch.ok("hoptable cases dslr-6 -n 3 --distance 1 --targets 7 | LC_ALL=C sort");
     assert_eq!(near, "3\n70 7\n700000 7\n8 7\n");
     assert!(!scratch.path("tables").exists());

@@ -36,7 +36,8 @@ fn road() -> Graph {
 fn fixture(name: &str, generator: Generator, graph: &Graph, cell_width: usize) -> Table {
     let table = Table::open(format!("{ROOT}/tests/fixtures/format-3/{name}.hop")).unwrap();
     table.verify().unwrap();
-    assert_eq!((table.format_version(), table.cell_width()), (3, cell_width), "{name}");
+    let facts = hoptable::survey::Facts::outline(&table).unwrap();
+    assert_eq!((facts.format_version, facts.cell_bytes), (Some(3), Some(cell_width)), "{name}");
     assert!(table.as_bytes() == generator.build(graph).unwrap(), "{name}");
     table
 }
