@@ -41,6 +41,11 @@ pub(crate) enum Direction {
 }
 
 impl Direction {
+    #[inline(always)]
+    pub(crate) fn reversed(self) -> Self {
+        if self == Self::Forward { Self::Backward } else { Self::Forward }
+    }
+
     /// A source and a target as the root of their row and the state of their column, or the
     /// other way about.
     #[inline(always)]

@@ -29,13 +29,6 @@ pub(crate) struct Move {
     pub name: u32,
 }
 
-impl Direction {
-    #[inline(always)]
-    pub(crate) fn reversed(self) -> Self {
-        if self == Self::Forward { Self::Backward } else { Self::Forward }
-    }
-}
-
 /// For each state, the far ends of its moves in one direction: all that a search must fetch.
 pub(crate) type EndLists = Adjacency<u32>;
 
