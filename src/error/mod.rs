@@ -4,7 +4,6 @@ mod damage;
 mod foreign;
 mod graph;
 mod import;
-mod judge;
 mod output;
 mod problem;
 mod query;
@@ -17,7 +16,6 @@ pub use damage::Damage;
 pub use foreign::Foreign;
 pub use graph::GraphError;
 pub use import::ImportError;
-pub use judge::JudgeError;
 pub use output::OutputError;
 pub use problem::{Problem, Remedy};
 pub use query::QueryError;
@@ -164,9 +162,6 @@ pub enum Error {
     /// An output may not be written there, or not in that form.
     #[error(transparent)]
     Output(#[from] OutputError),
-    /// Cases cannot be made or judged as asked.
-    #[error(transparent)]
-    Judge(#[from] JudgeError),
     /// The caller's [`Progress`](crate::Progress) stopped the work.
     #[error("the work was cancelled")]
     Cancelled,

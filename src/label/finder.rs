@@ -1,11 +1,10 @@
 //! Finds the state of a label quickly and in at most 12 MB, for bulk input.
 
 use std::hash::{BuildHasher, Hasher};
+use std::ops::Range;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::sample::SampledKeys;
-use super::short::ShortTexts;
 use super::{Label, Labels, State, Texts};
 
 /// Numbers below this get an array rather than a hash table: at most 12 MB.
@@ -146,6 +145,119 @@ fn are_same(one: &[u8], other: &[u8]) -> bool {
         4..8 => by_ends::<4>(one, other),
         8..=16 => by_ends::<8>(one, other),
         _ => one == other,
+    }
+}
+
+/// 2 MB of keys. At the limit on states, that leaves 64 labels to search between two of them.
+const KEYS: usize = 1 << 18;
+
+/// Narrows the search among labels that are too many to hash in the memory allowed. Its keys are
+/// those of evenly spaced states, and ascend as the labels do.
+pub(crate) struct SampledKeys {
+    keys: Vec<u64>,
+    stride: usize,
+    /// The length of the start that all the texts share, which would tell none apart.
+    shared: usize,
+}
+
+impl SampledKeys {
+    fn new(labels: Labels) -> Self {
+        let stride = labels.len().div_ceil(KEYS);
+        let states = (0..labels.len()).step_by(stride);
+        let (keys, shared) = match labels {
+            Labels::Numbers(numbers) => {
+                (states.map(|state| u64::from_le_bytes(numbers[state])).collect(), 0)
+            }
+            Labels::Texts(texts) => {
+                let (first, last) = (texts.bytes(0), texts.bytes(texts.len() - 1));
+                let shared = first.iter().zip(last).take_while(|(one, other)| one == other).count();
+                (states.map(|state| key(texts.bytes(state), shared)).collect(), shared)
+            }
+        };
+        Self { keys, stride, shared }
+    }
+
+    fn number(&self, numbers: &[[u8; 8]], number: u64) -> Option<u32> {
+        let states = self.around(number, numbers.len());
+        let some = &numbers[states.clone()];
+        let place = some.binary_search_by_key(&number, |&label| u64::from_le_bytes(label)).ok()?;
+        Some((states.start + place) as u32)
+    }
+
+    fn text(&self, texts: Texts, text: &[u8]) -> Option<u32> {
+        let Range { mut start, mut end } = self.around(key(text, self.shared), texts.len());
+        while start < end {
+            let middle = start.midpoint(end);
+            match texts.bytes(middle).cmp(text) {
+                std::cmp::Ordering::Less => start = middle + 1,
+                std::cmp::Ordering::Equal => return Some(middle as u32),
+                std::cmp::Ordering::Greater => end = middle,
+            }
+        }
+        None
+    }
+
+    /// The states, of so many in all, whose labels may have `key`.
+    fn around(&self, key: u64, states: usize) -> Range<usize> {
+        let below = self.keys.partition_point(|&other| other < key);
+        let equal = match &self.keys[below..] {
+            rest @ [first, ..] if *first == key => rest.partition_point(|&other| other == key),
+            _ => 0,
+        };
+        below.saturating_sub(1) * self.stride..states.min((below + equal) * self.stride)
+    }
+}
+
+fn key(text: &[u8], shared: usize) -> u64 {
+    u64::from_be_bytes(std::array::from_fn(|at| text.get(shared + at).copied().unwrap_or(0)))
+}
+
+pub(crate) const SHORT_BYTES: usize = 16;
+/// What 2^17 places hold. They take 2.5 MB with their texts.
+const MOST_STATES: usize = 7 << 14;
+
+/// A text and then zeros, which no label has in it.
+pub(crate) type Padded = [u8; SHORT_BYTES];
+
+/// Finds a short text by the padded bytes of a vector register, with no loop and no length.
+pub(crate) struct ShortTexts {
+    /// By state. A text that is too long is all zeros, and has no entry in `states`. So is one with
+    /// a blank or a byte-order mark, which a line need not read as one word.
+    padded: Vec<u128>,
+    states: HashTable<u32>,
+    hasher: DefaultHashBuilder,
+}
+
+impl ShortTexts {
+    /// Gives `None` unless the `texts` are few, and most are short.
+    fn new(texts: Texts) -> Option<Self> {
+        let pad = |state: usize| {
+            let (text, mut padded) = (texts.text(state), Padded::default());
+            padded.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+            let is_word =
+                !text.contains(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
+            is_word.then_some(u128::from_ne_bytes(padded))
+        };
+        let count = Some(texts.len()).filter(|&count| count <= MOST_STATES)?;
+        let padded: Vec<u128> = (0..count).map(|state| pad(state).unwrap_or(0)).collect();
+        // In a table that is half empty, nearly every label is in the first group probed.
+        let mut states = HashTable::with_capacity((2 * count).min(MOST_STATES));
+        let hasher = DefaultHashBuilder::default();
+        let hash = |&state: &u32| hasher.hash_one(padded[state as usize]);
+        for state in (0..count as u32).filter(|&state| padded[state as usize] != 0) {
+            states.insert_unique(hash(&state), state, hash);
+        }
+        (2 * states.len() > count).then_some(Self { padded, states, hasher })
+    }
+
+    /// Gives each of `texts` the index of its state, or an index that no state has.
+    #[inline(never)]
+    pub(crate) fn find_all(&self, texts: &[Padded], indices: &mut [u32]) {
+        for (index, &text) in indices.iter_mut().zip(texts) {
+            let text = u128::from_ne_bytes(text);
+            let is_it = |&state: &u32| self.padded[state as usize] == text;
+            *index = self.states.find(self.hasher.hash_one(text), is_it).map_or(u32::MAX, |&at| at);
+        }
     }
 }
 

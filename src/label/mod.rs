@@ -2,8 +2,6 @@
 
 pub(crate) mod finder;
 mod list;
-mod sample;
-pub(crate) mod short;
 
 use std::borrow::Cow;
 use std::fmt;

@@ -70,6 +70,11 @@ impl Table {
         Ok(Self { file, kind })
     }
 
+    /// The version of its file's format.
+    pub fn format_version(&self) -> u32 {
+        self.description().storage.as_ref().map_or(0, |storage| storage.version)
+    }
+
     /// All its bytes, unchecked. They can be written to a file, or sent elsewhere.
     pub fn as_bytes(&self) -> &[u8] {
         self.file.bytes()

@@ -4,9 +4,9 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::answer_args::Fields;
 use super::judges::{self, FAILURE, KATTIS_NO, KATTIS_YES, TestlibArgs, failed};
 use super::options::SubjectArgs;
+use super::solve::Fields;
 use crate::shared::exit::{print, say};
 use crate::shared::request::parse_fields;
 use crate::shared::{Failure, Result};

@@ -1,6 +1,5 @@
 //! The workshop: generates, checks, exports and describes tables. Each command has a file.
 
-mod answer_args;
 mod cases;
 mod check;
 mod export;
@@ -16,7 +15,6 @@ mod progress;
 mod root_args;
 #[path = "../shared/mod.rs"]
 mod shared;
-mod signals;
 mod solve;
 mod validate;
 mod verify;

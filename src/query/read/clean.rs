@@ -1,7 +1,7 @@
 //! Reads lines that are two short numbers or words and one separator. They can be judged by
 //! arithmetic on a window's bits alone, several lines at once, with no visit to each.
 
-use crate::label::short::{Padded, SHORT_BYTES, ShortTexts};
+use crate::label::finder::{Padded, SHORT_BYTES, ShortTexts};
 use crate::pathfinder::BATCH_PAIRS;
 use crate::simd::Isa;
 use crate::simd::digits::{ByteSet, Digits};

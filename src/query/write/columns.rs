@@ -50,7 +50,7 @@ impl KeptColumns {
     ) -> Self {
         let (own, mut heading) = (own_names(dialect, header), Vec::new());
         for name in &own {
-            copy_cell(&mut heading, name);
+            spell::csv_cell(&mut heading, name);
             heading.push(b',');
         }
         let added = written_values(source, style, false).into_iter().map(|(name, _)| name);
@@ -161,7 +161,7 @@ impl KeptColumns {
         if self.is_json {
             Syntax::Json.text(out, &String::from_utf8_lossy(cell));
         } else {
-            copy_cell(out, cell);
+            spell::csv_cell(out, cell);
         }
     }
 
@@ -233,29 +233,4 @@ fn distinct(own: &[Cow<[u8]>], added: impl Iterator<Item = String>) -> Vec<Strin
         }
     }
     names
-}
-
-/// Writes a cell of CSV. A spreadsheet takes a negative number for a number, so it needs no guard.
-fn copy_cell(out: &mut Vec<u8>, cell: &[u8]) {
-    if is_negative_number(cell) {
-        let quote = cell.contains(&b',').then_some(b'"');
-        out.extend(quote.iter().chain(cell).chain(&quote));
-    } else {
-        spell::csv_cell(out, cell);
-    }
-}
-
-/// Whether `cell` is like `-1`, `-0.5`, `-0,5` or `-1e-05`.
-fn is_negative_number(cell: &[u8]) -> bool {
-    let [b'-', rest @ ..] = &cell[cell.iter().take_while(|&&byte| byte == b' ').count()..] else {
-        return false;
-    };
-    let are_digits = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
-    let mut parts = rest.splitn(2, |byte| b"eE".contains(byte));
-    let mantissa = parts.next().unwrap_or_default();
-    let mantissa = mantissa.strip_prefix(b".").unwrap_or(mantissa);
-    mantissa.split(|byte| b".,".contains(byte)).all(are_digits)
-        && parts.all(|power| {
-            are_digits(power) || matches!(power, [b'+' | b'-', size @ ..] if are_digits(size))
-        })
 }
