@@ -65,6 +65,16 @@ impl Graph {
         Self { puzzle, labels, names, moves, weights, default_answer }
     }
 
+    /// A copy, which unlike [`Clone`] gives an error if there is no memory for it.
+    pub fn try_clone(&self) -> Result<Self> {
+        // Memory that could be had a moment ago is all but sure to be there.
+        let bytes = usize::try_from(self.memory_bytes()).unwrap_or(usize::MAX);
+        let mut room = Vec::<u8>::new();
+        memory::reserve(&mut room, bytes)?;
+        drop(std::hint::black_box(room));
+        Ok(self.clone())
+    }
+
     /// The puzzle's name, which its table takes.
     pub fn name(&self) -> &str {
         &self.puzzle

@@ -198,14 +198,6 @@ impl Moves {
         self.names.at(self.departure(direction, number))
     }
 
-    /// The name of the move at `slot` among those that reach `state`.
-    pub(crate) fn arrival_name(&self, state: usize, slot: usize) -> u32 {
-        self.name_of(
-            Direction::Backward,
-            self.lists(Direction::Backward).numbers(state).start + slot,
-        )
-    }
-
     /// The ranks of the moves between two states, ascending. It reads neither state's whole list.
     pub(crate) fn ranks(&self, from: u32, to: u32) -> impl Iterator<Item = u32> {
         let arrivals = self.lists(Direction::Backward);

@@ -4,27 +4,32 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use hashbrown::HashMap;
 
-use super::Solver;
-use super::meet::{Goal, Meeting, PairSearch};
+use super::pairs::{PairSearch, PairSolver};
+use crate::Progress;
 use crate::error::Result;
-use crate::graph::rules::Direction::{self, Backward, Forward};
-use crate::label::{Label, Labels, Pair, State};
-use crate::memory;
+use crate::format::Direction::{self, Backward, Forward};
+use crate::label::{Pair, Texts};
 use crate::parallel::share_out;
-use crate::pathfinder::{Description, Pathfinder, Successor, walk_to_steps};
-use crate::route::{NO_COST, NO_PATH, Routes, ShortestPaths};
+use crate::route::{NO_COST, NO_PATH, Routes};
+use crate::search::lanes::LANES;
+use crate::search::plan::{Method, Plan, Purpose, Searching, lanes_cost};
+use crate::search::trial::spread;
 
 /// Pairs that are grouped together. More share more searches, and take more memory.
 pub(super) const BATCH_PAIRS: usize = 1 << 15;
 /// Places that the paths of a batch may take, unless it is one pair.
-const BATCH_PLACES: usize = 1 << 19;
+pub(super) const BATCH_PLACES: usize = 1 << 19;
 /// Shares that a batch is cut into for each thread, so that they end at about the same time.
 const SHARES: usize = 16;
+/// Look-ups in hub lists that repay handing them to another thread.
+const SHARED_LOOK_UPS: usize = 1 << 11;
+/// With fewer roots, the trial searches cost more than lanes could save.
+const LEAST_LANE_ROOTS: usize = 64;
 
 /// A pair's place in its batch, after the end of it that more of the batch's pairs have.
-pub(super) struct RootedPair {
-    pub root: (Direction, u32),
-    pub place: u32,
+struct RootedPair {
+    root: (Direction, u32),
+    place: u32,
 }
 
 /// The queries of `pairs`, in order of root.
@@ -46,28 +51,99 @@ fn group(pairs: &[Pair]) -> Vec<RootedPair> {
     queries
 }
 
-impl Solver {
-    /// Calls `note` with the meeting of each of `queries`, for as long as it gives true. Each share
+impl PairSolver {
+    /// Gives each of `pairs`, of which there are at most `BATCH_PAIRS`, its cost or `NO_COST`.
+    pub(super) fn find_costs(&self, pairs: &[Pair], costs: &mut [u64]) -> Result<()> {
+        if let Some(lists) = self.hub_lists.get() {
+            if pairs.len() <= SHARED_LOOK_UPS {
+                lists.costs(pairs, costs);
+                return Ok(());
+            }
+            let shares = pairs.chunks(SHARED_LOOK_UPS).zip(costs.chunks_mut(SHARED_LOOK_UPS));
+            let threads = rayon::current_num_threads();
+            return share_out(
+                threads,
+                shares,
+                || Ok(()),
+                |(), (pairs, costs)| {
+                    lists.costs(pairs, costs);
+                    Ok(())
+                },
+            );
+        } else if self.try_sweeps(pairs, costs)? {
+            return Ok(());
+        }
+        let queries = group(pairs);
+        let found = self.search_all(pairs, &queries, |found: &mut Vec<u64>, search, pair| {
+            found.push(self.cost(search, pair)?);
+            Ok(true)
+        })?;
+        for (query, cost) in queries.iter().zip(found.into_iter().flatten()) {
+            costs[query.place as usize] = cost;
+        }
+        Ok(())
+    }
+
+    /// Replaces `routes` with those of all of `pairs`, unless they are too long together. Gives the
+    /// places that a path took on average, and whether they fitted.
+    pub(super) fn find_routes(
+        &self,
+        pairs: &[Pair],
+        names: Texts,
+        routes: &mut Routes,
+    ) -> Result<(usize, bool)> {
+        let (queries, places) = (group(pairs), AtomicUsize::new(0));
+        let fits = || pairs.len() == 1 || places.load(Relaxed) <= BATCH_PLACES;
+        let shares = self.search_all(pairs, &queries, |found: &mut Routes, search, pair| {
+            let before = found.used;
+            self.push_route(search, pair, found)?;
+            places.fetch_add(found.used - before, Relaxed);
+            Ok(fits())
+        })?;
+        let traced: usize = shares.iter().map(|share| share.steps.len()).sum();
+        let usual_places = places.load(Relaxed).div_ceil(traced);
+        if !fits() {
+            return Ok((usual_places, false));
+        }
+        let mut found = vec![None; pairs.len()];
+        let each = shares.iter().flat_map(|share| share.iter(names));
+        queries.iter().zip(each).for_each(|(query, route)| found[query.place as usize] = route);
+        routes.clear();
+        for route in found {
+            let (states, moves) = routes.push(route.map_or(NO_PATH, |r| r.steps()))?;
+            if let Some(route) = route {
+                states.copy_from_slice(route.states);
+                moves[..route.names.len()].copy_from_slice(route.names);
+            }
+        }
+        Ok((usual_places, true))
+    }
+
+    /// Calls `answer` with the pair of each of `queries`, for as long as it gives true. Each share
     /// of them has its own `T`, and they come back in order.
     fn search_all<T: Default + Send>(
         &self,
         pairs: &[Pair],
         queries: &[RootedPair],
-        goal: Goal,
-        note: impl Fn(&mut T, &mut PairSearch, Option<Meeting>) -> Result<bool> + Sync,
+        answer: impl Fn(&mut T, &mut PairSearch, Pair) -> Result<bool> + Sync,
     ) -> Result<Vec<T>> {
         let search_share = |share: &[RootedPair], search: &mut PairSearch, found: &mut T| {
             for group in share.chunk_by(|a, b| a.root == b.root) {
-                let start = search.work;
+                let start = search.work();
                 for (done, query) in (0..).zip(group) {
-                    let moves = self.neighbours_after(search);
+                    let (before, left) = (search.work(), group.len() as u64 - done);
                     // The rest would cost more one by one than a search of everything does.
-                    let (spent, left) = (search.work - start, group.len() as u64 - done);
-                    if spent * left > done * search.marks.len() as u64 {
-                        search.flood(moves, query.root)?;
+                    if let PairSearch::Steps(search) = search
+                        && (before - start) * left > done * search.marks.len() as u64
+                        && self.hub_lists.get().is_none()
+                    {
+                        let (direction, root) = query.root;
+                        let root = if direction == Forward { root } else { self.entrance(root) };
+                        search.flood(self.neighbours(), (direction, root))?;
                     }
-                    let meeting = search.meet(moves, pairs[query.place as usize], goal)?;
-                    if !note(found, search, meeting)? {
+                    let goes_on = answer(found, search, pairs[query.place as usize])?;
+                    self.note_work(search.work() - before, 1);
+                    if !goes_on {
                         return Ok(());
                     }
                 }
@@ -96,138 +172,90 @@ impl Solver {
         Ok(found)
     }
 
-    /// Replaces `routes` with those of all of `pairs`, or gives false if they are too long.
-    fn route_all(&self, pairs: &[Pair], routes: &mut Routes) -> Result<bool> {
-        if let Some(finder) = self.weighted() {
-            let most = if pairs.len() == 1 { usize::MAX } else { BATCH_PLACES };
-            let (usual_places, fitted) = finder.find_routes(pairs, most, routes)?;
-            self.usual_places.store(usual_places, Relaxed);
-            return Ok(fitted);
-        }
-        let (queries, places) = (group(pairs), AtomicUsize::new(0));
-        let named = (self.names().len() > 0).then(|| self.rules());
-        let fits = || pairs.len() == 1 || places.load(Relaxed) <= BATCH_PLACES;
-        let note = |found: &mut Routes, search: &mut PairSearch, meeting| {
-            let path = found.push(Meeting::distance(meeting))?;
-            places.fetch_add(path.0.len(), Relaxed);
-            if let Some(meeting) = meeting {
-                search.trace(self.neighbours(), named, meeting, path)?;
-            }
-            Ok(fits())
-        };
-        let shares = self.search_all(pairs, &queries, Goal::FirstPath, note)?;
-        let traced: usize = shares.iter().map(|share| share.steps.len()).sum();
-        self.usual_places.store(places.load(Relaxed).div_ceil(traced), Relaxed);
-        if !fits() {
+    /// Fills `costs` by lanes, 512 roots to a sweep, and gives true. It does not where moves have
+    /// weights, where lanes would be the slower, or where memory is short.
+    pub(super) fn try_sweeps(&self, pairs: &[Pair], costs: &mut [u64]) -> Result<bool> {
+        if pairs.len() < LEAST_LANE_ROOTS || self.weights().is_some() {
             return Ok(false);
         }
-        let mut found = vec![None; pairs.len()];
-        let each = shares.iter().flat_map(|share| share.iter(self.names()));
-        queries.iter().zip(each).for_each(|(query, route)| found[query.place as usize] = route);
-        routes.clear();
-        for route in found {
-            let (states, names) = routes.push(route.map_or(NO_PATH, |r| r.steps()))?;
-            if let Some(route) = route {
-                states.copy_from_slice(route.states);
-                names[..route.names.len()].copy_from_slice(route.names);
-            }
+        let ((work, farthest), states) = (self.sample(pairs)?, self.rules().states());
+        if lanes_cost(states, 1, farthest) >= work * pairs.len() as u64 {
+            return Ok(false);
         }
-        Ok(true)
+        let [ahead, behind] = [Forward, Backward].map(|direction| by_root(pairs, direction));
+        let (direction, entries, roots) =
+            if ahead.2.len() <= behind.2.len() { ahead } else { behind };
+        let groups = entries.chunk_by(|a, b| a.0 == b.0);
+        let searches_cost =
+            groups.map(|group| (work * group.len() as u64).min(states as u64)).sum();
+        let repays = |farthest| lanes_cost(states, roots.len(), farthest) < searches_cost;
+        if roots.len() < LEAST_LANE_ROOTS || !repays(farthest) {
+            return Ok(false);
+        }
+        let plan =
+            |moves| Plan::new(Purpose::Distances, moves, direction, roots.iter().copied()).ok();
+        let Some(plan) = self.whole_moves().and_then(plan) else { return Ok(false) };
+        let is_swept = plan.method != Method::Plain
+            && repays(plan.farthest)
+            && sweep(&plan, &entries, costs).is_ok();
+        if is_swept {
+            self.note_work(lanes_cost(states, roots.len(), plan.farthest), pairs.len());
+        }
+        Ok(is_swept)
+    }
+
+    /// The mean work of a search for a few of `pairs`, and the greatest of their distances.
+    fn sample(&self, pairs: &[Pair]) -> Result<(u64, u32)> {
+        self.with_search(|search| {
+            let (start, mut tried, mut farthest) = (search.work(), 0, 0);
+            for place in spread(pairs.len()) {
+                let cost = self.cost(search, pairs[place])?;
+                farthest = farthest.max(if cost == NO_COST { 0 } else { cost as u32 });
+                tried += 1;
+                // One dear search tells enough.
+                if search.work() - start > self.rules().states() as u64 {
+                    break;
+                }
+            }
+            Ok(((search.work() - start).div_ceil(tried), farthest))
+        })
     }
 }
 
-#[allow(private_interfaces)]
-impl Pathfinder for Solver {
-    fn description(&self) -> &Description {
-        &self.description
-    }
+/// A pair's root, its other end, and its place in the batch.
+type SweptPair = (u32, u32, u32);
 
-    fn find(&self, label: Label) -> Result<Option<State>> {
-        Ok(self.labels().find(label))
-    }
+/// The entries of `pairs` and their distinct roots, both ascending.
+fn by_root(pairs: &[Pair], direction: Direction) -> (Direction, Vec<SweptPair>, Vec<u32>) {
+    let entry = |(place, pair): (u32, &Pair)| {
+        let (root, end) = direction.orient(*pair);
+        (root.0, end.0, place)
+    };
+    let mut entries: Vec<SweptPair> = (0..).zip(pairs).map(entry).collect();
+    entries.sort_unstable_by_key(|entry| entry.0);
+    let roots = entries.chunk_by(|a, b| a.0 == b.0).map(|group| group[0].0).collect();
+    (direction, entries, roots)
+}
 
-    fn spell<'a>(&'a self, state: State, _: &'a mut String) -> Result<Label<'a>> {
-        Ok(self.labels().at(state.index()))
-    }
-
-    fn successors(&self, state: State, moves: &mut Vec<Successor>) -> Result<()> {
-        let edges = self.weights.as_ref().map(|weights| weights.lists(Forward).of(state.index()));
-        let first = self.rules().listed().map_or(0, |all| all.lists(Forward).first[state.index()]);
-        let mut ends = Vec::new();
-        self.rules().gather(Forward, &[state.0], &mut ends)?;
-        moves.clear();
-        moves.extend(ends.into_iter().enumerate().map(|(rank, to)| Successor {
-            to: State(to),
-            name: self.rules().name(state.0, rank),
-            cost: edges.map_or(1, |edges| edges[rank].cost),
-            number: first + rank as u32,
-        }));
-        Ok(())
-    }
-
-    fn stored_labels(&self) -> Result<Option<Labels<'_>>> {
-        Ok(Some(self.labels()))
-    }
-
-    fn find_steps(&self, pairs: &[Pair], distances: &mut [u32]) -> Result<()> {
-        if self.weights.is_some() {
-            return walk_to_steps(self, pairs, distances);
-        }
-        for (pairs, distances) in pairs.chunks(BATCH_PAIRS).zip(distances.chunks_mut(BATCH_PAIRS)) {
-            if self.try_sweeps(pairs, distances)? {
-                continue;
-            }
-            let queries = group(pairs);
-            let note = |found: &mut Vec<u32>, _: &mut PairSearch, meeting| {
-                found.push(Meeting::distance(meeting));
-                Ok(true)
-            };
-            let found = self.search_all(pairs, &queries, Goal::Distance, note)?;
-            for (query, distance) in queries.iter().zip(found.into_iter().flatten()) {
-                distances[query.place as usize] = distance;
-            }
+fn sweep(plan: &Plan, entries: &[SweptPair], costs: &mut [u64]) -> Result<()> {
+    let far_end = |state| plan.moves.near_end(plan.direction.reversed(), state);
+    let mut found = vec![Vec::new(); plan.roots.len().div_ceil(LANES)];
+    plan.each_batch(&Progress::default(), found.iter_mut(), |worker, roots, found| {
+        let Searching::Lanes(isa, levels, lanes) = worker else {
+            unreachable!("the plan is for lanes")
+        };
+        lanes.search(*isa, levels, plan.direction, roots)?;
+        for (lane, &root) in roots.iter().enumerate() {
+            let later = &entries[entries.partition_point(|entry| entry.0 < root)..];
+            let own = later.iter().take_while(|entry| entry.0 == root);
+            found.extend(
+                own.map(|&(_, end, place)| (place, lanes.get(lane, far_end(end) as usize))),
+            );
         }
         Ok(())
+    })?;
+    for (place, distance) in found.into_iter().flatten() {
+        costs[place as usize] = distance.map_or(NO_COST, u64::from);
     }
-
-    fn costs(&self, pairs: &[Pair], costs: &mut [u64]) -> Result<()> {
-        if let Some(finder) = self.weighted() {
-            return finder.find_costs(pairs, costs);
-        }
-        let mut distances = memory::filled(pairs.len(), 0)?;
-        self.find_steps(pairs, &mut distances)?;
-        for (cost, distance) in costs.iter_mut().zip(distances) {
-            *cost = if distance == NO_PATH { NO_COST } else { distance.into() };
-        }
-        Ok(())
-    }
-
-    fn find_routes(&self, pairs: &[Pair], routes: &mut Routes) -> Result<()> {
-        routes.clear();
-        let mut count = pairs.len().min(BATCH_PAIRS);
-        while count > 0 {
-            count = count.min(BATCH_PLACES / 2 / self.usual_places.load(Relaxed).max(1)).max(1);
-            if self.route_all(&pairs[..count], routes)? {
-                break;
-            }
-            count /= 2;
-        }
-        Ok(())
-    }
-
-    fn find_all_paths(&self, pair: Pair, paths: &mut ShortestPaths) -> Result<()> {
-        if let Some(finder) = self.weighted() {
-            return finder.find_all(pair, paths);
-        }
-        self.with_search(|search| {
-            let moves = self.neighbours_after(search);
-            let meeting = search.meet(moves, pair, Goal::AllPaths)?;
-            paths.reset(pair.0.0, meeting.is_some());
-            if let Some(meeting) = meeting {
-                search.trace_all(moves, self.rules(), meeting, paths)?;
-            }
-            paths.finish();
-            Ok(())
-        })
-    }
+    Ok(())
 }

@@ -4,9 +4,8 @@
 //! queue is in the order of first shortest paths, so marks settle ties as well as distances.
 
 use crate::error::Result;
-use crate::graph::rules::Direction::{self, Backward, Forward};
+use crate::format::Direction::{self, Backward, Forward};
 use crate::graph::rules::Neighbours;
-use crate::label::Pair;
 use crate::limits::MAX_STATES;
 use crate::memory;
 use crate::route::NO_PATH;
@@ -79,7 +78,7 @@ impl Side {
 }
 
 /// The working memory of one search at a time.
-pub(super) struct PairSearch {
+pub(super) struct StepSearch {
     pub marks: Vec<u32>,
     /// By direction.
     pub sides: [Side; 2],
@@ -90,11 +89,9 @@ pub(super) struct PairSearch {
     flooded: Option<(Direction, u32)>,
     /// States whose moves have been followed, in all searches.
     pub work: u64,
-    /// How much of that the solver has been told.
-    pub reported: u64,
 }
 
-impl PairSearch {
+impl StepSearch {
     pub(super) fn new(states: usize) -> Result<Self> {
         let side = || Side { tag: BLANK - 1, ..Side::default() };
         Ok(Self {
@@ -104,18 +101,16 @@ impl PairSearch {
             ends: Vec::new(),
             flooded: None,
             work: 0,
-            reported: 0,
         })
     }
 
-    /// Finds where the shortest paths of `pair` cross, if it has any.
+    /// Finds where the shortest paths from `source` to `target` cross, if there are any.
     pub(super) fn meet(
         &mut self,
         moves: &dyn Neighbours,
-        pair: Pair,
+        [source, target]: [u32; 2],
         goal: Goal,
     ) -> Result<Option<Meeting>> {
-        let (source, target) = (pair.0.0, pair.1.0);
         self.junctions.clear();
         if source == target {
             self.junctions.push(source);

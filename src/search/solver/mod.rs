@@ -1,33 +1,33 @@
 //! Answers with no table, by a search for each pair or for each group of pairs.
 
 mod batch;
-mod lists;
 mod meet;
-mod sweeps;
+mod pairs;
 mod trace;
+mod weighted;
 
 use std::fmt;
 use std::ops::Deref;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::error::Result;
+use crate::format::Direction::Forward;
+use crate::format::header::DefaultAnswer;
 use crate::graph::Graph;
-use crate::graph::moves::Moves;
-use crate::graph::rules::{Neighbours, Rules};
-use crate::graph::weights::Weights;
-use crate::label::{LabelKind, Labels, Texts};
-use crate::parallel::Spares;
-use crate::pathfinder::{Description, Pathfinder};
+use crate::graph::moves::CostColumn;
+use crate::label::{Label, LabelKind, LabelList, Labels, Pair, State, TextList};
+use crate::pathfinder::{Description, Pathfinder, SecondCost, Successor};
 use crate::puzzle::{Definition, Puzzle};
-use crate::search::weighted::pairs::PairFinder;
-use lists::ListedRules;
-use meet::PairSearch;
+use crate::route::{Routes, ShortestPaths};
+use batch::{BATCH_PAIRS, BATCH_PLACES};
+use pairs::{MoveSource, PairSolver};
 
 /// Finds by search what the whole table of a graph would hold, ties included.
 ///
 /// It suits a graph that is too large for a whole table, or too few queries to pay for one. It
-/// dereferences to a [`Pathfinder`], which has the questions.
+/// dereferences to a [`Pathfinder`], which has the questions. Once its searches have taken about
+/// as long as hub lists would, it makes those in memory, if the graph has small ones.
 ///
 /// ```
 /// use hoptable::search::Solver;
@@ -39,97 +39,155 @@ use meet::PairSearch;
 /// ```
 pub struct Solver {
     description: Description,
-    definition: Definition,
-    weights: Option<Weights>,
-    /// Made once searching has cost a fair part of what they do. `None` if memory was refused.
-    lists: OnceLock<Option<ListedRules>>,
-    /// Made when lanes first need them, if the rules have none. `None` likewise.
-    listed: OnceLock<Option<Moves>>,
-    /// States whose moves have been followed.
-    work: AtomicU64,
+    /// Those of a built-in puzzle. A graph has its own.
+    labels: LabelList,
+    pairs: PairSolver,
     /// The places that a path of the last batch took on average.
     usual_places: AtomicUsize,
-    searches: Spares<PairSearch>,
 }
 
 impl Solver {
-    /// A solver of `graph`.
-    pub fn new(graph: Graph) -> Self {
-        let Graph { puzzle, labels, names, moves, weights, default_answer } = graph;
-        let definition = Definition { labels, names, default_answer, rules: Box::new(moves) };
-        Self::of(puzzle, definition, weights)
+    /// A solver of `graph`, which it may share with others.
+    pub fn new(graph: impl Into<Arc<Graph>>) -> Self {
+        let graph = graph.into();
+        let second_cost = |column: &CostColumn| SecondCost {
+            name: column.name.clone(),
+            decimals: column.decimals,
+        };
+        let description = Description {
+            moves: graph.moves.len() as u64,
+            weights: graph.weights.as_ref().map(|weights| weights.scale),
+            zones: graph.zones().collect(),
+            second_costs: graph.moves.second_costs.iter().map(second_cost).collect(),
+            ..describe(&graph.puzzle, &graph.labels, graph.names.clone(), graph.default_answer)
+        };
+        Self::of(description, LabelList::Numbers(Vec::new()), MoveSource::Graph(graph))
     }
 
     /// A solver of a built-in puzzle. It works moves out as it needs them, so it starts far sooner
     /// than a solver of the puzzle's graph.
     pub fn for_puzzle(puzzle: Puzzle) -> Result<Self> {
-        Ok(Self::of(puzzle.to_string(), puzzle.definition()?, None))
+        let Definition { labels, names, default_answer, rules } = puzzle.definition()?;
+        let description = describe(&puzzle.to_string(), &labels, names, default_answer);
+        Ok(Self::of(description, labels, MoveSource::Rules(rules)))
     }
 
-    fn of(name: String, definition: Definition, weights: Option<Weights>) -> Self {
-        let labels = definition.labels.view();
-        let description = Description {
-            name,
-            states: labels.len() as u32,
-            moves: definition.rules.listed().map_or(0, |moves| moves.len() as u64),
-            has_number_labels: labels.kind() == LabelKind::Number,
-            move_names: definition.names.clone(),
-            default_answer: definition.default_answer,
-            weights: weights.as_ref().map(|weights| weights.scale),
-            rows_are_targets: weights.is_some(),
-            most_steps: labels.len() - 1,
-            batch_pairs: batch::BATCH_PAIRS,
-            ..Description::default()
-        };
-        let (lists, listed, work, usual_places) = Default::default();
-        let searches = Spares::new();
-        Self { description, definition, weights, lists, listed, work, usual_places, searches }
+    fn of(description: Description, labels: LabelList, source: MoveSource) -> Self {
+        let pairs = PairSolver::new(source, description.names().len() > 0);
+        Self { description, labels, pairs, usual_places: AtomicUsize::new(0) }
     }
 
     fn labels(&self) -> Labels<'_> {
-        self.definition.labels.view()
+        self.pairs.graph().map_or(&self.labels, |graph| &graph.labels).view()
     }
 
-    /// Empty if moves have no names.
-    fn names(&self) -> Texts<'_> {
-        self.definition.names.view()
-    }
-
-    /// What finds its paths, if its moves have weights.
-    fn weighted(&self) -> Option<PairFinder<'_>> {
-        Some(PairFinder { weights: self.weights.as_ref()?, moves: self.rules().listed()? })
-    }
-
-    fn rules(&self) -> &dyn Rules {
-        &*self.definition.rules
-    }
-
-    /// The fastest way to the moves that there is so far.
-    fn neighbours(&self) -> &dyn Neighbours {
-        match self.lists.get() {
-            Some(Some(lists)) => lists,
-            _ => self.rules(),
+    /// The move at `rank` among those of `from`, which leads to the split state `to`.
+    fn successor(&self, from: u32, rank: usize, to: u32) -> Successor {
+        let first =
+            self.pairs.graph().map_or(0, |graph| graph.moves.lists(Forward).first[from as usize]);
+        let number = first + rank as u32;
+        let edges = self.pairs.weights().map(|weights| &weights.lists(Forward).entries);
+        Successor {
+            to: State(self.pairs.unsplit(to)),
+            name: self.pairs.rules().name(from, rank),
+            cost: edges.map_or(1, |edges| edges[number as usize].cost),
+            number,
         }
     }
+}
 
-    /// The moves for the next search. Listing follows those of every state once, so it waits until
-    /// searches have followed half as many.
-    fn neighbours_after(&self, search: &mut PairSearch) -> &dyn Neighbours {
-        let (rules, work) = (self.rules(), search.work - search.reported);
-        if self.lists.get().is_none() && !rules.is_cheap() {
-            search.reported = search.work;
-            let (before, enough) = (self.work.fetch_add(work, Relaxed), rules.states() as u64 / 2);
-            // One thread lists, and the others search on.
-            if before <= enough && enough < before + work {
-                self.lists.get_or_init(|| ListedRules::new(rules).ok());
-            }
-        }
-        self.neighbours()
+fn describe(
+    name: &str,
+    labels: &LabelList,
+    move_names: TextList,
+    default_answer: DefaultAnswer,
+) -> Description {
+    Description {
+        name: name.into(),
+        states: labels.view().len() as u32,
+        has_number_labels: labels.view().kind() == LabelKind::Number,
+        move_names,
+        default_answer,
+        most_steps: labels.view().len() - 1,
+        batch_pairs: BATCH_PAIRS,
+        ..Description::default()
+    }
+}
+
+#[allow(private_interfaces)]
+impl Pathfinder for Solver {
+    fn description(&self) -> &Description {
+        &self.description
     }
 
-    /// Lends `work` a search's memory, which is kept for the next.
-    fn with_search<T>(&self, work: impl FnOnce(&mut PairSearch) -> Result<T>) -> Result<T> {
-        self.searches.lend(|| PairSearch::new(self.labels().len()), work)
+    fn find(&self, label: Label) -> Result<Option<State>> {
+        Ok(self.labels().find(label))
+    }
+
+    fn spell<'a>(&'a self, state: State, _: &'a mut String) -> Result<Label<'a>> {
+        Ok(self.labels().at(state.index()))
+    }
+
+    fn successors(&self, state: State, moves: &mut Vec<Successor>) -> Result<()> {
+        let mut ends = Vec::new();
+        self.pairs.neighbours().gather(Forward, &[state.0], &mut ends)?;
+        moves.clear();
+        moves.extend(
+            ends.into_iter().enumerate().map(|(rank, to)| self.successor(state.0, rank, to)),
+        );
+        Ok(())
+    }
+
+    fn costs(&self, pairs: &[Pair], costs: &mut [u64]) -> Result<()> {
+        let mut batches = pairs.chunks(BATCH_PAIRS).zip(costs.chunks_mut(BATCH_PAIRS));
+        batches.try_for_each(|(pairs, costs)| self.pairs.find_costs(pairs, costs))
+    }
+
+    fn stored_labels(&self) -> Result<Option<Labels<'_>>> {
+        Ok(Some(self.labels()))
+    }
+
+    fn second_cost(&self, column: usize, number: u32) -> Result<u64> {
+        let units = |graph: &Graph| graph.moves.second_costs[column].units[number as usize];
+        Ok(self.pairs.graph().map_or(0, units))
+    }
+
+    fn find_routes(&self, pairs: &[Pair], routes: &mut Routes) -> Result<()> {
+        routes.clear();
+        let mut count = pairs.len().min(BATCH_PAIRS);
+        while count > 0 {
+            count = count.min(BATCH_PLACES / 2 / self.usual_places.load(Relaxed).max(1)).max(1);
+            let (usual_places, fitted) =
+                self.pairs.find_routes(&pairs[..count], self.description.names(), routes)?;
+            self.usual_places.store(usual_places, Relaxed);
+            count = if fitted { 0 } else { count / 2 };
+        }
+        Ok(())
+    }
+
+    fn find_all_paths(&self, pair: Pair, paths: &mut ShortestPaths) -> Result<()> {
+        self.pairs.with_search(|search| {
+            let before = search.work();
+            self.pairs.find_all(search, pair, paths)?;
+            self.pairs.note_work(search.work() - before, 1);
+            Ok(())
+        })
+    }
+
+    fn move_between(
+        &self,
+        (from, to): Pair,
+        moves: &mut Vec<Successor>,
+    ) -> Result<Option<Successor>> {
+        // A graph finds those moves without reading all that leave a state.
+        if let Some(graph) = self.pairs.graph() {
+            let ranks = graph.moves.ranks(from.0, to.0);
+            moves.clear();
+            moves.extend(ranks.map(|rank| self.successor(from.0, rank as usize, to.0)));
+        } else {
+            self.successors(from, moves)?;
+        }
+        Ok(moves.iter().filter(|step| step.to == to).min_by_key(|step| step.cost).copied())
     }
 }
 

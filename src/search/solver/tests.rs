@@ -3,12 +3,19 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
+use super::pairs::{PairSearch, hub_lists};
 use super::*;
 use crate::Error;
-use crate::graph::rules::Direction;
+use crate::format::Direction;
+use crate::graph::GraphBuilder;
+use crate::graph::moves::Moves;
+use crate::graph::rules::{Neighbours, Rules};
 use crate::label::LabelList;
+use crate::label::Texts;
 use crate::label::{Pair, State};
-use crate::route::{Count, NO_PATH, Route, Routes, ShortestPaths};
+use crate::route::NO_COST;
+use crate::route::{Count, Route, Routes, ShortestPaths};
+use crate::search::tests::zones::{Town, towns};
 use crate::testing::{graph, seeded};
 use crate::{Generator, Table};
 
@@ -37,7 +44,7 @@ fn all_paths(finder: &dyn Pathfinder, pair: Pair) -> (Count, Vec<Path>) {
 /// Asks of `pairs` one by one, which searches from both ends, and together, which groups them.
 fn assert_agrees(solver: &Solver, graph: &Graph, pairs: &[Pair]) {
     let table = Table::from_bytes(Generator::new().build(graph).unwrap()).unwrap();
-    let names = solver.names();
+    let names = solver.description.names();
     for batch in pairs.chunks(1).chain([pairs]) {
         let (mut found, mut held) = (vec![0; batch.len()], vec![0; batch.len()]);
         solver.steps_into(batch, &mut found).unwrap();
@@ -76,7 +83,7 @@ fn rules_give_what_their_graph_does() {
         let pairs: Vec<_> =
             (0..500).map(|n| (State(n * 7919 % states), State(n * n / 3 % states))).collect();
         assert_agrees(&solver, &puzzle.graph(), &pairs);
-        assert_eq!(solver.lists.get().is_some(), name.starts_with("primes"));
+        assert_eq!(solver.pairs.listed_rules.get().is_some(), name.starts_with("primes"));
     }
 }
 
@@ -88,7 +95,7 @@ fn one_query_lists_no_moves() {
         (solver.states().len(), solver.distance(source, target).unwrap()),
         (586081, Some(14))
     );
-    assert!(solver.lists.get().is_none());
+    assert!(solver.pairs.listed_rules.get().is_none());
 }
 
 #[test]
@@ -99,8 +106,7 @@ fn pairs_that_share_an_end_share_a_search() {
         let pairs: Vec<_> = (0..1000).map(ends).map(|(a, b)| (State(a), State(b))).collect();
         solver.steps_into(&pairs, &mut found).unwrap();
         assert!(found.into_iter().eq(0..1000));
-        let work: u64 = solver.searches.0.lock().unwrap().iter().map(|s| s.work).sum();
-        assert!(work < 4000, "{work}");
+        assert!(work(&solver) < 4000, "{}", work(&solver));
     }
 }
 
@@ -114,10 +120,10 @@ fn many_roots_of_a_small_graph_share_lanes() {
     for (sources, targets) in [(700, 601), (601, 700)] {
         let pairs: Vec<_> = (0..30_000).map(|n| (State(n % sources), State(n % targets))).collect();
         let (mut found, mut held) = (vec![0; pairs.len()], vec![0; pairs.len()]);
-        assert!(solver.try_sweeps(&pairs, &mut found).unwrap());
-        table.steps_into(&pairs, &mut held).unwrap();
-        assert!(found == held && held.contains(&NO_PATH));
-        assert!(!solver.try_sweeps(&pairs[..100], &mut found[..100]).unwrap());
+        assert!(solver.pairs.try_sweeps(&pairs, &mut found).unwrap());
+        table.costs(&pairs, &mut held).unwrap();
+        assert!(found == held && held.contains(&NO_COST));
+        assert!(!solver.pairs.try_sweeps(&pairs[..100], &mut found[..100]).unwrap());
     }
 }
 
@@ -196,11 +202,106 @@ fn paths_through_a_hub_do_not_read_its_moves() {
     moves.extend(inner.map(|leaf| (leaf + 300, leaf, 0)));
     let graph = graph(LabelList::numbers(0..602), &["a", "b"], &moves);
     let (mut solver, read) = (Solver::new(graph.clone()), Arc::new(AtomicUsize::new(0)));
-    solver.definition.rules = Box::new(Counted(graph.moves.clone(), read.clone()));
+    let rules = Box::new(Counted(graph.moves.clone(), read.clone()));
+    (solver.labels, solver.pairs) =
+        (graph.labels.clone(), PairSolver::new(MoveSource::Rules(rules), true));
     let pairs: Vec<_> = (0..100).map(|n| (State(n * 37 % 602), State(601 - n * 6))).collect();
     assert_agrees(&solver, &graph, &pairs);
     assert!(read.load(Relaxed) < 100 * pairs.len(), "{read:?}");
     // Pairs that share an end share one search of everything.
     let shared = (0..602).flat_map(|n| [(State(400), State(n)), (State(n), State(7))]);
     assert_agrees(&solver, &graph, &shared.collect::<Vec<_>>());
+}
+
+fn work(solver: &Solver) -> u64 {
+    solver.pairs.searches.0.lock().unwrap().iter().map(PairSearch::work).sum()
+}
+
+/// The number of paths along `moves`, which `Town::shortest_moves` gave for `target`.
+fn count(town: &Town, moves: &[Vec<usize>], [source, target]: [usize; 2]) -> u64 {
+    let onward = |&place: &usize| count(town, moves, [town.links[place].1, target]);
+    u64::from(source == target) + moves[source].iter().map(onward).sum::<u64>()
+}
+
+proptest! {
+    #![proptest_config(seeded(80))]
+
+    #[test]
+    fn searches_and_hub_lists_give_the_first_paths_round_zones(town in towns(), has_lists: bool) {
+        let (graph, paths) = (Arc::new(town.graph()), town.paths());
+        let solver = Solver::new(graph.clone());
+        if has_lists {
+            let lists = hub_lists(&graph, 1 << 20)?;
+            prop_assert!(solver.pairs.hub_lists.set(lists.unwrap()).is_ok());
+        }
+        let all = graph.states().flat_map(|a| graph.states().map(move |b| (a, b)));
+        let pairs: Vec<Pair> = all.step_by(1 + town.states / 20 * 2).collect();
+        let scattered = pairs.chunks(1).rev().step_by(7);
+        for pairs in scattered.chain([&pairs[..]]) {
+            let expected = || pairs.iter().map(|(from, to)| paths[to.index()][from.index()].as_deref());
+            let mut distances = vec![0.0; pairs.len()];
+            solver.distances_into(pairs, &mut distances)?;
+            let distance = |path: Option<_>| path.map_or(f64::INFINITY, |path| town.weight(path) as f64);
+            prop_assert!(expected().map(distance).eq(distances));
+            let mut routes = Vec::new();
+            solver.routes(pairs, |route| routes.push(route.map(|route| {
+                let places = route.moves().unwrap().map(|name| name.parse::<usize>().unwrap());
+                places.zip(route.states().skip(1).map(State::index)).collect::<Vec<_>>()
+            })))?;
+            let steps = |path: &[usize]| path.iter().map(|&at| (at, town.links[at].1)).collect();
+            prop_assert_eq!(routes, expected().map(|path| path.map(steps)).collect::<Vec<_>>());
+            let length = |path: &[usize]| path.iter().map(|&at| town.links[at].3).sum::<u64>().into();
+            prop_assert!(expected().map(|path| path.map(length)).eq(solver.along(pairs, "km")?));
+            let (source, target) = pairs[0];
+            let moves = town.shortest_moves(target.index());
+            let expected = count(&town, &moves, [source.index(), target.index()]);
+            prop_assert_eq!(solver.count(source, target)?, expected.into());
+        }
+    }
+}
+
+/// A square grid of two-way moves with uneven weights.
+fn grid(side: u64) -> Graph {
+    let mut builder = GraphBuilder::new();
+    for (a, b) in (0..side * side).flat_map(|at| [(at, at + 1), (at, at + side)]) {
+        if b < side * side && (b == a + side || b % side > 0) {
+            let weight = (1 + a * b % 9).into();
+            builder.add_weighted_edge(a, b, weight).unwrap();
+            builder.add_weighted_edge(b, a, weight).unwrap();
+        }
+    }
+    builder.build().unwrap()
+}
+
+#[test]
+fn a_weighted_search_stops_at_its_target() {
+    let solver = Solver::new(grid(100));
+    let pairs: Vec<Pair> = (0..50).map(|n| (State(n * 190), State(n * 190 + 1))).collect();
+    solver.distances_into(&pairs, &mut [0.0; 50]).unwrap();
+    solver.routes(&pairs, |route| assert!(route.is_some())).unwrap();
+    solver.counts(&pairs).unwrap();
+    assert!((1..10_000).contains(&work(&solver)), "{}", work(&solver));
+    assert!(solver.pairs.hub_lists.get().is_none());
+}
+
+#[test]
+fn weighted_pairs_that_share_an_end_share_a_search() {
+    let solver = Solver::new(grid(30));
+    let pairs: Vec<Pair> = (0..900).map(|n| (State(7), State(n * 371 % 900))).collect();
+    solver.distances_into(&pairs, &mut [0.0; 900]).unwrap();
+    assert!(work(&solver) < 3 * 5 * 900, "{}", work(&solver));
+}
+
+#[test]
+fn many_scattered_pairs_bring_hub_lists_and_the_same_answers() {
+    let graph = Arc::new(grid(20));
+    let (solver, all) = (Solver::new(graph.clone()), graph.states().collect::<Vec<_>>());
+    let mut matrix = vec![0.0; 400 * 400];
+    crate::search::DistanceMatrix::new(&graph).fill(&mut matrix).unwrap();
+    for n in 0..20_000 {
+        let (source, target) = (n * 7 % 400, n * 131 % 397);
+        let found = solver.weighted_distance(all[source], all[target]).unwrap();
+        assert_eq!(found.map(|found| found.to_f64()), Some(matrix[400 * source + target]));
+    }
+    assert!(solver.pairs.hub_lists.get().is_some());
 }

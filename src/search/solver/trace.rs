@@ -1,13 +1,12 @@
 //! Reads paths off the marks that a search has left, from its junctions out to both ends.
 
-use super::meet::{HUB_MOVES, Meeting, PairSearch};
+use super::meet::{HUB_MOVES, Meeting, StepSearch};
 use crate::error::Result;
+use crate::format::Direction::{self, Backward, Forward};
 use crate::graph::moves::Moves;
-use crate::graph::rules::Direction::{self, Backward, Forward};
 use crate::graph::rules::{Neighbours, Rules};
-use crate::route::ShortestPaths;
 
-impl PairSearch {
+impl StepSearch {
     /// Fills `states` with the first shortest path, and `names` with its moves' if `named` has any.
     pub(super) fn trace(
         &mut self,
@@ -44,20 +43,19 @@ impl PairSearch {
         Ok(())
     }
 
-    /// Adds to `paths` each move that lies on a shortest path.
+    /// Calls `add` with the origin, the rank and the end of each move that lies on a shortest path.
     pub(super) fn trace_all(
         &mut self,
         moves: &dyn Neighbours,
-        rules: &dyn Rules,
         Meeting { before, after }: Meeting,
-        paths: &mut ShortestPaths,
+        add: &mut dyn FnMut(u32, usize, u32) -> Result<()>,
     ) -> Result<()> {
         let mut link = |search: &mut Self, froms: &[u32], tos: &[u32]| {
             for &from in froms {
                 if let Some(listed) = with_hub(moves, Forward, &[from], tos.len()) {
                     for &to in tos {
                         for rank in listed.ranks(from, to) {
-                            paths.add_move(from, rank, to, rules.name(from, rank as usize))?;
+                            add(from, rank as usize, to)?;
                         }
                     }
                     continue;
@@ -65,7 +63,7 @@ impl PairSearch {
                 search.fetch(moves, Forward, &[from])?;
                 for (rank, &to) in search.ends.iter().enumerate() {
                     if tos.binary_search(&to).is_ok() {
-                        paths.add_move(from, rank as u32, to, rules.name(from, rank))?;
+                        add(from, rank, to)?;
                     }
                 }
             }

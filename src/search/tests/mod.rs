@@ -2,7 +2,7 @@
 
 mod distances;
 mod tables;
-mod zones;
+pub(super) mod zones;
 
 use std::collections::VecDeque;
 

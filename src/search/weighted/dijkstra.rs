@@ -13,7 +13,8 @@ use crate::weight::NO_COST;
 pub(crate) struct Dijkstra {
     /// By state: the least cost found so far, or `NO_COST`.
     pub costs: Vec<u64>,
-    reached: Vec<u32>,
+    /// The states that have a cost.
+    pub reached: Vec<u32>,
     /// A cost above its state, so that one comparison orders two entries.
     queue: BinaryHeap<Reverse<u128>>,
 }
@@ -36,16 +37,25 @@ impl Dijkstra {
         self.relax(0, &[Edge { end: root, cost: 0 }]);
     }
 
-    /// The cheapest state that has not been given yet, with its cost, which is final.
+    /// The cheapest state that has not been settled, with its cost, which is final.
     #[inline]
-    pub(crate) fn settle(&mut self) -> Option<(u32, u64)> {
+    pub(crate) fn peek(&mut self) -> Option<(u32, u64)> {
         loop {
-            let Reverse(entry) = self.queue.pop()?;
+            let &Reverse(entry) = self.queue.peek()?;
             let (state, cost) = (entry as u32, (entry >> 64) as u64);
             if cost == self.costs[state as usize] {
                 return Some((state, cost));
             }
+            self.queue.pop();
         }
+    }
+
+    /// As `peek`, and takes that state out of the queue.
+    #[inline]
+    pub(crate) fn settle(&mut self) -> Option<(u32, u64)> {
+        let next = self.peek();
+        self.queue.pop();
+        next
     }
 
     /// Tries `edges`, which leave a state that was settled at `cost`.
@@ -63,33 +73,26 @@ impl Dijkstra {
         }
     }
 
-    /// Searches from `root` until `is_last` is true of a settled state, or all are settled.
-    ///
-    /// A cost is then exact if it is at most that state's, and otherwise may be too high.
-    pub(crate) fn search(
-        &mut self,
-        lists: &EdgeLists,
-        root: u32,
-        mut is_last: impl FnMut(u32) -> bool,
-    ) -> &[u64] {
-        self.start(root);
-        while let Some((state, cost)) = self.settle().filter(|&(state, _)| !is_last(state)) {
-            // In a large graph each list is a cache miss, so those that come next are fetched now.
-            if let Some(&Reverse(next)) = self.queue.peek() {
-                prefetch(&lists.entries, lists.first[next as u32 as usize] as usize);
-            }
-            let edges = lists.of(state as usize);
-            edges.iter().for_each(|edge| prefetch(&lists.first, edge.end as usize));
-            self.relax(cost, edges);
+    /// Settles the next state and tries its edges in `lists`. Gives its cost and those edges.
+    #[inline]
+    pub(crate) fn advance<'a>(&mut self, lists: &'a EdgeLists) -> Option<(u64, &'a [Edge])> {
+        let (state, cost) = self.settle()?;
+        // In a large graph each list is a cache miss, so those that come next are fetched now.
+        if let Some(&Reverse(next)) = self.queue.peek() {
+            prefetch(&lists.entries, lists.first[next as u32 as usize] as usize);
         }
-        &self.costs
+        let edges = lists.of(state as usize);
+        edges.iter().for_each(|edge| prefetch(&lists.first, edge.end as usize));
+        self.relax(cost, edges);
+        Some((cost, edges))
     }
 
     /// The costs between `root` and every state. The caller may change them.
     pub(crate) fn row(&mut self, lists: &EdgeLists, root: u32) -> &mut [u64] {
         self.reached.clear();
         self.costs.fill(NO_COST);
-        self.search(lists, root, |_| false);
+        self.start(root);
+        while self.advance(lists).is_some() {}
         &mut self.costs
     }
 }

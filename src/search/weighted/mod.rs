@@ -7,7 +7,6 @@ mod contraction;
 mod dijkstra;
 mod hierarchy;
 mod lanes;
-pub(super) mod pairs;
 mod rows;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
