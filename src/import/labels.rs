@@ -1,111 +1,106 @@
-//! Decides whether an edge list's labels are numbers or text, and looks for slips among them.
+//! Decides whether a graph's labels are numbers or text, and looks for slips among them.
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash};
-use std::path::Path;
 
 use hashbrown::{DefaultHashBuilder, HashMap};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Doubt, Report};
-use crate::error::{Error, ImportError, Result};
+use super::report::{Notes, at};
+use crate::error::Result;
 use crate::graph::GraphBuilder;
 use crate::label::Label;
 use crate::memory;
-use crate::text::fields::{self, Field};
-use crate::text::number::{self, is_missing};
+use crate::message::quoted;
+use crate::text::fields::Field;
+use crate::text::number;
 
-/// Comments to remember, in case they turn out to start with a label.
-const KEPT_COMMENTS: usize = 1000;
-
-/// Where labels were met.
-#[derive(Default)]
-pub(super) struct LabelLines {
-    /// By the builder's number: the line of a state's first use.
-    first_lines: Vec<u64>,
-    /// The first line of each comment that starts like `#tag`, by that word.
-    tags: HashMap<Vec<u8>, u64>,
+pub(super) fn all(builder: &GraphBuilder) -> impl ExactSizeIterator<Item = Label<'_>> + Clone {
+    (0..builder.state_count()).map(|state| builder.label(state))
 }
 
-impl LabelLines {
-    #[inline]
-    pub(super) fn note_state(&mut self, state: usize, line: u64) -> Result<()> {
-        if state < self.first_lines.len() {
-            Ok(())
-        } else {
-            memory::push(&mut self.first_lines, line)
+pub(super) fn has_text(builder: &GraphBuilder) -> bool {
+    all(builder).any(|label| matches!(label, Label::Text(_)))
+}
+
+/// By state: its number, if some labels are text but each is a program's spelling of a number, such
+/// as `7.0`. Zeros in front make text. Two labels become one only where R has written `1e+05`.
+pub(super) fn as_numbers(builder: &GraphBuilder) -> Result<Option<Vec<u64>>> {
+    let is_number = |label| match label {
+        Label::Text(text) => {
+            matches!(text.as_bytes(), [b'1'..=b'9', ..] | [b'0', b'.' | b',', ..])
+                && loose_number(label).is_some()
         }
+        Label::Number(_) => true,
+    };
+    let unless_by_r = |label: Label| match label {
+        Label::Text(text) if number::as_r_writes(text).is_some() => None,
+        _ => loose_number(label),
+    };
+    if !has_text(builder)
+        || !all(builder).all(is_number)
+        || first_repeat(builder, unless_by_r)?.is_some()
+    {
+        return Ok(None);
     }
+    memory::collect(all(builder).map(|label| loose_number(label).unwrap_or(0))).map(Some)
+}
 
-    pub(super) fn first_line(&self, state: usize) -> u64 {
-        self.first_lines[state]
+/// Looks for slips among labels that stay text. They `are_open` to question in a file that has no
+/// format to mark them. `lines` has the first line of each.
+pub(super) fn review(
+    builder: &GraphBuilder,
+    lines: &[u64],
+    are_open: bool,
+    notes: &mut Notes,
+) -> Result<()> {
+    if !has_text(builder) {
+        return Ok(());
     }
-
-    pub(super) fn note_comment(&mut self, text: &[u8], line: u64) {
-        let word =
-            fields::trim(text).split(|byte| b" \t,;".contains(byte)).next().unwrap_or_default();
-        if word != b"#"
-            && word.len() <= crate::limits::MAX_LABEL_BYTES
-            && self.tags.len() < KEPT_COMMENTS
-        {
-            self.tags.entry(word.into()).or_insert(line);
-        }
+    let name = |state: usize| quoted(builder.label(state).to_string());
+    let find = |fits: &dyn Fn(&str) -> bool| {
+        all(builder).position(|label| matches!(label, Label::Text(text) if fits(text)))
+    };
+    let is_stray = |text: &str| loose_number(text.into()).is_none() && text.parse::<i64>().is_err();
+    let numbers = all(builder).filter_map(loose_number).count();
+    let others = all(builder).filter(|&label| matches!(label, Label::Text(text) if is_stray(text)));
+    let are_missing = others.clone().all(|label| number::is_missing(label.to_string().as_bytes()));
+    let is_among_numbers = numbers > others.count() || numbers > 0 && are_missing;
+    let doubt = if !are_open {
+        None
+    } else if let Some(state) = find(&is_stray).filter(|_| is_among_numbers) {
+        let what = if are_missing { "a missing value" } else { "a slip" };
+        Some((state, format!("{} among numbers may be {what}; mend its rows", name(state))))
+    } else if let Some([other, state]) = first_repeat(builder, loose_number)? {
+        let doubt = format!("{} and {} are the same number", name(state), name(other));
+        let question = at(lines[state], doubt).set("labels", "number", "to make them one state");
+        notes.ask(question.set("labels", "text", "to keep them apart"));
+        None
+    } else {
+        find(&|text| may_have_comment(text, builder)).map(|state| {
+            (state, format!("the `#` in {} may start a comment; remove any", name(state)))
+        })
+    };
+    if let Some((state, doubt)) = doubt {
+        notes.ask(at(lines[state], doubt).set("labels", "text", "if it is a label"));
     }
-
-    pub(super) fn warn_of_comments(&self, builder: &GraphBuilder, report: &mut Report) {
-        let tags =
-            self.tags.iter().filter_map(|(tag, &line)| Some((line, str::from_utf8(tag).ok()?)));
-        if let Some((line, tag)) = tags.filter(|&(_, tag)| builder.has(tag)).min() {
-            report.warn(line, Doubt::CommentIsLabel(tag.into()));
-        }
+    if let Some([other, state]) = first_repeat(builder, |label| Some(without_slips(label)))? {
+        let twins = format!("{} and {} are two states", name(state), name(other));
+        notes.warnings.push(at(lines[state], twins + "; spell them alike if they are one"));
     }
+    Ok(())
+}
 
-    /// Makes the labels numbers if all are, and otherwise looks for signs that they were meant as
-    /// numbers.
-    pub(super) fn settle(
-        &self,
-        builder: GraphBuilder,
-        file: &Path,
-        report: &mut Report,
-    ) -> Result<GraphBuilder> {
-        let as_number = |label: Label| match label {
-            Label::Number(number) => Some(number),
-            Label::Text(text) => number::as_r_writes(text),
-        };
-        let labels = || (0..builder.state_count()).map(|state| builder.label(state));
-        if labels().all(|label| as_number(label).is_some()) {
-            return builder.renumbered(as_number);
+/// Whether `text` is another label with a `#` before it or a remark after it. `Room #3` is not.
+fn may_have_comment(text: &str, builder: &GraphBuilder) -> bool {
+    match (text.strip_prefix("# "), text.split_once(" #")) {
+        (Some(rest), _) => builder.has(rest.trim_start()),
+        (_, Some((label, remark))) => {
+            let is_prose = remark.starts_with(' ') && remark.len() > 3;
+            remark.trim_start().starts_with(char::is_alphabetic)
+                && (is_prose || builder.has(label.trim_end()))
         }
-        let name = |state: usize| builder.label(state).to_string();
-        let refuse = |state: usize, error: ImportError| {
-            Err(Error::from(error).on_line(file, self.first_lines[state]))
-        };
-        let is_absent =
-            |label: Label| matches!(label, Label::Text(text) if is_missing(text.as_bytes()));
-
-        let numbers = labels().filter_map(loose_number).count();
-        if let Some(state) = labels().position(is_absent)
-            && numbers > 0
-            && numbers + labels().filter(|&label| is_absent(label)).count() == builder.state_count()
-        {
-            return refuse(state, ImportError::MissingValue { text: name(state) });
-        }
-        if let Some([other, state]) = first_repeat(&builder, loose_number)? {
-            return refuse(
-                state,
-                ImportError::SameNumber { label: name(state), other: name(other) },
-            );
-        }
-        let is_odd = |label| matches!(label, Label::Text(text) if !text.bytes().all(|byte| byte.is_ascii_digit()));
-        if let Some(state) =
-            labels().position(is_odd).filter(|_| 2 * numbers >= builder.state_count())
-        {
-            report.warn(self.first_lines[state], Doubt::NotPlainDigits(name(state)));
-        }
-        if let Some([other, state]) = first_repeat(&builder, |label| Some(without_slips(label)))? {
-            report.warn(self.first_lines[state], Doubt::Twins(name(state), name(other)));
-        }
-        Ok(builder)
+        _ => false,
     }
 }
 

@@ -1,236 +1,132 @@
-//! What an import settled about its file.
+//! What an import settled about its file, and what it could not.
 
 use std::fmt;
 use std::path::Path;
 
-use super::{Doubt, Warning};
+use crate::error::{Error, Problem, Result};
 use crate::graph::Graph;
-use crate::message::{counted, quoted, shown};
-
-/// Columns to name in a report's line. A wide sheet has hundreds.
-const SHOWN_COLUMNS: usize = 12;
+use crate::limits::MAX_PUZZLE_NAME_BYTES;
+use crate::message::{counted, grouped, misleads, shown};
+use crate::text::columns::listed;
 
 /// A graph, and how its file was read.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Imported {
-    /// The graph, called `edges` or `words`.
+    /// The graph, named after its file.
     pub graph: Graph,
     /// How the file was read.
     pub report: Report,
 }
 
-/// How a file was read. It displays as one line, without its warnings.
+/// How a file was read. It displays as its summary.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// The file's name.
-    pub file: String,
-    /// Its format.
-    pub format: Format,
-    /// The line that was read as a header, counted from 1.
-    pub header: Option<u64>,
-    /// The columns that were used, by name, or with no header by number from 1. For edges they are
-    /// the source, the target, and then any others.
-    pub used: Vec<String>,
-    /// The columns and attributes that were left.
-    pub unused: Vec<String>,
-    /// Which ways the edges go.
-    pub direction: Direction,
-    /// The attribute that names the states, in a format whose nodes have attributes.
-    pub node_label: Option<String>,
-    /// The weights, if they were taken.
-    pub weights: Option<WeightReport>,
-    /// A column of numbers that was left, and could be the weight. It is `None` if weights were
-    /// taken or ignored.
-    pub numeric: Option<String>,
-    /// What may be a mistake in the file, yet could be read.
-    pub warnings: Vec<Warning>,
-}
-
-/// How a file's weights were read.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct WeightReport {
-    /// Their column or attribute, by name or by number from 1. A matrix and METIS have none.
-    pub column: Option<String>,
-    /// The decimals that they are held to.
-    pub decimals: u32,
-    /// How many moves had their weights rounded to those decimals.
-    pub rounded: u64,
-}
-
-/// The formats that are read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// An edge on each row, with this separator. A space stands for any run of blanks.
-    Edges(char),
-    /// Gephi's CSV, whose `Type` column gives each edge its direction.
-    Gephi,
-    /// A source and then its targets on each line.
-    Adjacency,
-    /// A Matrix Market coordinate file.
-    MatrixMarket,
-    /// A network from KONECT.
-    Konect,
-    /// A bipartite network from KONECT. Its labels are `L1`, `L2` and so on for the left side, and
-    /// `R1`, `R2` and so on for the right.
-    KonectBipartite,
-    /// A DIMACS graph.
-    Dimacs,
-    /// A word on each line.
-    Words,
-    /// A hunspell dictionary.
-    Hunspell,
-    /// A square matrix.
-    Matrix,
-    /// A METIS graph.
-    Metis,
-    /// A graph of the PACE challenge.
-    Pace,
-    /// A road network in TNTP's format.
-    Tntp,
-    /// Pajek's `.net`.
-    Pajek,
-    /// GML.
-    Gml,
-    /// GraphML.
-    GraphMl,
-    /// Gephi's GEXF.
-    Gexf,
-    /// Node-link JSON.
-    Json,
-}
-
-impl Format {
-    /// Whether it names the attributes of its nodes and edges.
-    pub(super) fn has_attributes(self) -> bool {
-        matches!(
-            self,
-            Self::Tntp | Self::Pajek | Self::Gml | Self::GraphMl | Self::Gexf | Self::Json
-        )
-    }
-}
-
-/// Which ways the edges of a file go.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Direction {
-    /// Each goes from its source to its target.
-    Directed,
-    /// Each goes both ways.
-    Undirected,
-    /// Some go both ways, and some do not.
-    Mixed,
-}
-
-impl Report {
-    pub(super) fn new(file: &Path, format: Format) -> Self {
-        Self {
-            file: shown(file),
-            format,
-            header: None,
-            used: Vec::new(),
-            unused: Vec::new(),
-            direction: Direction::Undirected,
-            node_label: None,
-            weights: None,
-            numeric: None,
-            warnings: Vec::new(),
-        }
-    }
-
-    pub(super) fn warn(&mut self, line: u64, doubt: Doubt) {
-        self.warnings.push(Warning { line, doubt });
-    }
-
-    /// Warns if the count that `line` declares is not the one found.
-    pub(super) fn compare(&mut self, line: u64, what: &'static str, declared: u64, found: u64) {
-        if declared != found {
-            self.warn(line, Doubt::Miscount { what, declared, found });
-        }
-    }
+    /// One line: the format, the header, the columns used and left, the direction and the weights.
+    /// If a column of numbers was left, a remedy says how to make it the weight.
+    pub summary: Problem,
+    /// What may be a slip in the file. The graph is right for the file as it is written.
+    pub warnings: Vec<Problem>,
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "read {} as {}", self.file, self.format)?;
-        match (self.header, self.format) {
-            (Some(line), _) => write!(f, "; header on line {line}")?,
-            (None, Format::Edges(_) | Format::Adjacency | Format::Matrix | Format::Words) => {
-                write!(f, "; no header")?
-            }
-            _ => {}
-        }
-        if let Some(name) = &self.node_label {
-            write!(f, "; states named by {}", quoted(name))?;
-        }
-        let noun = if self.format.has_attributes() { "attribute" } else { "column" };
-        for (heading, columns) in [("used", &self.used), ("left", &self.unused)] {
-            let names: Vec<_> = columns.iter().take(SHOWN_COLUMNS).map(quoted).collect();
-            if !names.is_empty() {
-                let plural = if names.len() == 1 { "" } else { "s" };
-                write!(f, "; {heading} {noun}{plural} {}", names.join(", "))?;
-            }
-            if columns.len() > names.len() {
-                write!(f, " and {} more", columns.len() - names.len())?;
-            }
-        }
-        f.write_str(match (self.format, self.direction) {
-            (Format::Words | Format::Hunspell, _) => "",
-            (_, Direction::Directed) => "; directed",
-            (_, Direction::Undirected) => "; undirected",
-            (_, Direction::Mixed) => "; partly directed",
-        })?;
-        match (&self.weights, &self.numeric) {
-            (Some(weights), _) => write!(f, "; {weights}"),
-            (None, Some(column)) => write!(f, "; unweighted, but {} has numbers", quoted(column)),
-            (None, None) => Ok(()),
-        }
+        self.summary.fmt(f)
     }
 }
 
-impl fmt::Display for WeightReport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.column {
-            Some(column) => write!(f, "weighted by {}", quoted(column))?,
-            None => write!(f, "weighted")?,
+/// What the readers have found out so far.
+#[derive(Default)]
+pub(super) struct Notes {
+    /// The format in words.
+    pub format: String,
+    /// The other parts of the summary.
+    settled: Vec<String>,
+    /// The value of the option `weight` for a column of numbers that was left.
+    pub unused_weight: Option<String>,
+    /// Reading goes on after a question, so that one refusal can list them all.
+    pub questions: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+}
+
+/// A problem on `line`.
+pub(super) fn at(line: u64, message: impl Into<String>) -> Problem {
+    Problem { line: Some(line), ..Problem::new(message) }
+}
+
+impl Notes {
+    pub(super) fn say(&mut self, part: impl Into<String>) {
+        self.settled.push(part.into());
+    }
+
+    pub(super) fn say_header(&mut self, line: Option<u64>) {
+        self.say(line.map_or("no header".into(), |line| format!("header on line {line}")));
+    }
+
+    /// Says, for example, "left columns `a`, `b`".
+    pub(super) fn say_columns(&mut self, what: &str, names: &[impl AsRef<[u8]>]) {
+        if !names.is_empty() {
+            let plural = if names.len() == 1 { "" } else { "s" };
+            self.say(format!("{what}{plural} {}", listed(names)));
         }
-        let decimals = counted(self.decimals.into(), "decimal");
-        match (self.rounded, self.decimals) {
-            (0, 0) => Ok(()),
-            (0, _) => write!(f, ", with {decimals}"),
-            (rounded, _) => write!(f, ", with {} rounded to {decimals}", counted(rounded, "move")),
+    }
+
+    pub(super) fn ask(&mut self, question: Problem) {
+        self.questions.push(question);
+    }
+
+    /// Holds the count of edges that `line` declares against the one found. With fewer, some are lost.
+    pub(super) fn compare_edges(&mut self, line: u64, declared: u64, found: u64) {
+        let counts = miscount("edge", declared, found);
+        if found < declared {
+            self.ask(at(line, format!("{counts}; the file is cut short, or its count is wrong")));
+        } else if found > declared {
+            self.warnings.push(at(line, format!("{counts}, and all are read")));
         }
+    }
+
+    /// The import, or one refusal with every question and then any error that stopped the reading.
+    pub(super) fn conclude(mut self, file: &Path, graph: Result<Graph>) -> Result<Imported> {
+        let graph = match graph {
+            Ok(graph) => Some(graph),
+            Err(Error::BadInput(problems)) => {
+                self.questions.extend(problems);
+                None
+            }
+            Err(other) => return Err(other),
+        };
+        for problem in self.questions.iter_mut().chain(&mut self.warnings) {
+            problem.file.get_or_insert_with(|| shown(file));
+        }
+        let Some(graph) = graph.filter(|_| self.questions.is_empty()) else {
+            return Err(Error::BadInput(self.questions));
+        };
+        self.settled.insert(0, format!("read {} as {}", shown(file), self.format));
+        let mut summary = Problem::new(self.settled.join("; "));
+        if let Some(column) = self.unused_weight {
+            summary = summary.set("weight", column, "to use them");
+        }
+        let report = Report { summary, warnings: self.warnings };
+        Ok(Imported { graph: graph.with_name(&name_after(file))?, report })
     }
 }
 
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Edges(' ') => "edges split at blanks",
-            Self::Edges('\t') => "edges split at tabs",
-            Self::Edges(separator) => return write!(f, "edges split at `{separator}`"),
-            Self::Gephi => "Gephi's CSV",
-            Self::Adjacency => "an adjacency list",
-            Self::MatrixMarket => "a Matrix Market file",
-            Self::Konect => "a KONECT network",
-            Self::KonectBipartite => {
-                "a bipartite KONECT network, with labels such as `L1` and `R1`"
-            }
-            Self::Dimacs => "a DIMACS graph",
-            Self::Words => "a word list",
-            Self::Hunspell => "a hunspell dictionary",
-            Self::Matrix => "a square matrix",
-            Self::Metis => "a METIS graph",
-            Self::Pace => "a PACE graph",
-            Self::Tntp => "a TNTP network",
-            Self::Pajek => "a Pajek network",
-            Self::Gml => "GML",
-            Self::GraphMl => "GraphML",
-            Self::Gexf => "GEXF",
-            Self::Json => "node-link JSON",
-        })
+pub(super) fn miscount(noun: &str, declared: u64, found: u64) -> String {
+    format!("this declares {}, but the file has {}", counted(declared, noun), grouped(found))
+}
+
+/// The name of `file` without its folders and its endings. KONECT's are called `out.NAME`.
+fn name_after(file: &Path) -> String {
+    let whole = file.file_name().unwrap_or_default().to_string_lossy().replace(misleads, " ");
+    let name = whole.strip_suffix(".gz").unwrap_or(&whole);
+    let name = match name.rsplit_once('.') {
+        Some(("out", network)) if network.len() > 4 => network,
+        Some((stem, _)) if !stem.trim().is_empty() => stem,
+        _ => name,
+    };
+    match name[..name.floor_char_boundary(MAX_PUZZLE_NAME_BYTES)].trim() {
+        "" => "graph".into(),
+        name => name.into(),
     }
 }

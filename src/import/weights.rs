@@ -1,33 +1,16 @@
-//! Reads the text of each weight as the options say, and remembers which line to blame for what.
+//! Reads the weights of one file, in which a decimal mark may be a point or a comma.
 
-use std::borrow::Cow;
-use std::path::Path;
-
-use super::{Doubt, EdgeList, Format, Report, WeightReport};
+use super::report::Notes;
 use crate::Weight;
-use crate::error::{Error, GraphError, ImportError, Result, TextError};
-use crate::graph::Graph;
-use crate::text::Column;
-use crate::text::header::plain_name;
-
-/// A column with one of these in its name is likelier to be a cost than its neighbours are.
-const COST_WORDS: [&str; 10] =
-    ["dist", "length", "cost", "duration", "minute", "second", "time", "km", "mile", "weight"];
+use crate::error::{Error, Problem, Result};
+use crate::text::number;
 
 #[derive(Default)]
-pub(super) struct Weights {
-    are_taken: bool,
-    are_ignored: bool,
-    chosen: Option<Column>,
-    /// The column or attribute that holds them.
-    column: Option<String>,
-    /// A column of numbers that was left, and could hold them.
-    numeric: Option<String>,
-    /// The least weight above 0 and the largest, each with its line.
-    least: Option<(Weight, u64)>,
-    largest: Option<(Weight, u64)>,
+pub(super) struct WeightParser {
     comma: Mark,
     point: Mark,
+    /// Where spreadsheets part cells with semicolons, a point often marks thousands.
+    pub has_semicolons: bool,
 }
 
 /// How a file uses commas in its weights, or points.
@@ -39,137 +22,44 @@ struct Mark {
     unclear: Option<(String, u64)>,
 }
 
-/// The number that `text` spells, with a decimal point or a decimal comma.
-pub(super) fn number(text: &[u8]) -> Option<f64> {
-    let text = str::from_utf8(text).ok()?;
-    text.parse().or_else(|_| text.replacen(',', ".", 1).parse()).ok()
-}
-
-impl Weights {
-    pub(super) fn new(options: &EdgeList) -> Self {
-        Self {
-            are_taken: options.weighted,
-            are_ignored: options.ignore_weights,
-            chosen: options.weight.clone(),
-            ..Self::default()
-        }
-    }
-
-    /// Says which column or attribute holds the weights.
-    pub(super) fn name(&mut self, column: &str) {
-        self.column = Some(column.into());
-    }
-
-    /// As `name`, for a format that has one place for them: the column of this `number`, if any.
-    pub(super) fn fix_column(&mut self, number: Option<usize>) -> Result<()> {
-        self.column = number.map(|number| number.to_string());
-        match &self.chosen {
-            Some(Column::Place(place)) if Some(place + 1) == number => Ok(()),
-            Some(Column::Name(name)) if name == "weight" => Ok(()),
-            Some(_) => Err(ImportError::FixedWeight.into()),
-            None => Ok(()),
-        }
-    }
-
-    /// Notes a column of numbers that was left. The report names the likeliest to be a cost.
-    pub(super) fn offer(&mut self, column: &str) {
-        let is_cost = |name: &str| {
-            let name = plain_name(name.as_bytes());
-            COST_WORDS.iter().any(|word| name.contains(word))
-        };
-        let name = plain_name(column.as_bytes());
-        let is_id = name.is_empty() || name.ends_with("id") || name == "key" || name == "index";
-        if !is_id && self.numeric.as_deref().is_none_or(|best| !is_cost(best) && is_cost(column)) {
-            self.numeric = Some(column.into());
-        }
-    }
-
+impl WeightParser {
+    /// Takes any comma or point for the start of decimals. `check` says whether that was right.
     #[inline]
-    pub(super) fn read(&mut self, text: &[u8], line: u64) -> Result<Option<Weight>> {
-        if self.are_taken {
-            return self.take(text, line).map(Some);
-        }
-        let is_one = || number(text) == Some(1.0) && text != b"1,000";
-        if self.are_ignored || text.is_empty() || text == b"1" || is_one() {
-            return Ok(None);
-        }
-        Err(ImportError::Weight { text: String::from_utf8_lossy(text).into() }.into())
-    }
-
-    fn take(&mut self, text: &[u8], line: u64) -> Result<Weight> {
-        if text.is_empty() {
-            return Err(ImportError::MissingWeight.into());
+    pub(super) fn parse(&mut self, text: &[u8], line: u64) -> Result<Weight> {
+        if let Some(whole) = number::plain(text) {
+            return Ok(whole.into());
         }
         let text = String::from_utf8_lossy(text);
-        let mut with_point = Cow::Borrowed(&*text);
         if let Some((whole, decimals)) = text.split_once(',') {
             self.comma.note(whole, decimals, &text, line);
-            with_point = format!("{whole}.{decimals}").into();
+            // A refusal quotes the text as it was written.
+            return format!("{whole}.{decimals}").parse().or_else(|_| text.parse());
         } else if let Some((whole, decimals)) = text.split_once('.') {
             self.point.note(whole, decimals, &text, line);
+        } else if text.is_empty() {
+            return Err(Error::bad("this edge has no weight; give every edge one"));
         }
-        // A refusal quotes the text as it was written.
-        let weight: Weight = with_point.parse().or_else(|_| text.parse())?;
-        if weight != Weight::INFINITY && weight != Weight::ZERO {
-            if self.least.is_none_or(|(least, _)| weight < least) {
-                self.least = Some((weight, line));
-            }
-            if self.largest.is_none_or(|(largest, _)| weight > largest) {
-                self.largest = Some((weight, line));
-            }
-        }
-        Ok(weight)
+        text.parse()
     }
 
-    /// Why an edge cannot go without a weight, when weights are taken.
-    pub(super) fn lacking(&self, file: &str) -> Error {
-        match self.column {
-            Some(_) => ImportError::MissingWeight.into(),
-            None => ImportError::NoWeights { file: file.into() }.into(),
-        }
-    }
-
-    /// Every comma and point was read as the start of decimals. Refuses a file that does not bear
-    /// that out.
-    pub(super) fn check_marks(&self, file: &Path, report: &mut Report) -> Result<()> {
+    /// Asks about a mark that the file does not show to start decimals. To keep three `decimals` is
+    /// to say that points do.
+    pub(super) fn check(&self, decimals: Option<u32>, notes: &mut Notes) {
         let (comma, point) = (&self.comma, &self.point);
-        let unclear = match (comma.starts_decimals, point.starts_decimals) {
-            (true, false) => &point.unclear,
-            _ => &comma.unclear,
+        let unclear = |(text, line): &(String, u64)| Problem {
+            line: Some(*line),
+            ..number::unclear(text.as_bytes())
         };
-        if let Some((text, line)) = unclear {
-            let error = Error::from(TextError::UnclearNumber { text: text.clone() });
-            return Err(error.on_line(file, *line));
+        let may_mark_thousands = comma.starts_decimals || self.has_semicolons;
+        if !comma.starts_decimals || point.starts_decimals {
+            notes.questions.extend(comma.unclear.as_ref().map(unclear));
         }
-        // Where spreadsheets write semicolons, a point often marks thousands.
-        if let Some((text, line)) = &point.unclear
+        if let Some(first) = &point.unclear
+            && may_mark_thousands
             && !point.starts_decimals
-            && report.format == Format::Edges(';')
+            && decimals != Some(3)
         {
-            report.warn(*line, Doubt::MayBeThousands(text.clone()));
-        }
-        Ok(())
-    }
-
-    /// The builder's `error`, with the line of the weight that caused it.
-    pub(super) fn locate(&self, error: Error, file: &Path) -> Error {
-        let cause = match error {
-            Error::Graph(GraphError::WeightRoundsToZero { .. }) => self.least,
-            Error::Graph(GraphError::WeightsTooLarge { .. }) => self.largest,
-            _ => None,
-        };
-        match cause {
-            Some((_, line)) => error.on_line(file, line),
-            None => error,
-        }
-    }
-
-    pub(super) fn describe(self, graph: &Graph, report: &mut Report) {
-        if self.are_taken {
-            let (decimals, rounded) = (graph.decimals().unwrap_or(0), graph.rounded_weights());
-            report.weights = Some(WeightReport { column: self.column, decimals, rounded });
-        } else if !self.are_ignored {
-            report.numeric = self.numeric;
+            notes.ask(unclear(first).set("decimals", 3, "if the point starts its decimals"));
         }
     }
 }

@@ -75,6 +75,11 @@ pub fn exercise_import(data: &[u8]) {
     let edges = EdgeList::new()
         .undirected(flag(0))
         .ignore_weights(flag(1))
+        .directed(choices / 16 == 5 && !flag(0))
+        .direction((choices / 16 == 6).then(|| "3".parse().unwrap()))
+        .reverse_weight((choices / 16 == 7).then(|| "4".parse().unwrap()))
+        .along((choices / 16 == 8).then(|| "3".parse().unwrap()))
+        .ignore_times(flag(2))
         .adjacency(flag(2) && flag(3))
         .header(header)
         .labels(labels)
@@ -83,13 +88,12 @@ pub fn exercise_import(data: &[u8]) {
         .node_label((setting / 64 == 3).then(|| "label".into()))
         .weighted(weights % 2 == 1)
         .weight(["3", "weight"].get(weights / 2 % 16).map(|text| text.parse().unwrap()))
-        .decimals([0, 2, 18].get(weights / 32).copied())
-        .whole_table(true);
+        .decimals([0, 2, 18].get(weights / 32).copied());
     let words = WordList::new()
         .header(header)
         .length(flag(0).then_some(2))
-        .plain_words(flag(1))
-        .whole_table(true);
+        .all_words(flag(1))
+        .stems(flag(2));
     let read = |input: Input| {
         let input = match encoding {
             Some(encoding) => input.encoding(encoding),
@@ -110,11 +114,12 @@ fn outcome(read: Result<Imported>) -> (Vec<String>, Option<Vec<u8>>) {
             (warnings.chain([report.to_string()]).collect(), Some(solved(&graph)))
         }
         Err(error) => {
-            assert!(
-                error.is_bad_input() && !matches!(error.cause(), crate::Error::Invalid(_)),
-                "{error}"
-            );
-            (vec![error.to_string()], None)
+            let crate::Error::BadInput(problems) = &error else {
+                assert!(error.is_bad_input(), "{error}");
+                return (vec![error.to_string()], None);
+            };
+            assert!(!problems.is_empty());
+            (problems.iter().map(ToString::to_string).collect(), None)
         }
     };
     assert!(!messages.iter().any(|message| message.contains(char::is_control)), "{messages:?}");

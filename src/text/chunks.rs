@@ -6,14 +6,12 @@ use std::path::Path;
 use memchr::{memchr2, memrchr2};
 
 use super::Input;
-use super::gzip::Broken;
+use super::input::FIRST_READ;
+pub(crate) use super::input::read_failed;
 use super::record::Multiline;
-use crate::error::{Error, TextError};
-use crate::message::shown;
+use crate::error::Error;
 
-/// Reads start small, so that even a short input is shared among threads.
-pub(crate) const FIRST_READ: usize = 16 << 10;
-/// They grow to a size that makes taking turns cheap and still fits the L2 cache.
+/// Reads grow to a size that makes taking turns cheap and still fits the L2 cache.
 const LARGEST_READ: usize = 256 << 10;
 
 /// Bytes left unused at the front of a chunk's buffer. AMD's Zen 3 copies four times slower to an
@@ -70,14 +68,6 @@ enum Skip {
     /// The second half of a CRLF.
     LineFeed,
     RestOfLine,
-}
-
-/// For `map_err`: what a failure of [`Chunker::next`] on the input `name` comes to.
-pub(crate) fn read_failed(name: &Path) -> impl FnOnce(io::Error) -> Error {
-    move |error| match error.get_ref() {
-        Some(cause) if cause.is::<Broken>() => TextError::BrokenGzip { file: shown(name) }.into(),
-        _ => Error::io("read", name)(error),
-    }
 }
 
 pub(crate) struct Chunker<'a> {

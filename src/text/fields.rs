@@ -6,7 +6,8 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Result, TextError};
+use crate::error::{Error, Result};
+use crate::message::quoted;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Separator {
@@ -69,10 +70,8 @@ impl Separator {
     pub(crate) fn choose_surely(known: Option<Self>, line: &[u8]) -> Result<Self> {
         let own = Self::choose(known, line);
         match known {
-            Some(Self::Byte(separator))
-                if known != Some(own) && super::number::is_grouped(trim(line)) =>
-            {
-                Err(TextError::TwoReadings { line: line.into(), separator }.into())
+            Some(Self::Byte(separator)) if known != Some(own) && is_grouped(trim(line)) => {
+                Err(two_readings(line, separator))
             }
             _ => Ok(own),
         }
@@ -98,6 +97,28 @@ impl Separator {
         };
         found.unwrap_or(bytes.len())
     }
+}
+
+/// Whether `bytes` may be digits in groups of three, as `1,033` and `1 033` are.
+fn is_grouped(bytes: &[u8]) -> bool {
+    let text = str::from_utf8(bytes).unwrap_or_default();
+    let mut groups = text.split(|mark: char| mark == ',' || mark != '\t' && mark.is_whitespace());
+    let are_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    // `1 234` is far likelier to be two numbers.
+    (!text.contains(' ') || text.contains(" 0"))
+        && groups.next().is_some_and(|first| {
+            matches!(first.as_bytes(), [b'1'..=b'9', ..]) && first.len() <= 3 && are_digits(first)
+        })
+        && text.len() > 3
+        && groups.all(|group| group.len() == 3 && are_digits(group))
+}
+
+/// The refusal of a `line` that lacks the file's separator.
+pub(crate) fn two_readings(line: &[u8], separator: u8) -> Error {
+    let (line, separator) = (quoted(line), quoted([separator]));
+    Error::bad(format!(
+        "{line} could be one value or two; part the fields with {separator}, as above"
+    ))
 }
 
 /// A cell as it is written.
@@ -135,6 +156,12 @@ impl Field<'_> {
     /// For a message or a report.
     pub(crate) fn text(&self) -> String {
         String::from_utf8_lossy(&self.bytes).into()
+    }
+}
+
+impl AsRef<[u8]> for Field<'_> {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
     }
 }
 
@@ -198,7 +225,8 @@ pub(crate) fn cells(line: &[u8], separator: Separator) -> impl Iterator<Item = R
     std::iter::from_fn(move || {
         let mut rest = left.take()?;
         let Ok(cell) = take_cell(&mut rest, separator) else {
-            return Some(Err(TextError::BadQuote { line: line.into() }.into()));
+            let flaw = "has a quote that does not close at the end of its field; mend it";
+            return Some(Err(Error::bad(format!("{} {flaw}", quoted(line)))));
         };
         if !rest.is_empty() {
             left = Some(&rest[usize::from(is_delimited)..]);

@@ -1,26 +1,35 @@
-//! What the names in a row say about it, and about which of its columns are the ends.
+//! What the names in a row say: whether it is a header, and which of its columns are the ends.
 
+use super::columns::plain_name;
 use super::fields::{self, Field, Separator};
 use super::{ColumnChoice, number};
-use crate::error::{Result, TextError};
+use crate::error::{Error, Problem, Result};
+use crate::message::{counted, quoted};
 
-/// Names for the two ends, in their usual pairs.
-const NAMES: [[&str; 2]; 7] = [
+/// Names for the two ends, in their usual pairs. The first three can mean nothing else.
+const END_NAMES: [[&str; 2]; 7] = [
     ["source", "target"],
     ["from", "to"],
-    ["start", "end"],
     ["src", "dst"],
+    ["start", "end"],
     ["origin", "destination"],
     ["begin", "goal"],
     ["orig", "dest"],
 ];
-/// What may follow a name, as in `FromNodeId` or `start_word`.
+const PLAIN_PAIRS: usize = 3;
+/// What may follow the name of an end, as in `FromNodeId` or `start_word`.
 const SUFFIXES: [&str; 6] = ["id", "node", "vertex", "state", "word", "prime"];
-/// What a column of weights is called.
 const WEIGHT_NAMES: [&str; 6] = ["weight", "weights", "cost", "length", "distance", "w"];
+/// Words that make a name that of a time or a coordinate, as in `start_time` or `lat1`.
+const MEASURE_WORDS: &str = "time timestamp datetime date year month day hour at \
+    lat latitude lon lng long longitude x y z";
 pub(crate) const MOVE_NAME: &str = "move";
 /// Past this many columns, names are not compared two by two.
 const PAIRED_COLUMNS: usize = 64;
+
+/// Why a header is refused below more titles than `MAX_TITLE_LINES` allows.
+pub(crate) const LATE_HEADER: &str = "this looks like a header, past the limit of 100 lines for \
+    titles and their header; start each title with `#`";
 
 /// The columns of a source and a target, counted from 0.
 pub(crate) type Ends = [usize; 2];
@@ -38,12 +47,11 @@ impl Columns {
     pub(crate) const PAIR: Self = Self { source: 0, target: 1, count: 2 };
 
     /// Whether `line` fills these columns. Under a header it is then a row, whatever it starts with.
-    ///
-    /// Two kinds of comment are not: prose, as in `# a, b`, and any where blanks part the cells.
+    /// Prose does not: it has a space after its `#` and after a separator, as in `# a, b`.
     pub(crate) fn are_filled_by(&self, line: &[u8], separator: Separator) -> bool {
         let is_prose = |at: usize| line[at..].starts_with(&[separator.byte(), b' ']);
         let is_comment = match fields::trim(line) {
-            [b'#', ..] if separator == Separator::Blanks => true,
+            [b'#', b' ' | b'\t' | b'#', ..] if separator == Separator::Blanks => true,
             [b'#', b' ' | b'#', ..] => fields::outside_quotes(line).any(is_prose),
             _ => false,
         };
@@ -60,13 +68,27 @@ impl Columns {
         fields: &'a [Field<'b>],
     ) -> Result<[&'a Field<'b>; 2]> {
         let filled = |column: usize| fields.get(column).filter(|field| !field.bytes.is_empty());
-        let (found, expected) = (fields.len(), self.count);
         match (filled(self.source), filled(self.target)) {
-            _ if found > expected => {
-                Err(TextError::ExtraFields { line: line.into(), found, expected }.into())
-            }
-            (Some(source), Some(target)) => Ok([source, target]),
-            _ => Err(TextError::MissingEnd { line: line.into() }.into()),
+            (Some(source), Some(target)) if fields.len() <= self.count => Ok([source, target]),
+            _ => Err(self.misfit(line, fields.len())),
+        }
+    }
+
+    #[cold]
+    fn misfit(&self, line: &[u8], found: usize) -> Error {
+        let (line, expected) = (quoted(line), self.count);
+        if found <= expected {
+            return Error::bad(format!(
+                "{line} lacks a source or a target; give both on each line"
+            ));
+        }
+        let problem = Problem::new(format!(
+            "{line} has {}, not {expected}; quote any value that has a separator in it",
+            counted(found as u64, "field")
+        ));
+        match expected {
+            2 => problem.set("columns", "S,T", "to choose two, if there is no header").into(),
+            _ => problem.into(),
         }
     }
 }
@@ -74,8 +96,7 @@ impl Columns {
 /// What makes a row look like a header, the surest sign first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Sign {
-    /// It has the names that the user chose, or names such as `from` and `to`. Titles may stand
-    /// above such a header.
+    /// It has the names that the user chose, or names such as `from` and `to`.
     Known,
     /// Two names differ only as ends do: `stop1,stop2`, or `from_stop,to_stop`.
     Paired,
@@ -88,22 +109,22 @@ pub(crate) enum Sign {
 impl Sign {
     /// The surest sign that `names` are a header, and the columns that show it.
     pub(super) fn of(names: &[Field], choice: Option<&ColumnChoice>) -> Option<(Self, Ends)> {
-        let (known, first) = (known_pairs(names), first_named(names));
+        let (known, paired) = (known_pairs(names), paired_names(names));
+        let first = usize::from(has_index(names));
         let ends = match choice {
-            Some(choice) => choice.resolve(names).ok().map(|places| [places[0], places[1]])?,
-            None if known.is_empty() => *paired_names(names).first().unwrap_or(&[first, first + 1]),
-            None => known[0],
+            Some(choice) => choice.ends(names).ok()?,
+            None => *known.first().or(paired.first()).unwrap_or(&[first, first + 1]),
         };
         let (source, target) = (names.get(ends[0])?, names.get(ends[1])?);
-        let counts = |(name, place): (&Field, u64)| number::plain(&name.bytes) == Some(place);
         let is_reversed = usual_pair(source, 1).is_some() || usual_pair(target, 0).is_some();
+        let are_words = is_word(source) && is_word(target) && source != target;
         let sign = if !known.is_empty() || choice.is_some_and(ColumnChoice::needs_header) {
             Self::Known
-        } else if are_paired(source, target) {
+        } else if paired.contains(&ends) || are_words && only_count(names) {
             Self::Paired
-        } else if names[first..].iter().zip(0..).all(counts) {
+        } else if only_count(names) {
             Self::Counted
-        } else if is_name(source) && is_name(target) && source != target && !is_reversed {
+        } else if are_words && !is_reversed {
             Self::Words
         } else {
             return None;
@@ -121,15 +142,34 @@ impl Sign {
     }
 }
 
-/// The first column after a data frame's index, which has no name.
-pub(super) fn first_named(names: &[Field]) -> usize {
-    usize::from(names.first().is_some_and(|name| name.bytes.is_empty()))
+/// Whether the first column is a data frame's index.
+pub(crate) fn has_index(names: &[Field]) -> bool {
+    let is_index = |name: &Field| {
+        name.bytes.is_empty() || ["unnamed0", "index"].contains(&&*plain_name(&name.bytes))
+    };
+    names.len() > 2 && is_index(&names[0])
 }
 
-/// A column's name in lower case, without spaces and punctuation.
-pub(crate) fn plain_name(name: &[u8]) -> String {
-    let letters = name.iter().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
-    letters.map(|byte| char::from(byte.to_ascii_lowercase())).collect()
+/// Whether `names` only count the columns, as pandas' `0,1` and R's `V1,V2` do.
+pub(crate) fn only_count(names: &[Field]) -> bool {
+    let names = &names[usize::from(has_index(names))..];
+    [("", 0), ("V", 1), ("col", 0), ("col", 1), ("column", 0), ("Column", 1)].into_iter().any(
+        |(stem, first)| {
+            (first..).zip(names).all(|(place, name)| {
+                name.bytes.strip_prefix(stem.as_bytes()).and_then(number::plain) == Some(place)
+            })
+        },
+    )
+}
+
+/// The words of a name in lower case. `fromStop_id2` has four.
+pub(crate) fn words_of(name: &[u8]) -> Vec<String> {
+    let is_one_word = |&last: &u8, &next: &u8| {
+        let is_gap = |byte: u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
+        let starts_word = last.is_ascii_lowercase() && next.is_ascii_uppercase();
+        !is_gap(next) && last.is_ascii_digit() == next.is_ascii_digit() && !starts_word
+    };
+    name.chunk_by(is_one_word).map(plain_name).filter(|word| !word.is_empty()).collect()
 }
 
 pub(crate) fn names_weights(name: &[u8]) -> bool {
@@ -137,10 +177,10 @@ pub(crate) fn names_weights(name: &[u8]) -> bool {
 }
 
 /// The usual pair of names in which `name` is the source (`side` 0) or the target (1).
-pub(super) fn usual_pair(name: &Field, side: usize) -> Option<[&'static str; 2]> {
+pub(super) fn usual_pair(name: &Field, side: usize) -> Option<usize> {
     let name = plain_name(&name.bytes);
     let stem = SUFFIXES.iter().fold(&*name, |stem, end| stem.strip_suffix(end).unwrap_or(stem));
-    NAMES.into_iter().find(|names| names[side] == stem)
+    END_NAMES.iter().position(|names| names[side] == stem)
 }
 
 /// Whether `line` could be a header wherever it stands.
@@ -166,46 +206,45 @@ pub(crate) fn known_pairs(names: &[Field]) -> Vec<Ends> {
 }
 
 /// The pairs of columns whose names differ only as ends do, the leftmost first.
-pub(super) fn paired_names(names: &[Field]) -> Vec<Ends> {
-    let columns = (0..names.len().min(PAIRED_COLUMNS)).filter(|&column| is_name(&names[column]));
-    let (columns, mut pairs) = (Vec::from_iter(columns), Vec::new());
-    for (place, &last) in columns.iter().enumerate() {
-        // Only names such as `from_stop` say which end they are. Numbered ones go by their order.
-        let name = &names[last].bytes;
-        let is_numbered = name.ends_with(b"_a") || name.last().is_some_and(u8::is_ascii_digit);
-        let in_order = columns[..place].iter().map(|&source| [source, last]);
-        let reversed = columns[..place].iter().filter(|_| !is_numbered).map(|&to| [last, to]);
-        let both = in_order.chain(reversed);
-        pairs.extend(both.filter(|&[source, target]| are_paired(&names[source], &names[target])));
+fn paired_names(names: &[Field]) -> Vec<Ends> {
+    let words = |name: &Field| if is_word(name) { words_of(&name.bytes) } else { Vec::new() };
+    let words: Vec<_> = names.iter().take(PAIRED_COLUMNS).map(words).collect();
+    let are_paired = |&[source, target]: &Ends| {
+        let (one, other) = (&words[source], &words[target]);
+        let mut unlike = one.iter().zip(other).enumerate().filter(|(_, (a, b))| a != b);
+        let (Some((place, (a, b))), None) = (unlike.next(), unlike.next()) else { return false };
+        one.len() == other.len()
+            && match [&**a, &**b] {
+                pair if one.len() == 1 => pair == ["u", "v"],
+                // `a1,a2` are squares of a board.
+                ["1", "2"] | ["a", "b"] if place > 0 => one[0].len() > 1 && source < target,
+                ["a", "b"] | ["i", "j"] | ["init", "term"] => one[1] == "node",
+                pair => END_NAMES.contains(&pair),
+            }
+    };
+    let pairs = (0..words.len()).flat_map(|last| (0..last).map(move |first| [first, last]));
+    pairs.flat_map(|[first, last]| [[first, last], [last, first]]).filter(are_paired).collect()
+}
+
+/// Every pair of `names` for the ends, less those of times and coordinates. A pair that can mean
+/// nothing else, such as `from,to`, rules out those that are not well known.
+pub(crate) fn named_pairs(names: &[Field]) -> Vec<Ends> {
+    let mut pairs = known_pairs(names);
+    let is_plain = |ends: &Ends| usual_pair(&names[ends[0]], 0) < Some(PLAIN_PAIRS);
+    if !pairs.iter().any(is_plain) {
+        let is_measure = |word: &String| {
+            MEASURE_WORDS.split(' ').any(|known| known == word) || names_weights(word.as_bytes())
+        };
+        for ends in paired_names(names) {
+            if !pairs.contains(&ends) && !words_of(&names[ends[0]].bytes).iter().any(is_measure) {
+                pairs.push(ends);
+            }
+        }
     }
     pairs
 }
 
-fn are_paired(source: &Field, target: &Field) -> bool {
-    if source.bytes.len().abs_diff(target.bytes.len()) > 5 || !is_name(source) || !is_name(target) {
-        return false;
-    }
-    let (one, other) = (source.bytes.to_ascii_lowercase(), target.bytes.to_ascii_lowercase());
-    let stem = |[ending, other_ending]: [&str; 2]| {
-        one.strip_suffix(ending.as_bytes())
-            .filter(|&stem| other.strip_suffix(other_ending.as_bytes()) == Some(stem))
-    };
-    let rest = |[start, other_start]: [&str; 2]| {
-        one.strip_prefix(start.as_bytes())
-            .filter(|&rest| other.strip_prefix(other_start.as_bytes()) == Some(rest))
-    };
-    let is_gap = |byte: &u8| b"_ .-".contains(byte);
-    // R calls its columns `V1,V2`, but `a1,a2` are squares of a board.
-    stem(["1", "2"]).is_some_and(|stem| stem.len() > 1 || *source.bytes == *b"V1")
-        || stem(["0", "1"]).is_some_and(|stem| stem == b"col" || stem == b"column")
-        || stem(["_a", "_b"]).is_some()
-        || NAMES.into_iter().any(|names| {
-            stem(names).is_some_and(|stem| stem.last().is_some_and(is_gap))
-                || rest(names).is_some_and(|rest| rest.first().is_some_and(is_gap))
-        })
-}
-
-fn is_name(field: &Field) -> bool {
+fn is_word(field: &Field) -> bool {
     let short = field.bytes.len() <= 2 || !number::resembles(&field.bytes);
     let text = str::from_utf8(&field.bytes).unwrap_or_default();
     short && text.starts_with(char::is_alphabetic) && !text.contains(char::is_control)

@@ -6,8 +6,9 @@ use super::Input;
 use super::chunks::{Chunk, Chunker};
 use super::fields::{outside_quotes, quoted_len, trim};
 use super::record::{Multiline, take_record};
-use crate::error::{Result, TextError};
+use crate::error::{Error, Problem, Result};
 use crate::limits::MAX_LINE_BYTES;
+use crate::message::{grouped, quoted};
 
 /// What a spreadsheet writes in a cell whose formula failed. They are not comments.
 const SPREADSHEET_ERRORS: [&str; 8] =
@@ -56,13 +57,32 @@ impl<'a> Lines<'a> {
     /// file and the line added.
     #[inline]
     pub(crate) fn each(&mut self, mut visit: impl FnMut(&[u8], u64) -> Result<()>) -> Result<()> {
-        let limit = self.chunker.max_line();
-        while let number = self.number + 1
-            && let Some(line) = self.next()?
-        {
-            let outcome = within(limit, line).and_then(|line| visit(line, number));
-            outcome.map_err(|error| error.on_line(&self.name, number))?;
-        }
+        while self.visit_next(&mut visit)? {}
+        Ok(())
+    }
+
+    /// As `each`, for one record. It says whether there was one.
+    #[inline]
+    pub(crate) fn visit_next(
+        &mut self,
+        visit: impl FnOnce(&[u8], u64) -> Result<()>,
+    ) -> Result<bool> {
+        let (limit, number) = (self.chunker.max_line(), self.number + 1);
+        let Some(line) = self.next()? else { return Ok(false) };
+        let outcome = within(limit, line).and_then(|line| visit(line, number));
+        outcome.map(|()| true).map_err(|error| error.on_line(&self.name, number))
+    }
+
+    /// Lets a fast path take whole lines off the front of what has been read. It says how many.
+    #[cfg(feature = "import")]
+    #[inline]
+    pub(crate) fn take_with(
+        &mut self,
+        take: impl FnOnce(&mut &[u8], u64) -> Result<u64>,
+    ) -> Result<()> {
+        let mut rest = &self.chunk.bytes()[self.at..];
+        self.number += take(&mut rest, self.number + 1)?;
+        self.at = self.chunk.bytes().len() - rest.len();
         Ok(())
     }
 
@@ -81,7 +101,10 @@ pub(crate) fn content(line: &[u8]) -> Result<&[u8]> {
 #[inline]
 fn within(limit: usize, line: &[u8]) -> Result<&[u8]> {
     if line.len() > limit {
-        return Err(TextError::LongLine { limit }.into());
+        let limit = grouped(limit as u64 >> 10);
+        return Err(Error::bad(format!(
+            "the line is longer than the limit of {limit} KiB; check that this is the right file"
+        )));
     }
     Ok(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line))
 }
@@ -116,5 +139,15 @@ pub(crate) fn is_spreadsheet_error(text: &[u8]) -> bool {
 #[inline]
 pub(crate) fn utf8(bytes: &[u8]) -> Result<&str> {
     let text = str::from_utf8(bytes).ok().filter(|_| memchr::memchr(0, bytes).is_none());
-    text.ok_or_else(|| TextError::NotText { bytes: bytes.into() }.into())
+    text.ok_or_else(|| not_text(bytes).into())
+}
+
+#[cold]
+pub(crate) fn not_text(bytes: &[u8]) -> Problem {
+    let likeliest = if bytes.contains(&0) { "utf-16le" } else { "windows-1252" };
+    Problem::new(format!("{} is not UTF-8 text", quoted(bytes))).set(
+        "encoding",
+        likeliest,
+        "or whichever encoding it has, or save the file as UTF-8",
+    )
 }

@@ -16,16 +16,32 @@ pub(crate) fn split_dictionary(line: &[u8]) -> (&[u8], Option<&[u8]>) {
     }
 }
 
-/// The keys of a dictionary, each with the start of its value.
+/// The dictionary's own keys, each with its value. Those of any inside it do not count.
 #[cfg(feature = "import")]
 pub(crate) fn attributes(dictionary: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
-    memchr::memchr_iter(b':', dictionary).filter_map(|colon| {
-        let (&quote, before) =
-            dictionary[..colon].split_last().filter(|(quote, _)| b"'\"".contains(quote))?;
-        let key = &before[memchr::memrchr(quote, before)? + 1..];
-        let value = dictionary[colon + 1..].split(|byte| b",}):".contains(byte)).next()?;
+    let inside = dictionary.get(1..dictionary.len().saturating_sub(1)).unwrap_or_default();
+    let (mut depth, mut quote, mut is_escaped) = (0, None, false);
+    let ends_item = move |&byte: &u8| {
+        match (quote, byte) {
+            (Some(open), _) if byte == open && !is_escaped => quote = None,
+            (None, b'\'' | b'"') => quote = Some(byte),
+            (None, b'{' | b'[' | b'(') => depth += 1,
+            (None, b'}' | b']' | b')') => depth -= 1,
+            _ => {}
+        }
+        is_escaped = !is_escaped && byte == b'\\';
+        byte == b',' && quote.is_none() && depth == 0
+    };
+    inside.split(ends_item).filter_map(|item| {
+        let (&quote, rest) = item.trim_ascii().split_first()?;
+        let (key, rest) = rest.split_at(memchr::memchr(quote, rest)?);
+        let value = rest[1..].trim_ascii().strip_prefix(b":")?.trim_ascii();
         // NumPy's numbers print as `np.float64(1.0)`.
-        Some((key, fields::trim(value.rsplit(|&byte| byte == b'(').next()?)))
+        let value = match (value, memchr::memchr(b'(', value)) {
+            ([b'n', b'p', b'.', .., b')'], Some(open)) => &value[open + 1..value.len() - 1],
+            _ => value,
+        };
+        Some((key, if let [b'\'' | b'"', text @ .., _] = value { text } else { value }))
     })
 }
 

@@ -1,7 +1,8 @@
 //! Reads whole numbers as spreadsheets and people write them, and refuses to guess.
 
 use super::fields::Field;
-use crate::error::{Error, Result, TextError};
+use crate::error::{Problem, Result};
+use crate::message::quoted;
 
 /// What may stand between groups of three digits and cannot be a decimal mark.
 const SPACES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{2009}'];
@@ -43,29 +44,34 @@ pub(crate) fn is_whole(field: &Field) -> bool {
 }
 
 /// Whether `text` is what R, pandas, databases or spreadsheets write for a missing value.
+#[cfg(feature = "import")]
 pub(crate) fn is_missing(text: &[u8]) -> bool {
     let spellings = ["NA", "NaN", "nan", "<NA>", "N/A", "NULL", "null", "None", "\\N"];
     spellings.iter().any(|missing| missing.as_bytes() == text)
 }
 
 /// Roughly the number that `text` spells, with a decimal point or a decimal comma.
+#[cfg(feature = "import")]
 pub(crate) fn decimal(text: &[u8]) -> Option<f64> {
     let text = str::from_utf8(text).ok()?;
-    // `1,0` has a decimal comma, but `1,000` may be a thousand.
-    let with_commas =
-        || text.replace(',', if text.ends_with(",000") { "" } else { "." }).parse().ok();
-    text.parse().ok().or_else(with_commas)
+    text.parse().or_else(|_| text.replacen(',', ".", 1).parse()).ok()
 }
 
-/// Whether a field with no name could be a weight or a time, and so is not a label or a move.
+/// Whether `text` is a time of day or a date, such as `08:10` or `2020-01-31`.
+pub(crate) fn is_time(text: &[u8]) -> bool {
+    let marks = |marks: &[u8]| text.iter().filter(|byte| marks.contains(byte)).count();
+    is_digits_and_marks(text) && (marks(b":") > 0 || marks(b"-/") == 2)
+}
+
+fn is_digits_and_marks(text: &[u8]) -> bool {
+    text.first().is_some_and(u8::is_ascii_digit)
+        && text.iter().all(|byte| byte.is_ascii_digit() || b"-+/:., TZAPM".contains(byte))
+}
+
+/// Whether a field could be a number, a time or a missing one, and so is not a name.
+#[cfg(feature = "import")]
 pub(crate) fn may_be_measure(text: &[u8]) -> bool {
-    let is_time = text.first().is_some_and(u8::is_ascii_digit)
-        && text.iter().all(|byte| byte.is_ascii_digit() || b"-+/:., TZ".contains(byte));
-    text.is_empty()
-        || is_time
-        || text.starts_with(b"{")
-        || is_missing(text)
-        || decimal(text).is_some()
+    text.is_empty() || is_digits_and_marks(text) || is_missing(text) || decimal(text).is_some()
 }
 
 /// Whether `text` is a word's count or share. `nan` and `infinity` are words.
@@ -88,13 +94,6 @@ pub(crate) fn as_r_writes(text: &str) -> Option<u64> {
     digits(&format!("{whole}{fraction}{}", "0".repeat(zeros))).filter(|_| is_shortest)
 }
 
-/// Whether `bytes` is digits in groups of three, as `1,033` and `1 033` are.
-pub(crate) fn is_grouped(bytes: &[u8]) -> bool {
-    let text = str::from_utf8(bytes).unwrap_or_default();
-    ungroup(text, &[',']).or(ungroup(text, &SPACES)).is_some()
-        || ungroup(text, &[' ']).is_some() && text.contains(" 0")
-}
-
 fn parse_formatted(field: &Field) -> Result<Option<u64>> {
     let Ok(text) = str::from_utf8(&field.bytes) else { return Ok(None) };
     let mut quotes = [('\'', '\''), ('“', '”'), ('‘', '’')].into_iter();
@@ -106,7 +105,7 @@ fn parse_formatted(field: &Field) -> Result<Option<u64>> {
     }
     if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
         return scientific(mantissa, exponent)
-            .map_or(Ok(None), |exact| exact.ok_or_else(|| unclear(field)).map(Some));
+            .map_or(Ok(None), |exact| exact.ok_or_else(|| unclear(&field.bytes).into()).map(Some));
     }
     let commas = ungroup(text, &[',']);
     if commas.is_some() && field.quoted {
@@ -114,7 +113,7 @@ fn parse_formatted(field: &Field) -> Result<Option<u64>> {
     }
     // `1.000` is one in England and a thousand in Germany.
     if commas.is_some() || ungroup(text, &['.']).is_some() {
-        return Err(unclear(field));
+        return Err(unclear(&field.bytes).into());
     }
     let (whole, fraction) = match text.rsplit_once(['.', ',']) {
         Some((whole, fraction)) if !fraction.is_empty() => (whole, fraction),
@@ -125,8 +124,10 @@ fn parse_formatted(field: &Field) -> Result<Option<u64>> {
     Ok(digits(whole).or_else(grouped).filter(|_| fraction.bytes().all(|digit| digit == b'0')))
 }
 
-fn unclear(field: &Field) -> Error {
-    TextError::UnclearNumber { text: String::from_utf8_lossy(&field.bytes).into() }.into()
+/// The refusal of a number that could be either of two, as `1.000` could.
+pub(crate) fn unclear(text: &[u8]) -> Problem {
+    let advice = "write it in plain digits";
+    Problem::new(format!("{} could stand for more than one number; {advice}", quoted(text)))
 }
 
 fn narrow_digit(letter: char) -> char {

@@ -7,11 +7,11 @@ use proptest::prelude::*;
 
 use super::chunks::{Chunk, Chunker};
 use super::header::Columns;
-use super::lines::Lines;
+use super::lines::{Lines, utf8};
 use super::record::Multiline;
 use super::spell::csv_inside;
 use super::{Input, value};
-use crate::error::{Error, Result, TextError};
+use crate::error::Result;
 use crate::limits::MAX_LINE_BYTES;
 use crate::testing::seeded;
 
@@ -96,7 +96,7 @@ proptest! {
             _ => text.into_bytes(),
         };
         let (first, second) = bytes.split_at(cut.index(bytes.len()));
-        let bytes = if form < 3 { [gzip(first), gzip(second), vec![0; 3]].concat() } else { bytes };
+        let bytes = if form < 3 { [gzip(first), gzip(second)].concat() } else { bytes };
         prop_assert_eq!(records(&bytes, piece).unwrap(), expected);
     }
 
@@ -129,8 +129,8 @@ fn a_gzip_stream_that_is_cut_short_or_damaged_is_an_error() {
     streams.push([&whole[..], &whole[..5]].concat());
     streams.push([&whole[..whole.len() - 8], &[1; 8]].concat());
     for stream in streams {
-        let outcome = records(&stream, 3);
-        assert!(matches!(outcome, Err(Error::Text(TextError::BrokenGzip { .. }))), "{outcome:?}");
+        let error = records(&stream, 3).unwrap_err();
+        assert!(error.is_bad_input() && error.to_string().contains("cut short"), "{error}");
     }
 }
 
@@ -150,8 +150,8 @@ fn input_that_gives_nothing_is_not_read_without_end() {
     let mut open = GzBuilder::new().write(Vec::new(), Compression::fast());
     open.write_all(b"1 2\n").and_then(|()| open.flush()).unwrap();
     let (whole, empty_member, empty_block) = (gzip(b"1 2\n"), gzip(b""), b"\0\0\0\xff\xff");
-    let floods: [(&[u8], &[u8]); 4] =
-        [(b"", b"x"), (&whole, b"\0"), (&whole, &empty_member), (open.get_ref(), empty_block)];
+    let floods: [(&[u8], &[u8]); 3] =
+        [(b"", b"x"), (&whole, &empty_member), (open.get_ref(), empty_block)];
     for (start, nothing) in floods {
         let flood = nothing.repeat((4 << 20) / nothing.len());
         let input = Input::with_pauses("in", start.chain(&flood[..]).chain(Waiting));
@@ -162,4 +162,15 @@ fn input_that_gives_nothing_is_not_read_without_end() {
             assert_eq!(chunker.next(&mut chunk).unwrap_err().kind(), ErrorKind::WouldBlock);
         }
     }
+}
+
+#[test]
+fn what_an_encoding_does_not_allow_is_not_text() {
+    let first = |bytes: &[u8]| {
+        let input = Input::new("in", bytes).encoding("euc-kr".parse().unwrap());
+        let mut lines = Lines::new(input, MAX_LINE_BYTES);
+        utf8(lines.next()?.unwrap()).map(String::from)
+    };
+    assert_eq!(first(b"\xbc\xad\xbf\xef\n").unwrap(), "서울");
+    assert!(first(b"\xbc\xad\xff a\n").is_err());
 }

@@ -7,15 +7,6 @@ use super::{lines, number, spell};
 use crate::error::Result;
 use crate::label::Label;
 
-/// The label that `field` spells: a number if it is plain digits, and otherwise its text.
-#[inline]
-pub(crate) fn as_spelled<'a>(field: &'a Field) -> Result<Label<'a>> {
-    match number::plain(&field.bytes) {
-        Some(number) => Ok(Label::Number(number)),
-        None => lines::utf8(&field.bytes).map(Label::Text),
-    }
-}
-
 /// What `look_up` finds for `field` among labels that are numbers, or that are text. Text is tried
 /// as spelled, and then without the apostrophes that guard our own CSV.
 pub(crate) fn find<T>(

@@ -38,7 +38,7 @@ fn a_choice_that_does_not_fit_is_refused() {
     ask("1,16\n", "--columns 2,2", 2, "chosen twice");
     ask("1,16\n", "--keep-columns", 2, "--format csv");
     for flags in ["", "--keep-going"] {
-        ask("1,16,2\n", flags, 2, "choose two with --columns");
+        ask("1,16,2\n", flags, 2, "--columns S,T");
     }
 }
 

@@ -51,7 +51,7 @@ fn every_form_reads_as_the_clean_file() {
 fn what_has_two_readings_or_none_is_refused() {
     let cases: [(&[u8], &str, &str); 21] = [
         (b"PK\x03\x04\x14\0\n1 2\n", "", "save the sheet as CSV"),
-        (b"lat1,lon1,lat2,lon2\n1,2,3,4\n", "", "line 1: the header names more than one"),
+        (b"lat1,lon1,lat2,lon2\n1,2,3,4\n", "", "line 1: the header does not say"),
         (b"1.033 8179\n", "", "line 1: `1.033` could stand for"),
         (b"1 2\n1.000 2\n", "D\n", "line 2: `1.000` could stand for"),
         (b"1;1,000\n", "", "line 1: `1,000` could stand for"),

@@ -24,7 +24,7 @@ fn declared_formats_give_their_distances() {
         answers("c\np sp 3 2\na 1 2 1\na 2 3 1\n", "--edges in", "1 3\n3 1\n"),
         "2 Impossible"
     );
-    assert_eq!(answers("3\ncold/SM\ncord/S\ncard\n", "--words in", "cold card\n"), "2");
+    assert_eq!(answers("3\ncold/SM\ncord/S\ncard\n", "--words in --stems", "cold card\n"), "2");
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn our_own_csv_reads_back_as_edges() {
     let scratch = Scratch::empty();
     scratch.write("in", "from\tto\n-1\t#b\n#b\ta;=c\na;=c\t@d, \"e\"\n");
     scratch.ok(&format!("{GENERATE} --edges in && hoptable export t --format csv -o all.csv"));
-    scratch.ok("grep -E ',(1|distance),' all.csv | hoptable generate --edges - -o again");
+    scratch.ok("grep -E ',(1|distance),' all.csv | hoptable generate --edges - --name in -o again");
     assert_eq!(scratch.read("again"), scratch.read("t"));
 }
 
@@ -103,10 +103,35 @@ fn our_own_csv_reads_back_as_edges() {
 fn a_declared_size_past_the_limit_is_refused_at_once() {
     let scratch = Scratch::empty();
     for top in ["p edge 99999999999 0", "%% bip unweighted\n%% 1 18446744073709551615 7"] {
-        scratch.ends(
-            &format!("printf '{top}' > in; {GENERATE} --edges in"),
-            2,
-            "the limit is 262,144",
-        );
+        scratch.ends(&format!("printf '{top}' > in; {GENERATE} --edges in"), 2, "16,777,216");
     }
+}
+
+#[test]
+fn zones_come_from_flags_from_a_file_and_from_tntp() {
+    let roads = "a z 1\nz b 1\na y 2\ny b 2\na m 5\nm b 5\n";
+    assert_eq!(answers(roads, "--edges in --weighted --no-through z", "a b\nz b\n"), "4 1");
+    let scratch = Scratch::empty();
+    scratch.write("in", roads);
+    scratch.write("zones", "zone\ny\n");
+    let solve = "hoptable solve --weighted --no-through z a b";
+    assert_eq!(scratch.ok(&format!("{solve} --edges in --no-through-from zones")), "10\n");
+    scratch.ends(&format!("{solve} --edges - --no-through-from - < in"), 2, "names no state");
+    let links = "1 2 9 1;\n2 3 9 1;\n1 4 9 5;\n4 3 9 5;\n1 5 9 9;\n5 3 9 9;\n";
+    let tntp = format!("<NUMBER OF NODES> 5\n<FIRST THRU NODE> 4\n{links}");
+    assert_eq!(answers(&tntp, "--edges in --weighted", "1 3\n"), "10");
+    assert_eq!(answers(&tntp, "--edges in --weighted --no-through 4", "1 3\n"), "18");
+}
+
+#[test]
+fn one_refusal_names_the_flags_for_every_open_question() {
+    let scratch = Scratch::empty();
+    let rows = (1..=12).map(|state| format!("{state} {} 5\n", state + 1));
+    scratch.write("in", format!("13 12\n{}", String::from_iter(rows)));
+    for flag in ["--header", "--weighted", "--undirected", "--directed"] {
+        scratch.ends(&format!("{GENERATE} --edges in"), 2, flag);
+    }
+    let flags = "--header --weighted --undirected --along 3";
+    scratch.ok(&format!("{GENERATE} --edges in {flags}"));
+    assert_eq!(scratch.ok("hopq t 13 1 --show distance,along"), "60\n60\n");
 }

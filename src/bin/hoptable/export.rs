@@ -8,7 +8,7 @@ use hoptable::list::{Labelled, states_in_lines};
 use hoptable::text::Input;
 use hoptable::{Error, State};
 
-use super::lists::listed;
+use super::root_args::listed;
 use super::options::{TableArgs, one_of};
 use super::progress::with_bar;
 use crate::shared::{Failure, Result, stdio};

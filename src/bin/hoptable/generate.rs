@@ -83,7 +83,7 @@ fn one_graph(args: &Args) -> Result<Graph> {
     if args.graph.path().is_some_and(|path| path == "-" && args.roots.path() == Some(path)) {
         return Err(Failure::Usage("standard input cannot give both a graph and its roots".into()));
     }
-    let graph = match (&args.puzzles[..], args.graph.load(false)?) {
+    let graph = match (&args.puzzles[..], args.graph.load()?) {
         ([puzzle], _) => puzzle.try_graph()?,
         (_, Some(graph)) => graph,
         _ => {
@@ -130,7 +130,7 @@ fn dry_run(args: &Args, graph: &Graph) -> Result<()> {
 }
 
 fn to_file(args: &Args, output: &Path) -> Result<()> {
-    for input in args.graph.path().into_iter().chain(args.roots.path()) {
+    for input in args.graph.inputs().chain(args.roots.path()) {
         OutputFile::check_distinct(output, input)?;
     }
     OutputFile::check(output, args.force)?;

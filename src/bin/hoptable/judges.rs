@@ -37,7 +37,7 @@ pub(super) fn reference(
     notes: &mut Vec<String>,
 ) -> Result<Box<dyn AsRef<dyn Pathfinder>>> {
     subject.graph.check(false)?;
-    let solver = match subject.graph.load_noting(false, &mut |note| notes.push(note))? {
+    let solver = match subject.graph.load_noting(&mut |note| notes.push(note))? {
         Some(graph) => Solver::new(graph),
         None => {
             let place = subject.locate()?;

@@ -93,7 +93,7 @@ impl SubjectArgs {
         if self.table.is_some() && self.graph.path().is_some() {
             return Err(Failure::Usage("give a table, or --edges or --words, but not both".into()));
         }
-        if let Some(graph) = self.graph.load(false)? {
+        if let Some(graph) = self.graph.load()? {
             return Ok(Subject::Graph(graph.into()));
         }
         let place = self.locate()?;

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::lists::listed;
-use crate::shared::Result;
-use hoptable::list::states_in_lines;
+use crate::shared::{Failure, Result};
+use hoptable::list::{Labelled, states_in_lines, states_in_list};
 use hoptable::text::Input;
-use hoptable::{Generator, Graph};
+use hoptable::{Generator, Graph, State};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "A partial table")]
@@ -51,4 +50,14 @@ impl RootArgs {
             _ => generator,
         })
     }
+}
+
+/// The states in the `list` given to `flag`, of which there is at least one.
+pub(super) fn listed(known: &impl Labelled, flag: &str, list: &str) -> Result<Vec<State>> {
+    let states = states_in_list(known, list)?;
+    if states.is_empty() {
+        let problem = format!("{flag} names no state; list some with commas between");
+        return Err(Failure::Usage(problem));
+    }
+    Ok(states)
 }

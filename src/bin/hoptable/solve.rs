@@ -58,7 +58,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let columns = query_columns.or_else(|| graph.query_columns().cloned());
     let request =
         Request { columns, encoding: graph.encoding, ..answers.request(queries, common.threads) };
-    if let Some(graph) = graph.load(false)? {
+    if let Some(graph) = graph.load()? {
         return search(request, &Solver::new(graph), common);
     }
     let place = subject.locate()?;

@@ -3,37 +3,39 @@
 
 use hashbrown::HashMap;
 
-use super::declared::{bad_line, whole};
-use super::network::{Network, NewEdge, NewNode, Rules};
+use super::network::{Item, Network, Rules, second_graph, too_many_attributes};
 use super::scanner::Scanner;
 use super::xml::{Element, Xml};
-use crate::error::{ImportError, Result};
-use crate::import::Doubt;
+use crate::error::Result;
 use crate::import::collector::Collector;
+use crate::import::head::{bad_line, whole};
 use crate::limits::MAX_ATTRIBUTES;
+
+/// The attributes that give an element a time.
+const TIMES: [&str; 7] =
+    ["start", "end", "startopen", "endopen", "timestamp", "timestamps", "intervals"];
 
 /// The titles of attributes, by their ids.
 type Titles = HashMap<String, String>;
 
-struct Reader<'a, 'o> {
+struct Gexf<'a, 'o> {
     network: Network<'a, 'o>,
     node_titles: Titles,
     edge_titles: Titles,
 }
 
 pub(super) fn read(scanner: Scanner, out: &mut Collector) -> Result<()> {
-    let network = Network::new(Rules { weight_is_optional: true, ..Rules::default() }, out);
-    let mut reader = Reader { network, node_titles: Titles::new(), edge_titles: Titles::new() };
+    let network = Network::new(Rules { weight_is_optional: true, ..Rules::default() }, out)?;
+    let mut reader = Gexf { network, node_titles: Titles::new(), edge_titles: Titles::new() };
     let mut two_way = None;
     Xml::read_root(scanner, "gexf", |xml| {
         while let Some(element) = xml.child()? {
             match element.name() {
-                "graph" if two_way.is_some() => return Err(ImportError::SeveralGraphs.into()),
+                "graph" if two_way.is_some() => return Err(second_graph()),
                 "graph" => {
                     two_way = Some(is_two_way(&element, "defaultedgetype")?.unwrap_or(true));
                     if element.get("mode")?.as_deref() == Some("dynamic") {
-                        let doubt = Doubt::NotApplied("times at which edges come and go");
-                        reader.network.out.report.warn(element.line, doubt);
+                        reader.network.timed_line = Some(element.line);
                     }
                     while let Some(part) = xml.child()? {
                         reader.part(&part, xml)?;
@@ -57,13 +59,18 @@ fn is_two_way(element: &Element, name: &str) -> Result<Option<bool>> {
     }
 }
 
-impl Reader<'_, '_> {
+impl Gexf<'_, '_> {
     /// Reads an element inside a graph or a node.
     fn part(&mut self, element: &Element, xml: &mut Xml) -> Result<()> {
         let is_for_edges = element.get("class")?.as_deref() == Some("edge");
         let mut found = 0;
         while let Some(child) = xml.child()? {
             found += 1;
+            if self.network.timed_line.is_none()
+                && (element.name() == "spells" || has_time(&child)?)
+            {
+                self.network.timed_line = Some(child.line);
+            }
             match (element.name(), child.name()) {
                 ("attributes", "attribute") => self.attribute(&child, is_for_edges, xml)?,
                 ("nodes", "node") => self.node(&child, xml)?,
@@ -71,9 +78,13 @@ impl Reader<'_, '_> {
                 _ => xml.skip()?,
             }
         }
-        if let Some(count) = element.get("count")?.and_then(|count| whole(count.as_bytes())) {
-            let what = if element.name() == "nodes" { "node" } else { "edge" };
-            self.network.compare(element.line, what, count, found);
+        let count = element.get("count")?.and_then(|count| whole(count.as_bytes()));
+        let notes = &mut self.network.out.notes;
+        // Each node may have a list of its own, and one word about their counts is enough.
+        if let Some(count) = count.filter(|_| {
+            element.name() == "edges" && notes.questions.len() + notes.warnings.len() < 2
+        }) {
+            notes.compare_edges(element.line, count, found);
         }
         Ok(())
     }
@@ -84,58 +95,69 @@ impl Reader<'_, '_> {
         while let Some(child) = xml.child()? {
             let text = xml.text()?;
             if child.name() == "default" && is_for_edges {
-                self.network.set_edge_default(title.as_bytes(), text.as_bytes(), child.line)?;
+                self.network.of_edges.set(&mut self.network.defaults, &title, text)?;
             }
         }
         let titles = if is_for_edges { &mut self.edge_titles } else { &mut self.node_titles };
         titles.insert(id, title);
-        if titles.len() > MAX_ATTRIBUTES { Err(ImportError::ManyAttributes.into()) } else { Ok(()) }
+        if titles.len() > MAX_ATTRIBUTES { Err(too_many_attributes()) } else { Ok(()) }
     }
 
     fn node(&mut self, element: &Element, xml: &mut Xml) -> Result<()> {
-        let mut node = NewNode::on(element.line);
+        let mut node = Item::on(element.line);
         for name in ["id", "label"] {
             let value = element.get(name)?.unwrap_or_default();
-            self.network.set_node(&mut node, name.as_bytes(), value.as_bytes());
+            self.network.of_nodes.set(&mut node, name, value.as_bytes())?;
         }
         while let Some(child) = xml.child()? {
             if child.name() != "attvalues" {
                 self.part(&child, xml)?;
                 continue;
             }
-            while let Some((name, value)) = next_value(&self.node_titles, xml)? {
-                self.network.set_node(&mut node, name.as_bytes(), value.as_bytes());
+            while let Some((name, value, _)) = next_value(&self.node_titles, xml)? {
+                self.network.of_nodes.set(&mut node, name, value.as_bytes())?;
             }
         }
         self.network.add_node(node)
     }
 
     fn edge(&mut self, element: &Element, xml: &mut Xml) -> Result<()> {
-        let mut edge = NewEdge::on(element.line);
+        let mut edge = Item::on(element.line);
         edge.two_way = is_two_way(element, "type")?;
         for name in ["source", "target", "weight", "label", "kind"] {
             let value = element.get(name)?.unwrap_or_default();
-            self.network.set_edge(&mut edge, name.as_bytes(), value.as_bytes())?;
+            self.network.of_edges.set(&mut edge, name, value.as_bytes())?;
         }
         while let Some(child) = xml.child()? {
             if child.name() != "attvalues" {
+                if ["spells", "slices"].contains(&child.name()) {
+                    self.network.timed_line.get_or_insert(child.line);
+                }
                 xml.skip()?;
                 continue;
             }
-            while let Some((name, value)) = next_value(&self.edge_titles, xml)? {
-                self.network.set_edge(&mut edge, name.as_bytes(), value.as_bytes())?;
+            while let Some((name, value, is_timed)) = next_value(&self.edge_titles, xml)? {
+                if is_timed && self.network.timed_names.len() < MAX_ATTRIBUTES {
+                    self.network.timed_names.insert(name.clone());
+                }
+                self.network.of_edges.set(&mut edge, name, value.as_bytes())?;
             }
         }
         self.network.add_edge(edge)
     }
 }
 
-/// The title and the value of the next `attvalue`.
-fn next_value(titles: &Titles, xml: &mut Xml) -> Result<Option<(String, String)>> {
+fn has_time(element: &Element) -> Result<bool> {
+    TIMES.iter().try_fold(false, |any, name| Ok(any || element.get(name)?.is_some()))
+}
+
+/// The title and the value of the next `attvalue`, and whether it holds only for a time.
+fn next_value(titles: &Titles, xml: &mut Xml) -> Result<Option<(String, String, bool)>> {
     let Some(element) = xml.child()? else { return Ok(None) };
     xml.skip()?;
     // GEXF 1.0 has `id` where later versions have `for`.
     let id = element.get("for")?.or(element.get("id")?).unwrap_or_default();
-    let title = titles.get(&*id).map_or(&*id, String::as_str);
-    Ok(Some((title.into(), element.get("value")?.unwrap_or_default().into())))
+    // Gephi gives a weight that changes with time this id, and the title `Weight`.
+    let title = titles.get(&*id).filter(|_| id != "weight").map_or(&*id, String::as_str);
+    Ok(Some((title.into(), element.get("value")?.unwrap_or_default().into(), has_time(&element)?)))
 }

@@ -3,12 +3,20 @@
 
 use std::io::BufRead;
 
-use super::declared::{bad_line, is_any};
-use super::network::{Network, NewEdge, NewNode, Rules};
-use super::references;
+use super::network::{Item, Network, Rules, second_graph};
 use super::scanner::Scanner;
-use crate::error::{ImportError, Result};
+use crate::error::Result;
 use crate::import::collector::Collector;
+use crate::import::head::{bad_line, is_any};
+
+/// The names of U+00C0 to U+00FF, in order.
+const LATIN_1: &str = "Agrave Aacute Acirc Atilde Auml Aring AElig Ccedil Egrave Eacute Ecirc Euml \
+    Igrave Iacute Icirc Iuml ETH Ntilde Ograve Oacute Ocirc Otilde Ouml times Oslash Ugrave Uacute \
+    Ucirc Uuml Yacute THORN szlig agrave aacute acirc atilde auml aring aelig ccedil egrave eacute \
+    ecirc euml igrave iacute icirc iuml eth ntilde ograve oacute ocirc otilde ouml divide oslash \
+    ugrave uacute ucirc uuml yacute thorn yuml";
+/// Bytes from the ampersand to the semicolon in the longest reference.
+const LONGEST: usize = 10;
 
 /// Whether `graph [` comes first, after any comments and the writer's name.
 pub(super) fn is_declared(mut head: &[u8]) -> bool {
@@ -25,7 +33,7 @@ pub(super) fn is_declared(mut head: &[u8]) -> bool {
                     !rest.starts_with(b"]")
                 };
             }
-            _ if !is_any(key, &["creator", "version", "comment"]) => return false,
+            _ if !is_any(key, "creator version comment") => return false,
             [b'"', text @ ..] => after(text, b"\""),
             word => after(word, b" \t\r\n"),
         };
@@ -52,8 +60,8 @@ enum Value {
 }
 
 pub(super) fn read(mut scanner: Scanner, out: &mut Collector) -> Result<()> {
-    let rules = Rules { usual_label: Some("label"), nodes_are_required: true, ..Rules::default() };
-    let mut network = Network::new(rules, out);
+    let rules = Rules { prefers_labels: true, nodes_are_required: true, ..Rules::default() };
+    let mut network = Network::new(rules, out)?;
     let two_way = file(&mut scanner, &mut network).map_err(|error| scanner.locate(error))?;
     network.finish(two_way)
 }
@@ -63,7 +71,7 @@ fn file(scanner: &mut Scanner, network: &mut Network) -> Result<Option<bool>> {
     let mut two_way = None;
     while let Some((key, value)) = next_pair(scanner)? {
         match (&*key, value) {
-            (b"graph", Value::List) if two_way.is_some() => Err(ImportError::SeveralGraphs)?,
+            (b"graph", Value::List) if two_way.is_some() => return Err(second_graph()),
             (b"graph", Value::List) => two_way = Some(graph(scanner, network)?),
             (_, Value::List) => skip_list(scanner)?,
             _ => {}
@@ -79,19 +87,19 @@ fn graph(scanner: &mut Scanner, network: &mut Network) -> Result<bool> {
         match (&*key, value) {
             (b"directed", Value::Plain(flag)) => two_way = !is_set(&flag)?,
             (b"node", Value::List) => {
-                let mut node = NewNode::on(scanner.line);
+                let mut node = Item::on(scanner.line);
                 while let Some((name, value)) = next_attribute(scanner)? {
-                    network.set_node(&mut node, &name, &value);
+                    network.of_nodes.set(&mut node, &name, &value)?;
                 }
                 network.add_node(node)?;
             }
             (b"edge", Value::List) => {
-                let mut edge = NewEdge::on(scanner.line);
+                let mut edge = Item::on(scanner.line);
                 while let Some((name, value)) = next_attribute(scanner)? {
                     match &*name {
                         // Gephi writes a mixed graph so.
                         b"directed" => edge.two_way = Some(!is_set(&value)?),
-                        _ => network.set_edge(&mut edge, &name, &value)?,
+                        _ => network.of_edges.set(&mut edge, &name, &value)?,
                     }
                 }
                 network.add_edge(edge)?;
@@ -150,10 +158,36 @@ fn next_pair(scanner: &mut Scanner) -> Result<Option<(Vec<u8>, Value)>> {
             scanner.consume(1);
             let text = scanner.take_while(|byte| byte != b'"')?;
             scanner.expect(b'"', "a closing quote")?;
-            Value::Plain(references::expand(&text))
+            Value::Plain(expand(&text))
         }
         None | Some(b']') => return scanner.unexpected("a GML value"),
         Some(_) => Value::Plain(scanner.take_while(is_in_word)?),
     };
     Ok(Some((key, value)))
+}
+
+/// `text` with each reference, such as `&#233;` or `&eacute;`, made its character. A bare
+/// ampersand, as in `AT&T`, stays.
+pub(super) fn expand(mut text: &[u8]) -> Vec<u8> {
+    let mut expanded = Vec::new();
+    while let Some(start) = memchr::memchr(b'&', text) {
+        expanded.extend_from_slice(&text[..start]);
+        text = &text[start..];
+        let end = text.iter().take(LONGEST).position(|&byte| byte == b';');
+        let (letter, end) =
+            end.and_then(|end| Some((letter(&text[..=end])?, end))).unwrap_or(('&', 0));
+        expanded.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes());
+        text = &text[end + 1..];
+    }
+    expanded.extend_from_slice(text);
+    expanded
+}
+
+fn letter(reference: &[u8]) -> Option<char> {
+    let reference = str::from_utf8(reference).ok()?;
+    if let Ok(text) = quick_xml::escape::unescape(reference) {
+        return text.chars().next();
+    }
+    let name = reference.trim_matches(['&', ';']);
+    LATIN_1.split(' ').zip('\u{c0}'..).find(|&(known, _)| known == name).map(|(_, letter)| letter)
 }

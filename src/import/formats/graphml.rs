@@ -3,12 +3,12 @@
 
 use hashbrown::HashMap;
 
-use super::declared::bad_line;
-use super::network::{Network, NewEdge, NewNode, Rules};
+use super::network::{Item, Network, Rules, second_graph, too_many_attributes};
 use super::scanner::Scanner;
 use super::xml::{Element, Xml};
-use crate::error::{ImportError, Result};
+use crate::error::Result;
 use crate::import::collector::Collector;
+use crate::import::head::bad_line;
 use crate::limits::MAX_ATTRIBUTES;
 
 enum Key {
@@ -18,19 +18,20 @@ enum Key {
     Drawing,
 }
 
-struct Reader<'a, 'o> {
+struct GraphMl<'a, 'o> {
     network: Network<'a, 'o>,
     keys: HashMap<String, Key>,
 }
 
 pub(super) fn read(scanner: Scanner, out: &mut Collector) -> Result<()> {
-    let mut reader = Reader { network: Network::new(Rules::default(), out), keys: HashMap::new() };
+    let mut reader =
+        GraphMl { network: Network::new(Rules::default(), out)?, keys: HashMap::new() };
     let mut has_graph = false;
     Xml::read_root(scanner, "graphml", |xml| {
         while let Some(element) = xml.child()? {
             match element.name() {
                 "key" => reader.key(&element, xml)?,
-                "graph" if has_graph => return Err(ImportError::SeveralGraphs.into()),
+                "graph" if has_graph => return Err(second_graph()),
                 "graph" => {
                     has_graph = true;
                     reader.graph(&element, xml)?;
@@ -43,7 +44,7 @@ pub(super) fn read(scanner: Scanner, out: &mut Collector) -> Result<()> {
     reader.network.finish(None)
 }
 
-impl Reader<'_, '_> {
+impl GraphMl<'_, '_> {
     fn key(&mut self, element: &Element, xml: &mut Xml) -> Result<()> {
         let id = element.get("id")?.unwrap_or_default().into_owned();
         let name = element.get("attr.name")?.map_or(id.clone(), String::from);
@@ -51,11 +52,11 @@ impl Reader<'_, '_> {
         while let Some(child) = xml.child()? {
             let text = xml.text()?;
             if child.name() == "default" && is_for_edges {
-                self.network.set_edge_default(name.as_bytes(), text.as_bytes(), child.line)?;
+                self.network.of_edges.set(&mut self.network.defaults, &name, text)?;
             }
         }
         if self.keys.len() >= MAX_ATTRIBUTES {
-            return Err(ImportError::ManyAttributes.into());
+            return Err(too_many_attributes());
         }
         let is_drawing = element.get("yfiles.type")?.is_some();
         self.keys.insert(id, if is_drawing { Key::Drawing } else { Key::Named(name) });
@@ -81,18 +82,18 @@ impl Reader<'_, '_> {
     }
 
     fn node(&mut self, element: &Element, xml: &mut Xml) -> Result<()> {
-        let mut node = NewNode::on(element.line);
+        let mut node = Item::on(element.line);
         if let Some(id) = element.get("id")? {
-            self.network.set_node(&mut node, b"id", id.as_bytes());
+            self.network.of_nodes.set(&mut node, "id", id.as_bytes())?;
         }
         while let Some((name, value)) = self.next_data(xml)? {
-            self.network.set_node(&mut node, name.as_bytes(), value.as_bytes());
+            self.network.of_nodes.set(&mut node, name, value.as_bytes())?;
         }
         self.network.add_node(node)
     }
 
     fn edge(&mut self, element: &Element, two_way: Option<bool>, xml: &mut Xml) -> Result<()> {
-        let mut edge = NewEdge::on(element.line);
+        let mut edge = Item::on(element.line);
         edge.two_way = match element.get("directed")?.as_deref() {
             None => two_way,
             Some("true" | "1") => Some(false),
@@ -101,10 +102,10 @@ impl Reader<'_, '_> {
         };
         for name in ["source", "target"] {
             let id = element.get(name)?.unwrap_or_default();
-            self.network.set_edge(&mut edge, name.as_bytes(), id.as_bytes())?;
+            self.network.of_edges.set(&mut edge, name, id.as_bytes())?;
         }
         while let Some((name, value)) = self.next_data(xml)? {
-            self.network.set_edge(&mut edge, name.as_bytes(), value.as_bytes())?;
+            self.network.of_edges.set(&mut edge, name, value.as_bytes())?;
         }
         self.network.add_edge(edge)
     }

@@ -1,17 +1,20 @@
-//! Node-link JSON, as networkx and d3 have it: an object with `nodes`, and `edges` or `links`.
+//! Node-link JSON: an object with `nodes`, and `edges` or `links`. That is networkx's and d3's.
+//! graphology and Gephi nest attributes in `attributes`, rustworkx and Cytoscape in `data`, and
+//! Cytoscape has its lists in `elements`.
 //!
 //! It is read by hand because serde_json refuses the `NaN` and `Infinity` that Python writes, and
 //! rounds a number to a float where a weight must be exact.
 
 use std::io::BufRead;
 
-use super::declared::{bad_line, lines_of};
-use super::network::{Network, NewEdge, NewNode, Rules};
+use super::foreign;
+use super::network::{Item, Network, Rules, second_graph, too_many_attributes};
 use super::scanner::Scanner;
-use crate::error::{Foreign, ImportError, Result};
+use crate::error::Result;
 use crate::import::collector::Collector;
-use crate::import::weights;
-use crate::limits::MAX_LABEL_BYTES;
+use crate::import::head::{bad_line, lines_of};
+use crate::limits::{MAX_ATTRIBUTES, MAX_LABEL_BYTES, MAX_TOKEN_BYTES};
+use crate::text::number;
 
 /// JSON has no comments, but people put them above it, after `#` or `//`.
 const COMMENT_MARKS: &[u8] = b"#/";
@@ -25,67 +28,124 @@ pub(super) fn is_declared(head: &[u8]) -> bool {
         && !lines().next().is_some_and(is_pair)
 }
 
+/// The keys of a node or an edge, each with its value.
+type Members = Vec<(Vec<u8>, Vec<u8>)>;
+
+struct Json<'a, 'o> {
+    network: Network<'a, 'o>,
+    two_way: Option<bool>,
+    has_edges: bool,
+}
+
 pub(super) fn read(mut scanner: Scanner, out: &mut Collector) -> Result<()> {
-    let file = out.report.file.clone();
-    let rules = Rules { nodes_are_required: true, spare_label: Some("name"), ..Rules::default() };
-    let mut network = Network::new(rules, out);
-    let (mut two_way, mut has_edges) = (None, false);
+    let rules = Rules { nodes_are_required: true, has_loose_ends: true, ..Rules::default() };
+    let mut json = Json { network: Network::new(rules, out)?, two_way: None, has_edges: false };
     scanner.next_uncommented(COMMENT_MARKS)?;
-    let outcome = members(&mut scanner, |scanner, key| match (key, scanner.next_token()?) {
-        (b"nodes", Some(b'[')) => items(scanner, |scanner| node(scanner, &mut network)),
-        (b"edges" | b"links", Some(b'[')) => {
-            has_edges = true;
-            items(scanner, |scanner| edge(scanner, &mut network))
-        }
-        (b"directed", _) => match &*value(scanner)? {
-            flag @ (b"true" | b"false") => {
-                two_way = Some(flag == b"false");
+    json.graph(&mut scanner).map_err(|error| scanner.locate(error))?;
+    if !json.has_edges {
+        return Err(foreign::other_json());
+    } else if scanner.next_token()?.is_some() {
+        return Err(scanner.locate(second_graph()));
+    }
+    json.network.finish(json.two_way)
+}
+
+impl Json<'_, '_> {
+    fn graph(&mut self, scanner: &mut Scanner) -> Result<()> {
+        members(scanner, |scanner, key| match (key, scanner.next_token()?) {
+            (b"nodes", Some(b'[')) => items(scanner, |scanner| self.item(scanner, Some(false))),
+            (b"edges" | b"links", Some(b'[')) => {
+                self.has_edges = true;
+                items(scanner, |scanner| self.item(scanner, Some(true)))
+            }
+            (b"elements", Some(b'[')) => items(scanner, |scanner| self.item(scanner, None)),
+            (b"elements", Some(b'{')) => self.graph(scanner),
+            (b"options", Some(b'{')) => members(scanner, |scanner, key| {
+                // In a mixed graph, each edge that goes both ways says so.
+                match (key, &*value(scanner)?) {
+                    (b"type", b"directed" | b"mixed") => self.two_way = Some(false),
+                    (b"type", b"undirected") => self.two_way = Some(true),
+                    _ => {}
+                }
+                Ok(())
+            }),
+            (b"directed", _) => {
+                self.two_way = Some(!truth(&value(scanner)?)?);
                 Ok(())
             }
-            other => bad_line(other, "`true` or `false`, as `directed` must be"),
-        },
-        _ => value(scanner).map(drop),
-    });
-    outcome.map_err(|error| scanner.locate(error))?;
-    if !has_edges {
-        return Err(ImportError::Foreign { file, format: Foreign::Json }.into());
+            _ => value(scanner).map(drop),
+        })
     }
-    if scanner.next_token()?.is_some() {
-        return Err(scanner.locate(ImportError::SeveralGraphs.into()));
+
+    /// Reads a node or an edge. Where its list does not say which it `is_edge`, a `source` does.
+    fn item(&mut self, scanner: &mut Scanner, is_edge: Option<bool>) -> Result<()> {
+        let (mut item, mut own, mut nested) = (Item::on(scanner.line), Vec::new(), Vec::new());
+        if is_edge == Some(false) && scanner.next_token()? != Some(b'{') {
+            keep(&mut own, b"id", scanner)?;
+        } else {
+            members(scanner, |scanner, key| match (key, scanner.next_token()?) {
+                (b"attributes" | b"data", Some(b'{')) => {
+                    members(scanner, |scanner, key| keep(&mut nested, key, scanner))
+                }
+                _ => keep(&mut own, key, scanner),
+            })?;
+        }
+        let has = |members: &Members, name: &[u8]| members.iter().any(|(key, _)| key == name);
+        let network = &mut self.network;
+        if is_edge.unwrap_or_else(|| has(&own, b"source") || has(&nested, b"source")) {
+            self.has_edges = true;
+            for (key, value) in &own {
+                match (&**key, &**value) {
+                    (b"directed", b"true" | b"false") => item.two_way = Some(!truth(value)?),
+                    (b"undirected", b"true" | b"false") => item.two_way = Some(truth(value)?),
+                    _ => network.of_edges.set(&mut item, key, value)?,
+                }
+            }
+            nested
+                .iter()
+                .try_for_each(|(key, value)| network.of_edges.set(&mut item, key, value))?;
+            return network.add_edge(item);
+        }
+        // graphology's `key` is an id. A node with neither is known by its place, from 0.
+        let key = own.iter().find(|(key, _)| key == b"key" && !has(&own, b"id"));
+        let key = key.map(|(_, value)| (b"id".to_vec(), value.clone()));
+        for (key, value) in key.iter().chain(&own).chain(&nested) {
+            network.of_nodes.set(&mut item, key, value)?;
+        }
+        network.of_nodes.set(&mut item, "id", network.nodes.len().to_string())?;
+        network.add_node(item)
     }
-    network.match_ends_without_ids();
-    network.finish(two_way)
 }
 
-/// A node with no `id` is known by its place in the list, from 0.
-fn node(scanner: &mut Scanner, network: &mut Network) -> Result<()> {
-    let mut node = NewNode::on(scanner.line);
-    if scanner.next_token()? == Some(b'{') {
-        members(scanner, |scanner, name| {
-            network.set_node(&mut node, name, &attribute(scanner, name)?);
-            Ok(())
-        })?;
-    } else {
-        network.set_node(&mut node, b"id", &attribute(scanner, b"id")?);
+fn truth(flag: &[u8]) -> Result<bool> {
+    match flag {
+        b"true" | b"false" => Ok(flag == b"true"),
+        _ => bad_line(flag, "`true` or `false`, as `directed` must be"),
     }
-    network.set_node(&mut node, b"id", network.node_count().to_string().as_bytes());
-    network.add_node(node)
 }
 
-fn edge(scanner: &mut Scanner, network: &mut Network) -> Result<()> {
-    let mut edge = NewEdge::on(scanner.line);
-    members(scanner, |scanner, name| {
-        network.set_edge(&mut edge, name, &attribute(scanner, name)?)
-    })?;
-    network.add_edge(edge)
-}
-
-/// The value of the attribute `name`. An id may be a list, which is how networkx writes a tuple.
-fn attribute(scanner: &mut Scanner, name: &[u8]) -> Result<Vec<u8>> {
-    if matches!(name, b"id" | b"source" | b"target") && scanner.next_token()? == Some(b'[') {
-        return tuple(scanner);
+/// Adds the value that comes next to `members`. An id may be a list, which is how networkx writes
+/// a tuple, and the id `1.0` is `1`.
+fn keep(members: &mut Members, key: &[u8], scanner: &mut Scanner) -> Result<()> {
+    let is_id = matches!(key, b"id" | b"key" | b"source" | b"target");
+    let value = match scanner.next_token()? {
+        Some(b'[') if is_id => tuple(scanner)?,
+        Some(b'-' | b'0'..=b'9') if is_id => {
+            let spelled = value(scanner)?;
+            // Up to here a float holds every whole number.
+            let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < 9e15;
+            number::decimal(&spelled)
+                .filter(is_whole)
+                .map_or(spelled, |id| (id as i64).to_string().into())
+        }
+        _ => value(scanner)?,
+    };
+    let held = || members.iter().map(|(key, value)| key.len() + value.len()).sum::<usize>();
+    if members.len() >= MAX_ATTRIBUTES || members.len() % 16 == 15 && held() > 4 * MAX_TOKEN_BYTES {
+        return Err(too_many_attributes());
     }
-    value(scanner)
+    members.push((key.into(), value));
+    Ok(())
 }
 
 /// A list as Python prints a tuple, and so as networkx's other formats have it.
@@ -121,7 +181,7 @@ fn value(scanner: &mut Scanner) -> Result<Vec<u8>> {
                 b"null" => {}
                 b"true" | b"false" => return Ok(word),
                 b"" => return scanner.unexpected("a JSON value"),
-                _ if weights::number(&word).is_some() => return Ok(word),
+                _ if number::decimal(&word).is_some() => return Ok(word),
                 _ => return bad_line(&word, "a JSON value"),
             }
         }

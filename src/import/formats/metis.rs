@@ -5,14 +5,13 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashSet};
 
-use super::declared::{bad_line, check_range, tokens, whole};
-use super::recognise::Head;
-use crate::error::{ImportError, Result};
-use crate::import::collector::{Collector, Edge};
+use crate::error::{Error, Result};
+use crate::import::collector::Collector;
+use crate::import::head::{Head, bad_line, check_range, tokens, whole};
 use crate::text::lines::Lines;
 
 #[derive(Clone, Copy)]
-struct Header {
+struct Counts {
     states: u64,
     edges: u64,
     /// The numbers that start each line: the state's size and its own weights.
@@ -28,7 +27,7 @@ fn is_comment(line: &[u8]) -> bool {
     line.trim_ascii_start().starts_with(b"%")
 }
 
-impl Header {
+impl Counts {
     fn read(line: &[u8]) -> Option<Self> {
         let numbers: Vec<u64> = tokens(line).take(5).map(whole).collect::<Option<_>>()?;
         let (states, edges, format, state_weights) = match numbers[..] {
@@ -64,7 +63,7 @@ impl Header {
 pub(super) fn fits(head: &Head) -> bool {
     let lines = head.lines().filter(|line| !is_comment(line));
     let mut lines = lines.skip_while(|line| line.trim_ascii().is_empty());
-    let Some(header) = lines.next().and_then(Header::read) else { return false };
+    let Some(header) = lines.next().and_then(Counts::read) else { return false };
     let (mut listed, mut last, mut lengths) = (HashSet::new(), 0, HashSet::new());
     for (state, line) in (1..).zip(lines) {
         let Ok(neighbours) = header.neighbours(line) else { return false };
@@ -89,7 +88,6 @@ pub(super) fn fits(head: &Head) -> bool {
 }
 
 pub(super) fn read(lines: &mut Lines, out: &mut Collector) -> Result<()> {
-    out.weights.fix_column(None)?;
     let (mut top, mut state) = (None, 0);
     // Each edge's hash is added at its lower end and taken away at its higher, which leaves 0.
     let (hasher, mut balance) = (DefaultHashBuilder::default(), 0u64);
@@ -98,10 +96,11 @@ pub(super) fn read(lines: &mut Lines, out: &mut Collector) -> Result<()> {
             return Ok(());
         }
         let Some(header) = top else {
-            let Some(header) = Header::read(line) else {
+            let Some(header) = Counts::read(line) else {
                 return bad_line(line, "the counts that METIS starts with, `states edges`");
             };
             top = Some(header);
+            out.use_places(header.has_weights.then_some(0))?;
             return out.declare([header.states, header.edges], number);
         };
         state += 1;
@@ -114,14 +113,14 @@ pub(super) fn read(lines: &mut Lines, out: &mut Collector) -> Result<()> {
             if other > state {
                 balance = balance.wrapping_add(hasher.hash_one((state, other, weight)));
             }
-            let weight = if header.has_weights { out.weight(weight, number)? } else { None };
             let ends = out.numbered([state, other], number)?;
-            out.add(Edge { ends, name: None, weight, two_way: true })?;
+            out.add(ends, true, number, |_| weight)?;
         }
         Ok(())
     })?;
     if balance != 0 {
-        return Err(ImportError::NotSymmetric { file: out.report.file.clone() }.into());
+        let flaw = "the file does not list each edge from both ends with one weight";
+        return Err(Error::bad(format!("{flaw}, as METIS requires; it may be cut short")));
     }
     Ok(())
 }

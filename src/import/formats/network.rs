@@ -1,187 +1,412 @@
 //! Holds the nodes and edges of a format that gives them attributes, until the file ends. Only then
-//! is it known what names the states, and which way the edges go.
+//! is it known what names the states, which attributes there are, and which way the edges go.
 
-use super::attributes::{Attributes, Role};
-pub(super) use super::nodes::NewNode;
-use super::nodes::Nodes;
-use crate::Weight;
-use crate::error::Result;
-use crate::import::Doubt;
-use crate::import::collector::{Collector, Edge};
+use hashbrown::{HashMap, HashSet};
+
+use super::numbered::has_times;
+use crate::error::{Error, Problem, Result};
+use crate::import::collector::Collector;
+use crate::import::direction;
+use crate::import::head::{is_any, whole};
+use crate::import::report::at;
+use crate::label::compose;
+use crate::limits::{MAX_ATTRIBUTES, MAX_LABEL_BYTES};
 use crate::memory;
-use crate::text::{fields::trim, lines::utf8};
+use crate::message::quoted;
+use crate::text::columns::{listed, plain_name};
+use crate::text::fields::trim;
+use crate::text::{Column, number};
+
+/// What a file's own weight is called. Newman's networks and d3's have `value`.
+const WEIGHT_NAMES: &str = "weight weights cost length distance value";
+/// The attributes that every node may have, at these places.
+const NODE_NAMES: [&str; 3] = ["id", "label", "name"];
+const ID: usize = 0;
+const LABEL: usize = 1;
+const NAME: usize = 2;
 
 /// What differs among the formats.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Rules {
-    /// The attribute that names states, if every node has it and all differ.
-    pub usual_label: Option<&'static str>,
-    /// The attribute by which edges may name nodes that have no id.
-    pub spare_label: Option<&'static str>,
-    /// Whether an end that is not among the nodes is an error, and not just a doubt.
+    /// Whether `label`, or else `name`, names the states, if every node has one and all differ.
+    pub prefers_labels: bool,
+    /// Whether edges may give their ends by a node's `name` or by its place, as in d3.
+    pub has_loose_ends: bool,
+    /// Whether an end that is not among the nodes is an error.
     pub nodes_are_required: bool,
-    /// Whether an edge with no `weight` weighs 1.
+    /// Whether an edge with no `weight` weighs 1. That is then its third column.
     pub weight_is_optional: bool,
-    /// Whether an edge's attributes come in a fixed order, with its ends first.
-    pub has_columns: bool,
 }
 
-/// An edge as its attributes have described it so far.
+/// A node or an edge, with those of its attributes that may be needed.
 #[derive(Default)]
-pub(super) struct NewEdge {
+pub(super) struct Item {
     line: u64,
-    /// `None` leaves it to the graph.
+    /// For an edge. `None` leaves it to the graph.
     pub two_way: Option<bool>,
-    ends: [Option<u32>; 2],
-    name: Option<Box<str>>,
-    weight: Option<Weight>,
+    /// Each value follows its attribute's place, in two bytes, and its length, in four.
+    values: Vec<u8>,
 }
 
-impl NewEdge {
+impl Item {
     pub(super) fn on(line: u64) -> Self {
         Self { line, ..Self::default() }
     }
+
+    fn get(&self, place: usize) -> Option<&[u8]> {
+        let mut rest = &self.values[..];
+        while let [a, b, c, d, e, f, after @ ..] = rest {
+            let value;
+            (value, rest) = after.split_at(u32::from_le_bytes([*c, *d, *e, *f]) as usize);
+            if usize::from(u16::from_le_bytes([*a, *b])) == place {
+                return Some(value);
+            }
+        }
+        None
+    }
+}
+
+/// The attributes that a file's nodes have, or its edges, in the order in which they were met.
+#[derive(Default)]
+pub(super) struct Attributes {
+    names: Vec<String>,
+    places: HashMap<Vec<u8>, usize>,
+    /// By place: whether its values are kept, and whether all of them have been numbers.
+    is_kept: Vec<bool>,
+    is_numeric: Vec<bool>,
+    /// The plain names of those to keep.
+    wanted: Vec<String>,
+}
+
+impl Attributes {
+    fn new(first: &[&str], others: impl Iterator<Item = String>) -> Result<Self> {
+        let wanted = first.iter().map(|&name| name.into()).chain(others);
+        let wanted = wanted.map(|name: String| plain_name(name.as_bytes())).collect();
+        let mut attributes = Self { wanted, ..Self::default() };
+        first.iter().try_for_each(|name| attributes.place(name.as_bytes()).map(drop))?;
+        Ok(attributes)
+    }
+
+    fn place(&mut self, name: &[u8]) -> Result<usize> {
+        if let Some(&place) = self.places.get(name) {
+            return Ok(place);
+        } else if self.names.len() >= MAX_ATTRIBUTES || name.len() > MAX_LABEL_BYTES {
+            return Err(too_many_attributes());
+        }
+        self.places.insert(name.into(), self.names.len());
+        self.names.push(String::from_utf8_lossy(name).into());
+        self.is_kept.push(self.wanted.contains(&plain_name(name)));
+        self.is_numeric.push(true);
+        Ok(self.names.len() - 1)
+    }
+
+    /// Gives `item` an attribute. Its first value stands, and an empty one is none.
+    pub(super) fn set(
+        &mut self,
+        item: &mut Item,
+        name: impl AsRef<[u8]>,
+        value: impl AsRef<[u8]>,
+    ) -> Result<()> {
+        let value @ [_, ..] = trim(value.as_ref()) else { return Ok(()) };
+        let place = self.place(name.as_ref())?;
+        self.is_numeric[place] = self.is_numeric[place] && number::decimal(value).is_some();
+        if self.is_kept[place] && item.get(place).is_none() {
+            memory::reserve(&mut item.values, 6 + value.len())?;
+            item.values.extend((place as u16).to_le_bytes());
+            item.values.extend((value.len() as u32).to_le_bytes());
+            item.values.extend(value);
+        }
+        Ok(())
+    }
+
+    /// The place of `column`. Only the first `numbered` have an order, and so a number.
+    fn find(&self, column: &Column, of: &str, numbered: usize) -> Result<usize> {
+        let name = match column {
+            Column::Place(place) if *place < numbered => return Ok(*place),
+            Column::Place(place) => &(place + 1).to_string(),
+            Column::Name(name) => name,
+        };
+        Column::Name(name.clone()).resolve(&self.names).map_err(|_| {
+            let (name, known) = (quoted(name), listed(&self.names));
+            Error::bad(format!("no {of} has the attribute {name}; they have {known}"))
+        })
+    }
+}
+
+pub(super) fn too_many_attributes() -> Error {
+    Error::bad(format!(
+        "attributes are past the limit of {MAX_ATTRIBUTES} names, of {MAX_LABEL_BYTES} bytes each"
+    ))
+}
+
+pub(super) fn second_graph() -> Error {
+    Error::bad("a second graph starts here, and a table is of one; put each in a file of its own")
 }
 
 pub(super) struct Network<'a, 'o> {
     pub out: &'a mut Collector<'o>,
     rules: Rules,
-    nodes: Nodes,
-    attributes: Attributes,
-    edges: Vec<NewEdge>,
+    pub of_nodes: Attributes,
+    pub of_edges: Attributes,
+    pub nodes: Vec<Item>,
+    edges: Vec<Item>,
     /// What stands in for the attributes that an edge leaves out.
-    defaults: NewEdge,
+    pub defaults: Item,
+    /// The first line with a time, and the attributes of edges whose values change with time.
+    pub timed_line: Option<u64>,
+    pub timed_names: HashSet<String>,
 }
 
 impl<'a, 'o> Network<'a, 'o> {
-    pub(super) fn new(rules: Rules, out: &'a mut Collector<'o>) -> Self {
-        Self {
-            nodes: Nodes::new(rules, out.options),
-            attributes: Attributes::new(out.options, rules.has_columns),
+    pub(super) fn new(rules: Rules, out: &'a mut Collector<'o>) -> Result<Self> {
+        let options = out.options;
+        let chosen = options.columns.iter().flat_map(|choice| &choice.0).chain(options.wanted());
+        let chosen = chosen.filter_map(|column| match column {
+            Column::Name(name) => Some(name.clone()),
+            _ => None,
+        });
+        let first = &["source", "target", "weight"][..2 + usize::from(rules.weight_is_optional)];
+        Ok(Self {
+            of_nodes: Attributes::new(&NODE_NAMES, options.node_label.clone().into_iter())?,
+            of_edges: Attributes::new(
+                first,
+                WEIGHT_NAMES.split(' ').map(String::from).chain(chosen),
+            )?,
+            nodes: Vec::new(),
             edges: Vec::new(),
-            defaults: NewEdge::default(),
+            defaults: Item::default(),
+            timed_line: None,
+            timed_names: HashSet::new(),
             rules,
             out,
-        }
+        })
     }
 
-    /// Adds the nodes 1 to `count`.
-    pub(super) fn declare(&mut self, count: u64, line: u64) -> Result<()> {
-        self.out.expect_states(count)?;
-        self.nodes.declare(count, line)
+    pub(super) fn add_node(&mut self, node: Item) -> Result<()> {
+        self.out.limits.check_states(self.nodes.len() + 1)?;
+        node.get(ID).ok_or_else(|| Error::bad("this node has no `id`"))?;
+        memory::push(&mut self.nodes, node)
     }
 
-    pub(super) fn node_count(&self) -> usize {
-        self.nodes.entry_count()
-    }
-
-    pub(super) fn set_node(&mut self, node: &mut NewNode, name: &[u8], value: &[u8]) {
-        self.nodes.set(node, name, value);
-    }
-
-    pub(super) fn add_node(&mut self, node: NewNode) -> Result<()> {
-        self.nodes.add(node)
-    }
-
-    /// Gives `edge` an attribute. Its first value stands, and an empty one is none.
-    pub(super) fn set_edge(&mut self, edge: &mut NewEdge, name: &[u8], value: &[u8]) -> Result<()> {
-        let value = trim(value);
-        if value.is_empty() {
-            return Ok(());
-        }
-        match self.attributes.role(name, value, self.out)? {
-            role @ (Role::Source | Role::Target) => {
-                let end = &mut edge.ends[usize::from(role == Role::Target)];
-                if end.is_none() {
-                    *end = Some(self.nodes.number(utf8(value)?.into(), edge.line)?);
-                }
-            }
-            Role::MoveName if edge.name.is_none() => edge.name = Some(utf8(value)?.into()),
-            Role::Weight if edge.weight.is_none() => {
-                edge.weight = self.out.weight(value, edge.line)?;
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    pub(super) fn set_edge_default(&mut self, name: &[u8], value: &[u8], line: u64) -> Result<()> {
-        let mut defaults = NewEdge { line, ..std::mem::take(&mut self.defaults) };
-        self.set_edge(&mut defaults, name, value)?;
-        self.defaults = defaults;
-        Ok(())
-    }
-
-    pub(super) fn add_edge(&mut self, edge: NewEdge) -> Result<()> {
-        for (end, role) in edge.ends.iter().zip([Role::Source, Role::Target]) {
-            end.ok_or_else(|| self.attributes.lacking(role))?;
-        }
-        self.out.expect_moves(self.edges.len() + 1)?;
+    pub(super) fn add_edge(&mut self, edge: Item) -> Result<()> {
+        self.out.limits.check_moves(self.edges.len() + 1)?;
         memory::push(&mut self.edges, edge)
     }
 
-    /// Warns of `doubt`, unless that has been done.
-    pub(super) fn warn_once(&mut self, line: u64, doubt: Doubt) {
-        if !self.out.report.warnings.iter().any(|warning| warning.doubt == doubt) {
-            self.out.report.warn(line, doubt);
-        }
-    }
-
-    /// Warns of the first count that is not the one found.
-    pub(super) fn compare(&mut self, line: u64, what: &'static str, declared: u64, found: u64) {
-        let mut doubts = self.out.report.warnings.iter().map(|warning| &warning.doubt);
-        if !doubts.any(|doubt| matches!(doubt, Doubt::Miscount { .. })) {
-            self.out.report.compare(line, what, declared, found);
-        }
-    }
-
-    /// Where no end is a node's id, takes the ends for labels or for places in the list of nodes.
-    pub(super) fn match_ends_without_ids(&mut self) {
-        let mut ends = self.edges.iter().flat_map(|edge| edge.ends).flatten();
-        if !self.edges.is_empty()
-            && !ends.any(|end| self.nodes.is_listed(end))
-            && let Some(meant) = self.nodes.ends_without_ids()
-        {
-            for end in self.edges.iter_mut().flat_map(|edge| &mut edge.ends).flatten() {
-                *end = meant[*end as usize];
-            }
-        }
-    }
-
     /// Gives everything to the collector. `two_way` is what the graph declares of its edges.
-    pub(super) fn finish(self, two_way: Option<bool>) -> Result<()> {
-        let Self { out, rules, nodes, attributes, edges, mut defaults } = self;
-        match attributes.name_of(Role::Weight) {
-            Some("weight") if rules.weight_is_optional && out.options.weighted => {
-                defaults.weight.get_or_insert(1.into());
-            }
-            None if out.options.weighted && !edges.is_empty() => {
-                return Err(attributes.lacking(Role::Weight));
-            }
-            _ => {}
+    pub(super) fn finish(mut self, two_way: Option<bool>) -> Result<()> {
+        let (options, mut nodes) = (self.out.options, std::mem::take(&mut self.nodes));
+        if let Some(line) = self.timed_line.filter(|_| !options.ignore_times) {
+            self.out.notes.ask(has_times(line));
         }
-        let ends = edges.iter().flat_map(|edge| edge.ends).flatten();
-        let states = nodes.into_states(ends, rules.nodes_are_required, out)?;
-        if let Some(edge) = edges.iter().find(|edge| edge.two_way.or(two_way).is_none())
-            && !out.options.undirected
+        let is_unstated = |edge: &&Item| edge.two_way.or(two_way).is_none();
+        if let Some(edge) =
+            self.edges.iter().find(is_unstated).filter(|_| !options.gives_direction())
         {
-            out.report.warn(edge.line, Doubt::NoDirection);
+            let doubt = "the file does not say whether its edges go one way or both";
+            self.out.notes.ask(direction::question(at(edge.line, doubt)));
         }
-        for edge in &edges {
-            let name = edge.name.as_deref().or(defaults.name.as_deref());
-            let added = if name.is_none() && attributes.wants(Role::MoveName) {
-                Err(attributes.lacking(Role::MoveName))
-            } else {
-                out.add(Edge {
-                    ends: edge.ends.map(|end| states[end.unwrap_or_default() as usize]),
-                    name,
-                    weight: edge.weight.or(defaults.weight),
-                    two_way: edge.two_way.or(two_way).unwrap_or(true),
+        if !self.edges.is_empty() {
+            self.choose_roles()?;
+        }
+        let (ends, are_named) = self.find_ends(&mut nodes)?;
+        let states = self.add_states(&nodes, are_named)?;
+        for (edge, ends) in self.edges.iter().zip(ends) {
+            let cell = |place| edge.get(place).or(self.defaults.get(place)).unwrap_or_default();
+            let two_way = self.out.is_two_way(edge.two_way.or(two_way) == Some(true));
+            let added =
+                self.out.add(ends.map(|end| states[end as usize]), two_way, edge.line, cell);
+            added.map_err(|error| on_line(error, edge.line))?;
+        }
+        let is_present = |&place: &usize| {
+            place > 2
+                || self.edges.iter().any(|edge| {
+                    edge.get(place).is_some() || place == 2 && !self.rules.weight_is_optional
                 })
-            };
-            added.map_err(|error| error.on_line(&out.file, edge.line))?;
-        }
-        attributes.describe(out);
+        };
+        let present = (0..self.out.roles.names.len()).filter(is_present);
+        let has_numbers = |place: usize| self.of_edges.is_numeric[place];
+        self.out.roles.describe("attribute", present, has_numbers, &mut self.out.notes);
         Ok(())
     }
+
+    fn choose_roles(&mut self) -> Result<()> {
+        let (options, attributes) = (self.out.options, &self.of_edges);
+        let numbered = 2 + usize::from(self.rules.weight_is_optional);
+        let find = |column| attributes.find(column, "edge", numbered);
+        let usual = [Column::Place(0), Column::Place(1)];
+        let chosen = options.columns.as_ref().map_or(&usual[..], |choice| &choice.0);
+        chosen.iter().chain(options.wanted()).try_for_each(|column| find(column).map(drop))?;
+        let roles = &mut self.out.roles;
+        roles.ends = chosen[..2].iter().map(find).collect::<Result<_>>()?;
+        roles.names = attributes.names.clone();
+        let is_own =
+            |&place: &usize| is_any(plain_name(roles.names[place].as_bytes()), WEIGHT_NAMES);
+        let mut own: Vec<_> = (0..roles.names.len()).filter(is_own).collect();
+        if self.rules.weight_is_optional {
+            // A `weight` that no edge has gives way to any other.
+            let is_absent =
+                self.edges.iter().chain([&self.defaults]).all(|edge| edge.get(2).is_none());
+            own.drain(..usize::from(is_absent && own.len() > 1));
+            self.of_edges.set(&mut self.defaults, "weight", "1")?;
+        }
+        roles.own = own;
+        roles.choose(options, &mut self.out.notes)?;
+        match roles.used().into_iter().find(|&place| self.timed_names.contains(roles.name(place))) {
+            Some(place) => Err(Error::bad(format!(
+                "the attribute {} changes with time; save the network as it is at one moment",
+                quoted(roles.name(place))
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// By edge: the places of its ends among `nodes`, to which any that are missing are added. It
+    /// also says whether the edges gave the nodes' names.
+    fn find_ends(&mut self, nodes: &mut Vec<Item>) -> Result<(Vec<[u32; 2]>, bool)> {
+        let roles = &self.out.roles;
+        let mut ends = Vec::new();
+        for edge in &self.edges {
+            for &place in &roles.ends {
+                let lacking =
+                    || at(edge.line, format!("this edge has no {}", quoted(roles.name(place))));
+                memory::push(&mut ends, (edge.get(place).ok_or_else(lacking)?, edge.line))?;
+            }
+        }
+        let by_id = index(nodes, ID, "id")?;
+        let mut places = memory::collect(ends.iter().map(|(end, _)| by_id.get(end).copied()))?;
+        let mut are_named = false;
+        if self.rules.has_loose_ends && !ends.is_empty() && places.iter().all(Option::is_none) {
+            let by_name = index(nodes, NAME, "name").unwrap_or_default();
+            let by_place = |end| whole(end).filter(|&place| place < nodes.len() as u64);
+            are_named = ends.iter().all(|(end, _)| by_name.contains_key(end));
+            for (place, (end, _)) in places.iter_mut().zip(&ends) {
+                *place = if are_named {
+                    Some(by_name[end])
+                } else {
+                    by_place(end).map(|place| place as u32)
+                };
+            }
+        }
+        drop(by_id);
+        let (has_list, mut added) = (!nodes.is_empty(), HashMap::new());
+        for (place, &(end, line)) in
+            places.iter_mut().zip(&ends).filter(|(place, _)| place.is_none())
+        {
+            if has_list && added.is_empty() {
+                let doubt = format!("the end {} is not the id of any node", quoted(end));
+                if self.rules.nodes_are_required {
+                    return Err(at(line, doubt + "; add that node").into());
+                }
+                self.out.notes.warnings.push(at(line, doubt + ", so it is added to them"));
+            }
+            added.try_reserve(1).map_err(|_| memory::refused(50 * added.len() as u64))?;
+            if *place.insert(*added.entry(end).or_insert(nodes.len() as u32)) == nodes.len() as u32
+            {
+                let mut node = Item::on(line);
+                self.of_nodes.set(&mut node, "id", end)?;
+                memory::push(nodes, node)?;
+            }
+        }
+        let pairs = places.as_chunks().0.iter().map(|pair| pair.map(Option::unwrap_or_default));
+        Ok((memory::collect(pairs)?, are_named))
+    }
+
+    /// Adds a state for each of `nodes`, and gives their numbers.
+    fn add_states(&mut self, nodes: &[Item], are_named: bool) -> Result<Vec<u32>> {
+        let is_there = |&place: &usize| nodes.iter().any(|node| node.get(place).is_some());
+        let own = if are_named { Some(NAME) } else { [LABEL, NAME].into_iter().find(is_there) };
+        let place = match (&self.out.options.node_label, own) {
+            (Some(name), _) => {
+                let place = self.of_nodes.find(&Column::Name(name.clone()), "node", 0)?;
+                unfit(nodes, place, name).map_or(Ok(place), Err)?
+            }
+            (None, Some(own)) => {
+                self.unasked_label(nodes, own, are_named || self.rules.prefers_labels)
+            }
+            (None, None) => ID,
+        };
+        self.out.notes.say(format!("states named by {}", quoted(&self.of_nodes.names[place])));
+        let mut states = Vec::new();
+        for node in nodes {
+            let state =
+                self.out.spelled(&on_one_line(node.get(place).unwrap_or_default()), node.line);
+            memory::push(&mut states, state.map_err(|error| on_line(error, node.line))?)?;
+        }
+        Ok(states)
+    }
+
+    /// The place of what names the states: the nodes' `own` labels if those are `wanted` and fit.
+    fn unasked_label(&mut self, nodes: &[Item], own: usize, wanted: bool) -> usize {
+        let (name, notes) = (NODE_NAMES[own], &mut self.out.notes);
+        let flaw = unfit(nodes, own, name);
+        if wanted && flaw.is_none() {
+            return own;
+        }
+        // A query by such a label would get the answer for another node.
+        let ids: HashSet<_> = nodes.iter().map(|node| node.get(ID)).collect();
+        let is_misleading =
+            |node: &&Item| node.get(own) != node.get(ID) && ids.contains(&node.get(own));
+        let doubt = nodes.iter().find(is_misleading).map(|node| {
+            at(node.line, format!("ids name the states, and this node's `{name}` is another's id"))
+        });
+        match (doubt, flaw.filter(|_| wanted)) {
+            (Some(_), Some(flaw)) => {
+                notes.ask(flaw.set("node-label", "id", "to name states by their ids"))
+            }
+            (Some(doubt), None) => {
+                notes.warnings.push(doubt.set("node-label", name, "to use those"))
+            }
+            (None, Some(flaw)) => {
+                notes
+                    .warnings
+                    .push(Problem { message: flaw.message + ", so ids name the states", ..flaw });
+            }
+            (None, None) => {}
+        }
+        ID
+    }
+}
+
+/// The places of `nodes` by their values of an attribute, which must differ.
+fn index<'n>(nodes: &'n [Item], place: usize, name: &str) -> Result<HashMap<&'n [u8], u32>> {
+    let mut places = HashMap::new();
+    places.try_reserve(nodes.len()).map_err(|_| memory::refused(50 * nodes.len() as u64))?;
+    for (number, node) in (0..).zip(nodes) {
+        if let Some(value) = node.get(place).filter(|value| places.insert(*value, number).is_some())
+        {
+            return Err(repeated(value, name, node.line).into());
+        }
+    }
+    Ok(places)
+}
+
+/// Why the attribute `name` at `place` cannot name the states, if it cannot.
+fn unfit(nodes: &[Item], place: usize, name: &str) -> Option<Problem> {
+    let mut seen = HashSet::new();
+    nodes.iter().find_map(|node| {
+        let Some(value) = node.get(place) else {
+            return Some(at(node.line, format!("this node has no {}", quoted(name))));
+        };
+        let label = compose(&String::from_utf8_lossy(&on_one_line(value))).into_owned();
+        (!seen.insert(label)).then(|| repeated(value, name, node.line))
+    })
+}
+
+pub(super) fn repeated(value: &[u8], name: &str, line: u64) -> Problem {
+    at(line, format!("{} is the {} of more than one node", quoted(value), quoted(name)))
+}
+
+/// A drawn label may have several lines, which become one.
+fn on_one_line(label: &[u8]) -> Vec<u8> {
+    let lines = label.split(|byte| b"\r\n\t".contains(byte)).map(<[u8]>::trim_ascii);
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(&b' ')
+}
+
+/// Says at which line bad input is.
+pub(super) fn on_line(mut error: Error, line: u64) -> Error {
+    if let Error::BadInput(problems) = &mut error {
+        problems.iter_mut().for_each(|problem| problem.line = problem.line.or(Some(line)));
+    }
+    error
 }

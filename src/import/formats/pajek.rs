@@ -1,17 +1,25 @@
 //! Pajek: `*Vertices N` with their labels, and then any sections of `*Arcs`, which go one way,
 //! `*Edges`, which go both, their `list` forms, and `*Matrix`.
 
-use super::declared::{bad_line, check_range, is_any, lines_of, tokens, whole};
-use super::network::{Network, NewEdge, NewNode, Rules};
-use super::references;
-use crate::error::{ImportError, Result};
+use super::gml::expand;
+use super::network::{Item, Network, Rules, on_line, second_graph};
+use super::scanner::cut_short;
+use crate::error::Result;
 use crate::import::collector::Collector;
-use crate::import::{Doubt, weights};
+use crate::import::head::{bad_line, check_range, is_any, lines_of, tokens, whole};
+use crate::memory;
 use crate::text::lines::Lines;
+use crate::text::number;
+
+/// The lines of titles that may stand above the vertices, beside any comments.
+const TITLE_LINES: usize = 10;
 
 pub(super) fn is_declared(head: &[u8]) -> bool {
-    let first = lines_of(head).find(|line| !is_comment(line)).and_then(|line| tokens(line).next());
-    first.is_some_and(|word| is_any(word, &["*vertices", "*network"]))
+    lines_of(head).filter(|line| !is_comment(line)).take(TITLE_LINES + 1).any(|line| {
+        let mut words = tokens(line);
+        words.next().is_some_and(|word| is_any(word, "*vertices"))
+            && words.next().and_then(whole).is_some()
+    })
 }
 
 fn is_comment(line: &[u8]) -> bool {
@@ -34,41 +42,53 @@ enum Section {
     Other,
 }
 
-struct Reader<'a, 'o> {
+struct Pajek<'a, 'o> {
     network: Network<'a, 'o>,
     section: Section,
     vertices: u64,
+    /// By vertex: whether it has had a line of its own.
+    has_entry: Vec<bool>,
     /// In a two-mode network, how many vertices are of the first mode. Otherwise 0.
     first_mode: u64,
     line: u64,
 }
 
 pub(super) fn read(lines: &mut Lines, out: &mut Collector) -> Result<()> {
-    let rules = Rules {
-        usual_label: Some("label"),
-        weight_is_optional: true,
-        has_columns: true,
-        ..Rules::default()
+    let rules = Rules { prefers_labels: true, weight_is_optional: true, ..Rules::default() };
+    let network = Network::new(rules, out)?;
+    let mut reader = Pajek {
+        network,
+        section: Section::Top,
+        has_entry: Vec::new(),
+        vertices: 0,
+        first_mode: 0,
+        line: 0,
     };
-    let network = Network::new(rules, out);
-    let mut reader = Reader { network, section: Section::Top, vertices: 0, first_mode: 0, line: 0 };
     lines.each(|line, number| {
         reader.line = number;
         if is_comment(line) { Ok(()) } else { reader.read(line) }
     })?;
-    reader.end_section().map_err(|error| error.on_line(&reader.network.out.file, reader.line))?;
+    reader.end_section().map_err(|error| on_line(error, reader.line))?;
     reader.network.finish(Some(false))
 }
 
-impl Reader<'_, '_> {
+impl Pajek<'_, '_> {
     fn read(&mut self, line: &[u8]) -> Result<()> {
-        let words = words(line);
+        let mut words = words(line);
+        // A time is in brackets at the end of the line, and may have blanks.
+        let opens = words.iter().rposition(|word| matches!(word, [b'[', b'0'..=b'9', ..]));
+        if let Some(start) =
+            opens.filter(|&start| start > 1 && line.trim_ascii_end().ends_with(b"]"))
+        {
+            self.network.timed_line.get_or_insert(self.line);
+            words.truncate(start);
+        }
         if line.trim_ascii_start().starts_with(b"*") {
             return self.start_section(line, &words);
         }
         match (self.section, &words[..]) {
-            (Section::Other, _) => Ok(()),
-            (Section::Vertices, [index, rest @ ..]) => self.vertex(index, rest),
+            (Section::Top | Section::Other, _) => Ok(()),
+            (Section::Vertices, [index, rest @ ..]) => self.vertex(self.index(index)?, rest),
             // `2: 5 7` is an edge of relation 2.
             (
                 Section::Pairs { two_way },
@@ -90,18 +110,19 @@ impl Reader<'_, '_> {
         self.end_section()?;
         let size = |place: usize| words.get(place).and_then(|word| whole(word));
         self.section = match (&*words[0].to_ascii_lowercase(), self.section) {
-            (b"*network", Section::Top) => Section::Top,
             (b"*vertices", Section::Top) => {
                 let Some(count) = size(1) else { return bad_line(line, "`*Vertices` and a count") };
                 (self.vertices, self.first_mode) = (count, size(2).unwrap_or(0));
                 if self.first_mode >= count {
                     self.first_mode = 0;
                 }
-                self.network.declare(count, self.line)?;
+                self.network.out.expect_states(count)?;
+                self.has_entry = memory::filled(count as usize, false)?;
                 Section::Vertices
             }
+            (_, Section::Top) => Section::Top,
             (b"*vertices", Section::Other) => Section::Other,
-            (b"*network" | b"*vertices", _) => return Err(ImportError::SeveralGraphs.into()),
+            (b"*network" | b"*vertices", _) => return Err(second_graph()),
             (b"*arcs", _) => Section::Pairs { two_way: false },
             (b"*edges", _) => Section::Pairs { two_way: true },
             (b"*arcslist", _) => Section::Lists { two_way: false },
@@ -115,10 +136,13 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    fn end_section(&self) -> Result<()> {
+    fn end_section(&mut self) -> Result<()> {
         let [rows, columns] = self.matrix_size();
         match self.section {
-            Section::Matrix(read) if read < rows * columns => Err(ImportError::CutShort.into()),
+            Section::Matrix(read) if read < rows * columns => Err(cut_short()),
+            Section::Vertices => (1..=self.vertices).try_for_each(|index| {
+                if self.has_entry[index as usize - 1] { Ok(()) } else { self.vertex(index, &[]) }
+            }),
             _ => Ok(()),
         }
     }
@@ -129,14 +153,15 @@ impl Reader<'_, '_> {
     }
 
     /// `rest` is a label, up to three coordinates, a shape, and then names with their values.
-    fn vertex(&mut self, index: &[u8], rest: &[&[u8]]) -> Result<()> {
-        let mut node = NewNode::on(self.line);
-        self.network.set_node(&mut node, b"id", self.index(index)?.to_string().as_bytes());
+    fn vertex(&mut self, index: u64, rest: &[&[u8]]) -> Result<()> {
+        let mut node = Item::on(self.line);
+        self.network.of_nodes.set(&mut node, "id", index.to_string())?;
+        self.has_entry[index as usize - 1] = true;
         if let [label, rest @ ..] = rest {
-            self.network.set_node(&mut node, b"label", &references::expand(label));
-            let coordinates = rest.iter().take_while(|word| weights::number(word).is_some());
+            self.network.of_nodes.set(&mut node, "label", expand(label))?;
+            let coordinates = rest.iter().take_while(|word| number::decimal(word).is_some());
             for pair in rest[coordinates.count()..].rchunks_exact(2) {
-                self.network.set_node(&mut node, pair[0], &references::expand(pair[1]));
+                self.network.of_nodes.set(&mut node, pair[0], expand(pair[1]))?;
             }
         }
         self.network.add_node(node)
@@ -144,23 +169,18 @@ impl Reader<'_, '_> {
 
     /// `rest` is perhaps a weight, and then names with their values.
     fn edge(&mut self, ends: [u64; 2], mut rest: &[&[u8]], two_way: bool) -> Result<()> {
-        let mut edge = NewEdge::on(self.line);
+        let mut edge = Item::on(self.line);
         edge.two_way = Some(two_way);
-        self.network.set_edge(&mut edge, b"source", ends[0].to_string().as_bytes())?;
-        self.network.set_edge(&mut edge, b"target", ends[1].to_string().as_bytes())?;
-        if let [before @ .., [b'[', .., b']']] = rest {
-            let doubt = Doubt::NotApplied("times at which edges come and go");
-            self.network.warn_once(self.line, doubt);
-            rest = before;
-        }
+        self.network.of_edges.set(&mut edge, "source", ends[0].to_string())?;
+        self.network.of_edges.set(&mut edge, "target", ends[1].to_string())?;
         if let [weight, after @ ..] = rest
-            && (weights::number(weight).is_some() || rest.len() % 2 == 1)
+            && (number::decimal(weight).is_some() || rest.len() % 2 == 1)
         {
-            self.network.set_edge(&mut edge, b"weight", weight)?;
+            self.network.of_edges.set(&mut edge, "weight", weight)?;
             rest = after;
         }
         for pair in rest.chunks_exact(2) {
-            self.network.set_edge(&mut edge, pair[0], &references::expand(pair[1]))?;
+            self.network.of_edges.set(&mut edge, pair[0], expand(pair[1]))?;
         }
         self.network.add_edge(edge)
     }
@@ -173,7 +193,7 @@ impl Reader<'_, '_> {
 
     fn cell(&mut self, place: u64, cell: &[u8]) -> Result<()> {
         let [rows, columns] = self.matrix_size();
-        match weights::number(cell).filter(|_| place < rows * columns) {
+        match number::decimal(cell).filter(|_| place < rows * columns) {
             None => bad_line(cell, "a number within the matrix"),
             Some(0.0) => Ok(()),
             Some(_) => {

@@ -3,7 +3,8 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
 
-use crate::error::{Error, ImportError, Result};
+use crate::error::{Error, Result};
+use crate::import::head::bad_line;
 use crate::limits::{MAX_NESTING, MAX_TOKEN_BYTES};
 use crate::text::Input;
 use crate::text::chunks::read_failed;
@@ -47,7 +48,12 @@ impl<'a> Scanner<'a> {
     /// Notes that a list or an element opens. The limit keeps the readers' recursion shallow.
     pub(super) fn enter(&mut self) -> Result<()> {
         self.depth += 1;
-        if self.depth > MAX_NESTING { Err(ImportError::DeepNesting.into()) } else { Ok(()) }
+        if self.depth > MAX_NESTING {
+            return Err(Error::bad(format!(
+                "this is nested deeper than the limit of {MAX_NESTING} levels"
+            )));
+        }
+        Ok(())
     }
 
     pub(super) fn leave(&mut self) {
@@ -62,7 +68,7 @@ impl<'a> Scanner<'a> {
     #[inline]
     fn buffered(&mut self) -> Result<&[u8]> {
         if self.token_bytes > MAX_TOKEN_BYTES {
-            return Err(ImportError::LongToken.into());
+            return Err(long_token());
         }
         self.reader.fill_buf().map_err(read_failed(&self.name))
     }
@@ -118,10 +124,18 @@ impl<'a> Scanner<'a> {
     pub(super) fn unexpected<T>(&mut self, expected: &'static str) -> Result<T> {
         let mut shown = 0..40;
         match self.take_while(|byte| !b"\r\n".contains(&byte) && shown.next().is_some())? {
-            line if line.is_empty() => Err(ImportError::CutShort.into()),
-            line => Err(ImportError::BadLine { line, expected }.into()),
+            line if line.is_empty() => Err(cut_short()),
+            line => bad_line(&line, expected),
         }
     }
+}
+
+pub(super) fn long_token() -> Error {
+    Error::bad(format!("a value here is longer than the limit of {} MiB", MAX_TOKEN_BYTES >> 20))
+}
+
+pub(super) fn cut_short() -> Error {
+    Error::bad("the graph is cut short here; fetch or write the file again")
 }
 
 impl BufRead for Scanner<'_> {

@@ -8,15 +8,32 @@ use memchr::memmem;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion, escape};
 
-use super::scanner::Scanner;
-use crate::error::{Error, ImportError, Result, TextError};
+use super::network::second_graph;
+use super::scanner::{Scanner, cut_short, long_token};
+use crate::error::{Error, Result};
 use crate::limits::MAX_TOKEN_BYTES;
+use crate::message;
+use crate::text::{Encoding, lines};
 
-/// Whether `head` is markup, and has `tag`.
-pub(super) fn opens(head: &[u8], tag: &str) -> bool {
-    let ends_name =
-        |at: usize| head.get(at + tag.len()).is_some_and(|end| b"> \t\r\n".contains(end));
-    head.trim_ascii_start().starts_with(b"<") && memmem::find_iter(head, tag).any(ends_name)
+/// Whether `head` is markup, and has an element of this `name`, with any prefix.
+pub(super) fn opens(head: &[u8], name: &str) -> bool {
+    let is_tag = |at: usize| {
+        let prefix = head[..at].strip_suffix(b":").map_or(0, |before| {
+            1 + before.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count()
+        });
+        head[..at - prefix].ends_with(b"<")
+            && head.get(at + name.len()).is_some_and(|end| b"> \t\r\n".contains(end))
+    };
+    head.trim_ascii_start().starts_with(b"<") && memmem::find_iter(head, name).any(is_tag)
+}
+
+/// The encoding in the XML declaration that `head` starts with.
+pub(super) fn declared_encoding(head: &[u8]) -> Option<Encoding> {
+    let Ok(Event::Decl(declaration)) = Reader::from_reader(head.trim_ascii_start()).read_event()
+    else {
+        return None;
+    };
+    declaration.encoding()?.ok()?.parse().ok()
 }
 
 pub(super) struct Xml<'a> {
@@ -40,11 +57,10 @@ impl<'a> Xml<'a> {
         xml.reader.config_mut().expand_empty_elements = true;
         let whole = |xml: &mut Self| {
             if xml.child()?.is_none_or(|element| element.name() != root) {
-                let problem = format!("the outermost element is not `{root}`");
-                return Err(ImportError::BadXml { problem }.into());
+                return Err(Error::bad(format!("the outermost element is not `{root}`")));
             }
             read(xml)?;
-            xml.child()?.map_or(Ok(()), |_| Err(ImportError::SeveralGraphs.into()))
+            xml.child()?.map_or(Ok(()), |_| Err(second_graph()))
         };
         whole(&mut xml).map_err(|error| xml.reader.get_ref().locate(error))
     }
@@ -83,8 +99,7 @@ impl<'a> Xml<'a> {
                 Err(quick_xml::Error::Encoding(_)) => {
                     let sound =
                         str::from_utf8(&self.buffer).map_or_else(|at| at.valid_up_to(), str::len);
-                    let bytes = self.buffer[sound.saturating_sub(20)..].into();
-                    return Err(TextError::NotText { bytes }.into());
+                    return Err(lines::not_text(&self.buffer[sound.saturating_sub(20)..]).into());
                 }
                 Err(error) => return Err(scanner.failure.take().unwrap_or_else(|| broken(error))),
             };
@@ -93,13 +108,13 @@ impl<'a> Xml<'a> {
                     scanner.enter()?;
                     return Ok(Some(Element { tag: tag.into_owned(), line: scanner.line }));
                 }
-                (Event::Eof, _) if scanner.is_inside() => return Err(ImportError::CutShort.into()),
+                (Event::Eof, _) if scanner.is_inside() => return Err(cut_short()),
                 (Event::End(_) | Event::Eof, _) => {
                     scanner.leave();
                     return Ok(None);
                 }
                 (_, Some(text)) if text.len() > MAX_TOKEN_BYTES => {
-                    return Err(ImportError::LongToken.into());
+                    return Err(long_token());
                 }
                 (Event::Text(part), Some(text)) => text.push_str(&part),
                 (Event::CData(part), Some(text)) => text.push_str(&part),
@@ -135,5 +150,7 @@ impl Element {
 
 fn broken(error: impl std::error::Error) -> Error {
     let problem = error.source().map_or_else(|| error.to_string(), ToString::to_string);
-    ImportError::BadXml { problem }.into()
+    // The parser's message may quote any amount of a user's text.
+    let problem = message::escape(&problem.chars().take(200).collect::<String>());
+    Error::bad(format!("the XML cannot be read: {problem}"))
 }

@@ -1,172 +1,337 @@
-//! What each column of a file of rows is for.
+//! Settles, from the top of a file of rows, how each row is split and what its columns are for.
 
-use super::dialect::Dialect;
-use crate::error::{ImportError, Result, TextError};
+use hashbrown::HashSet;
+
+use super::line::Hashtags;
+use crate::error::{Problem, Result};
 use crate::import::collector::Collector;
-use crate::import::{EdgeList, Format};
-use crate::limits::MAX_TITLE_LINES;
+use crate::import::direction::{self, FEWEST_EDGES};
+use crate::import::head::is_shape;
+use crate::import::options::EdgeList;
+use crate::import::report::at;
+use crate::import::roles::{self, Roles};
+use crate::limits::MAX_ATTRIBUTES;
+use crate::text::columns::as_option;
 use crate::text::fields::{Field, Separator};
-use crate::text::header::{Columns, Ends, MOVE_NAME, names_weights, plain_name};
+use crate::text::header::{Columns, Ends, MOVE_NAME, has_index, names_weights, only_count};
 use crate::text::record::Multiline;
-use crate::text::top::{Header, Row, Top};
-use crate::text::{Column, number};
+use crate::text::top::{Row, Top, owned_fields};
+use crate::text::{Column, networkx, number};
 
-pub(super) struct Layout<'a> {
-    pub dialect: Dialect,
-    pub header: Option<Header<'a>>,
-    /// The first rows below it.
-    pub sample: &'a [Row],
-    /// With no count where no header limits the fields.
+pub(super) struct RowLayout<'a> {
+    pub header: Option<&'a Row>,
+    /// Whether the header could be an edge after all, and whether it names its columns.
+    pub header_is_guess: bool,
+    pub has_names: bool,
+    /// Whether the top of the file leaves no doubt that its rows are edges.
+    pub is_declared: bool,
+    pub separator: Separator,
+    /// The first rows below any header.
+    pub rows: Vec<Row>,
+    /// The most fields in the header or in those rows.
+    pub width: usize,
     pub columns: Columns,
-    pub name: Option<usize>,
-    /// GMNS's `directed`, or else Gephi's `Type`.
-    pub direction: Option<usize>,
-    /// pgRouting's `cost` and `reverse_cost`.
-    pub costs: Option<[usize; 2]>,
-    /// The columns of weights. If weights are taken, there is at most one.
-    pub weights: Vec<usize>,
-    /// The key of the weight in networkx's dictionaries, unless a column is chosen.
-    pub weight_key: Option<&'a str>,
-    /// The first of the columns that have no name and were not passed over by choice. They may
-    /// only be weights.
-    pub unnamed: Option<usize>,
+    /// The cells that come before any comment.
+    pub needed: usize,
+    /// The keys of networkx's dictionaries. Their places come after those of all the columns.
+    keys: Vec<String>,
+    first_key: usize,
 }
 
-impl<'a> Layout<'a> {
-    pub(super) fn new(
+impl<'a> RowLayout<'a> {
+    /// `None` if the rows cannot be read until the user has answered a question. A file
+    /// `is_declared` if its comments give its direction.
+    pub(super) fn settle(
         top: &'a Top,
-        header: Option<Header<'a>>,
-        ends: Ends,
-        options: &'a EdgeList,
-    ) -> Result<Self> {
-        let names = header.map_or(&[][..], |header| &header.row.fields);
-        let sample = top.below(header.map(|header| header.row));
-        let chosen = options.columns.as_ref().map(|choice| choice.resolve(names)).transpose()?;
-        let used = chosen.as_deref().unwrap_or(&ends);
-        let free = (0..names.len()).filter(|column| !used.contains(column));
-        let headed =
-            |wanted: &str| free.clone().find(|&column| plain_name(&names[column].bytes) == wanted);
-        // pandas' `0,1,2` and a contest's `N M` name nothing.
-        let has_names = names.iter().any(|name| !name.bytes.iter().all(u8::is_ascii_digit));
-        let name = used.get(2).copied().or(headed(MOVE_NAME));
-        let cells = 1 + used.iter().copied().chain(name).max().unwrap_or(0);
-        let unnamed = (!has_names && chosen.is_none()).then_some(cells);
-        let count = if has_names { names.len().max(cells) } else { usize::MAX };
+        is_declared: bool,
+        out: &mut Collector,
+    ) -> Result<Option<Self>> {
+        let Some(first) = top.rows.first() else {
+            Hashtags::above(top).review(Separator::Blanks, Some(2), out);
+            return Ok(None);
+        };
+        let options = out.options;
+        let found = top.edges_header();
+        let (header, header_is_guess) =
+            (found.as_ref().map(|own| own.row), found.as_ref().is_some_and(|own| own.is_guess));
+        out.notes.questions.extend(found.and_then(|found| found.question));
+        let names = header.map_or(&[][..], |row| &row.fields);
+        // pandas' `0,1,2` and a contest's `N M` name nothing, and nor does a title.
+        let has_names =
+            names.len() > 1 && !only_count(names) && !names.iter().all(number::is_whole);
+        let has_places = header.is_some() || options.columns.is_some() || options.weight.is_some();
         let separator = match header {
-            Some(header) if names.len() > 1 => header.row.separator.for_columns(),
-            Some(header) => sample.first().unwrap_or(header.row).separator.for_columns(),
-            None if chosen.is_some() || options.weight.is_some() => top.separator().for_columns(),
-            None => top.separator(),
+            Some(header) if has_names || has_index(names) => header.separator.for_columns(),
+            _ => separator_of(top.below(header), has_places).unwrap_or(first.separator),
         };
-        let with_reverse = |column: usize| {
-            Some([column, headed(&format!("reverse{}", plain_name(&names.get(column)?.bytes)))?])
-        };
-        let named = free.clone().filter(|&column| names_weights(&names[column].bytes));
+        let mut rows = top.below(header).to_vec();
+        for row in rows.iter_mut().filter(|row| row.text.contains(&separator.byte())) {
+            row.fields = owned_fields(&row.text, separator);
+        }
+        let widest = rows.iter().map(|row| row.fields.len()).max().unwrap_or(0);
         let mut layout = Self {
-            dialect: Dialect { separator, header_width: header.map(|_| names.len()), cells },
             header,
-            sample: &sample[..sample.len().min(MAX_TITLE_LINES)],
-            columns: Columns { source: used[0], target: used[1], count },
-            name,
-            direction: headed("directed").or(headed("type")),
-            costs: headed("cost").and_then(with_reverse),
-            weights: named.chain(unnamed).collect(),
-            weight_key: Some("weight"),
-            unnamed,
+            header_is_guess,
+            has_names,
+            is_declared,
+            separator,
+            rows,
+            width: if has_names { names.len() } else { widest.max(2) },
+            columns: Columns::PAIR,
+            needed: 2,
+            keys: Vec::new(),
+            first_key: usize::MAX,
         };
-        if options.weighted {
-            layout.choose_weight(options.weight.as_ref(), names, used)?;
-            layout.costs = layout.weights.first().copied().and_then(with_reverse).or(layout.costs);
+        let line = header.unwrap_or(first).line;
+        let is_settled =
+            layout.assign(top, line, out).map_err(|error| error.on_line(top.file(), line))?;
+        Ok(is_settled.then_some(layout))
+    }
+
+    /// Gives each column its role, and says whether the ends are among them.
+    fn assign(&mut self, top: &Top, line: u64, out: &mut Collector) -> Result<bool> {
+        let (options, names) = (out.options, self.header.map_or(&[][..], |row| &row.fields));
+        let named = self.header.filter(|_| self.has_names || options.columns.is_some());
+        let named_ends = top.named_ends(named)?;
+        let ends = named_ends.or_else(|| Top::ends_left(names, self.width, &[]).ok());
+        let mut roles = self.roles(ends, out);
+        roles.choose(options, &mut out.notes)?;
+        out.direction_is_open = !self.is_declared
+            && !options.gives_direction()
+            && !roles.find_direction(&self.rows, options, line, &mut out.notes);
+        let mut set_aside = roles.used();
+        set_aside.extend(roles.own.iter().copied().chain(roles.suspects()));
+        // With no names, no one can tell which of many columns a weight leaves.
+        set_aside.retain(|_| self.has_names || self.width <= 3 + usize::from(has_index(names)));
+        let ends = ends.map_or_else(|| Top::ends_left(names, self.width, &set_aside), Ok);
+        let has_shape = |row: &Row| row.fields.iter().any(|cell| is_shape(&cell.bytes));
+        if named_ends.is_none() && self.rows.iter().take(2).any(has_shape) {
+            let problem =
+                Problem::new("lines in WKT are not read, and no two columns are named as ends");
+            return Err(problem.set("columns", "S,T", "if two are the ends").into());
         }
-        Ok(layout)
+        let advice = self.likeliest_ends(&roles, &set_aside);
+        (out.roles, out.labels_are_open) = (roles, true);
+        let [source, target] = match ends {
+            Ok(ends) if !self.may_be_adjacency(out.options) => ends,
+            ends => {
+                self.ask_for_ends(ends.err(), advice, line, out);
+                return Ok(false);
+            }
+        };
+        out.roles.ends = vec![source, target];
+        let used = out.roles.used().into_iter().filter(|&place| place < self.first_key);
+        let last_used = used.max().unwrap_or(1);
+        self.needed = if self.has_names { self.width } else { last_used + 1 };
+        let count = match options.columns {
+            _ if self.has_names => self.width.max(last_used + 1),
+            Some(_) => usize::MAX,
+            None => self.width.max(3),
+        };
+        self.columns = Columns { source, target, count };
+        self.describe(out);
+        Ok(true)
     }
 
-    fn choose_weight(
-        &mut self,
-        chosen: Option<&'a Column>,
-        names: &[Field],
-        used: &[usize],
-    ) -> Result<()> {
-        let Some(chosen) = chosen else {
-            if let Some([cost, _]) = self.costs {
-                self.weights = vec![cost];
-            } else if self.weights.len() > 1 {
-                let names = self.weights.iter().map(|&column| self.name_of(column)).collect();
-                return Err(ImportError::SeveralWeights { names }.into());
-            }
-            return Ok(());
+    /// The names of the columns and of any dictionaries' keys, and the file's own weights.
+    fn roles(&mut self, ends: Option<Ends>, out: &Collector) -> Roles {
+        let (options, header) = (out.options, self.header.map_or(&[][..], |row| &row.fields));
+        let keeps_names =
+            self.has_names || options.wanted().iter().any(|own| matches!(own, Column::Name(_)));
+        let mut names: Vec<_> = header.iter().filter(|_| keeps_names).map(Field::text).collect();
+        let mut own: Vec<_> =
+            (0..names.len()).filter(|&at| names_weights(names[at].as_bytes())).collect();
+        let third = 2 + usize::from(has_index(header));
+        let is_number = |row: &Row| {
+            let cell = row.cell(third);
+            cell.is_empty() || number::is_missing(cell) || number::decimal(cell).is_some()
         };
-        match (chosen.resolve(names), chosen) {
-            (Ok(column), _) if used.contains(&column) => {
-                return Err(TextError::SameColumn { number: column + 1 }.into());
-            }
-            (Ok(column), _) => (self.weights, self.weight_key) = (vec![column], None),
-            (Err(_), Column::Name(key)) if self.has_dictionaries() => {
-                (self.weights, self.weight_key) = (Vec::new(), Some(key.as_str()));
-            }
-            (Err(error), _) => return Err(error),
+        // Where weights are taken, a later cell that is no number is refused as a weight.
+        let judged = if options.weighted { 1 } else { self.rows.len() };
+        if !self.has_names
+            && (options.columns.is_none()
+                || options.weighted && ends.is_some_and(|ends| !ends.contains(&third)))
+            && (self.width == third + 1 || self.width == third && !options.weighted)
+            && self.rows.iter().take(judged).all(is_number)
+            && (self.width == third
+                || options.labels.is_some()
+                || !self.has_kinds(third - 2, third - 1))
+        {
+            own.push(third);
         }
-        Ok(())
+        if self.header.is_none() || self.separator == Separator::Blanks {
+            let dictionaries =
+                self.rows.iter().filter_map(|row| networkx::split_dictionary(&row.text).1);
+            let has_any = dictionaries.clone().next().is_some();
+            let keys = dictionaries.flat_map(networkx::attributes).map(|(key, _)| key);
+            // The first rows may lack a weight that a later one has.
+            let weight = (has_any || !options.weighted && options.wanted().is_empty())
+                .then_some(&b"weight"[..]);
+            for key in keys.chain(weight).take(MAX_ATTRIBUTES).map(String::from_utf8_lossy) {
+                if !self.keys.iter().chain(&names).any(|known| *known == key) {
+                    self.keys.push(key.into());
+                }
+            }
+        }
+        if !self.keys.is_empty() {
+            let chosen =
+                options.wanted().into_iter().chain(options.columns.iter().flat_map(|own| &own.0));
+            let places = chosen.filter_map(|column| column.resolve(&names).ok());
+            self.first_key =
+                places.fold(self.width.max(third + 1), |most, place| most.max(place + 1));
+            names.resize(self.first_key, String::new());
+            names.extend(self.keys.iter().cloned());
+            // A key counts as the file's own weight only where no column does.
+            let has_own = own.iter().any(|&place| place < self.width);
+            let key = self.keys.iter().position(|key| key == "weight").filter(|_| !has_own);
+            own.splice(..0, key.map(|key| self.first_key + key));
+        }
+        let mut roles =
+            Roles { names, own, ends: ends.map_or(Vec::new(), Vec::from), ..Roles::default() };
+        roles.move_name = roles.place_of(MOVE_NAME).filter(|&place| place < self.first_key);
+        roles
     }
 
-    fn has_dictionaries(&self) -> bool {
-        self.sample.iter().any(|row| row.text.trim_ascii_end().ends_with(b"}"))
+    /// Whether one of two columns has numbers and the other a few words, as in `1 likes 2`. As
+    /// labels the words would be refused, so it is the columns that are in question.
+    fn has_kinds(&self, one: usize, other: usize) -> bool {
+        let cells = |column| self.rows.iter().map(move |row| row.cell(column));
+        let variety = |column| cells(column).collect::<HashSet<_>>().len();
+        [[one, other], [other, one]].into_iter().any(|[words, numbers]| {
+            cells(numbers).all(|cell| number::plain(cell).is_some())
+                && !cells(words).any(number::may_be_measure)
+                && variety(words) < variety(numbers)
+        })
     }
 
-    /// The column or the key that the weights are taken from, if there is one.
-    pub(super) fn weight_name(&self) -> Option<String> {
-        let is_filled = |&&column: &&usize| {
-            self.unnamed != Some(column) || self.sample.iter().any(|row| row.fields.len() > column)
+    /// Whether rows with no names are of several lengths, each with a source of its own.
+    fn may_be_adjacency(&self, options: &EdgeList) -> bool {
+        let rows = &self.rows;
+        let sources: HashSet<_> = rows.iter().map(|row| row.cell(0)).collect();
+        // A lone cell above even rows is a title.
+        let has_title = rows.first().is_some_and(|row| row.fields.len() == 1);
+        let lengths: HashSet<_> =
+            rows.iter().skip(has_title.into()).map(|row| row.fields.len()).collect();
+        let further = || rows.iter().flat_map(|row| row.fields.iter().skip(2)).map(Field::as_ref);
+        let is_label = |cell| number::decimal(cell).is_none() || number::plain(cell).is_some();
+        !self.has_names
+            && options.columns.is_none()
+            && options.input_format.is_none()
+            && !options.weighted
+            && lengths.len() > 1
+            && !lengths.contains(&0)
+            && sources.len() == rows.len()
+            && further().all(is_label)
+            && (lengths.contains(&1) || further().any(|cell| cell != b"1"))
+    }
+
+    /// Asks which columns are the ends, and whatever else the first rows show to be open.
+    fn ask_for_ends(
+        &self,
+        problem: Option<Problem>,
+        mut advice: String,
+        line: u64,
+        out: &mut Collector,
+    ) {
+        let mut question = match problem {
+            Some(problem) => Problem { line: Some(line), ..problem },
+            None => at(line, "the rows are of several lengths"),
         };
-        let column = self.weights.iter().find(is_filled).map(|&column| self.name_of(column));
-        column.or(self.weight_key.filter(|_| self.has_dictionaries()).map(String::from))
+        if self.may_be_adjacency(out.options) {
+            question = question.pass("adjacency", "if each line is a source and its targets");
+            advice = if self.width <= 3 { "1,2".into() } else { advice };
+        } else {
+            for row in &self.rows {
+                out.check_own_weights(row.line, |place| row.cell(place));
+            }
+        }
+        out.notes.questions.insert(0, question.set("columns", advice, "to choose the ends"));
+        if out.direction_is_open && out.roles.move_name.is_none() && self.rows.len() >= FEWEST_EDGES
+        {
+            let doubt = "nothing says whether the edges go one way or both";
+            out.notes.ask(direction::question(Problem::new(doubt)));
+        }
     }
 
-    fn name_of(&self, column: usize) -> String {
-        name_of(self.header.map(|header| header.row), column)
+    /// What to advise for the option `columns`: the only two that can be ends, or else nothing
+    /// that could be followed blindly.
+    fn likeliest_ends(&self, roles: &Roles, set_aside: &[usize]) -> String {
+        let is_free = |place: &usize| {
+            let name = roles.name(*place);
+            !set_aside.contains(place) && !roles::is_cost(name) && !name.eq_ignore_ascii_case("id")
+        };
+        let free: Vec<_> = (0..self.width.min(16)).filter(is_free).collect();
+        // Numbers meet by chance, so they count only where no others are left.
+        let is_shared = |row: &Row, one: usize, other: usize| {
+            (free.len() == 2 || !number::may_be_measure(row.cell(one)))
+                && self
+                    .rows
+                    .iter()
+                    .any(|next| next.line != row.line && next.cell(other) == row.cell(one))
+        };
+        let pairs = free.iter().flat_map(|&last| {
+            free.iter().take_while(move |&&first| first < last).map(move |&first| [first, last])
+        });
+        let mut shared =
+            pairs.filter(|&[one, other]| self.rows.iter().any(|row| is_shared(row, one, other)));
+        match (shared.next(), shared.next()) {
+            (Some(ends), None) => ends.map(|end| as_option(&roles.names, end)).join(","),
+            _ => "S,T".into(),
+        }
+    }
+
+    fn describe(&self, out: &mut Collector) {
+        out.notes.format = match self.separator.byte() {
+            b' ' => "edges split at blanks".into(),
+            b'\t' => "edges split at tabs".into(),
+            byte => format!("edges split at `{}`", char::from(byte)),
+        };
+        out.notes.say_header(self.header.map(|header| header.line));
+        out.weights.has_semicolons = self.separator == Separator::Byte(b';');
+        let value = |row: &Row, place: usize| match self.key(place) {
+            None => Some(row.cell(place).to_vec()),
+            Some(key) => {
+                let mut attributes = networkx::attributes(networkx::split_dictionary(&row.text).1?);
+                attributes.find(|(own, _)| *own == key).map(|(_, value)| value.to_vec())
+            }
+        };
+        let values = |place| self.rows.iter().filter_map(move |row| value(row, place));
+        let keys = (0..self.keys.len()).map(|key| self.first_key + key);
+        let present = (0..self.width).chain(keys.filter(|&place| values(place).next().is_some()));
+        // A column with no name before the ends is an index.
+        let has_numbers = |place| {
+            (place > self.columns.source || !out.roles.name(place).is_empty())
+                && values(place).all(|value| number::decimal(&value).is_some())
+        };
+        out.roles.describe("column", present, has_numbers, &mut out.notes);
+    }
+
+    /// The key in networkx's dictionary that has this place, unless a column has it.
+    pub(super) fn key(&self, place: usize) -> Option<&[u8]> {
+        self.keys.get(place.checked_sub(self.first_key)?).map(String::as_bytes)
     }
 
     pub(super) fn multiline(&self) -> Option<Multiline> {
-        let is_delimited = self.dialect.separator != Separator::Blanks && self.unnamed.is_none();
+        let may_have_text = self.has_names || self.columns.count == usize::MAX;
         let columns = Columns { count: self.columns.count.min(1 << 10), ..self.columns };
-        Multiline::beside(columns, self.dialect.separator.byte()).filter(|_| is_delimited)
-    }
-
-    /// Says how a file was read whose rows had up to `widest` fields, and gave directions or not.
-    pub(super) fn describe(&self, widest: usize, has_directions: bool, out: &mut Collector) {
-        let direction = self.direction.filter(|_| has_directions);
-        let mut used = vec![self.columns.source, self.columns.target];
-        used.extend(self.name.into_iter().chain(direction).chain(self.costs.into_iter().flatten()));
-        let are_checked = !out.options.ignore_weights && !out.options.weighted;
-        for &column in self.weights.iter().filter(|&&column| column < widest && are_checked) {
-            used.extend((!used.contains(&column)).then_some(column));
-        }
-        let taken = self.weights.first().filter(|_| out.options.weighted);
-        used.retain(|column| Some(column) != taken);
-        let width = widest.max(self.dialect.header_width.unwrap_or(0));
-        let left = (0..width).filter(|column| !used.contains(column) && Some(column) != taken);
-        for column in left.clone().filter(|&column| self.is_numeric(column)) {
-            out.weights.offer(&self.name_of(column));
-        }
-        out.report.unused.splice(..0, left.map(|column| self.name_of(column)));
-        out.report.used = used.iter().map(|&column| self.name_of(column)).collect();
-        out.report.header = self.header.map(|header| header.row.line);
-        out.report.format = match direction {
-            Some(column) if plain_name(self.name_of(column).as_bytes()) == "type" => Format::Gephi,
-            _ => Format::Edges(self.dialect.separator.byte().into()),
-        };
-    }
-
-    /// Whether `column` could hold weights. One with no name before the ends is an id.
-    fn is_numeric(&self, column: usize) -> bool {
-        let has_name = self.header.is_some_and(|header| !header.row.cell(column).is_empty());
-        (has_name || column > self.columns.source)
-            && self.sample.iter().all(|row| number::decimal(row.cell(column)).is_some())
+        Multiline::beside(columns, self.separator.byte())
+            .filter(|_| may_have_text && self.separator != Separator::Blanks)
     }
 }
 
-/// A column's name, or else its number from 1.
-pub(super) fn name_of(header: Option<&Row>, column: usize) -> String {
-    let name = header.and_then(|row| row.fields.get(column)).filter(|name| !name.bytes.is_empty());
-    name.map_or((column + 1).to_string(), Field::text)
+/// The separator of `rows` that no header stands above: that of the first with two cells, unless
+/// the others show it to be part of a label. Where columns `have_places`, each tab ends a cell.
+fn separator_of(rows: &[Row], have_places: bool) -> Option<Separator> {
+    let all_have =
+        |byte: u8| rows.iter().all(|row| row.text.contains(&byte) || row.fields.len() < 2);
+    let are_numbers = |row: &Row| row.text.iter().all(|byte| b"0123456789.-+eE \t".contains(byte));
+    let has_spaces = |row: &Row| row.text.trim_ascii().contains(&b' ');
+    Some(match rows.iter().find(|row| row.fields.len() > 1)?.separator {
+        Separator::Byte(b';') if !all_have(b';') && all_have(b',') => Separator::Byte(b','),
+        Separator::Tabs if rows.iter().all(are_numbers) && rows.iter().any(has_spaces) => {
+            Separator::Blanks
+        }
+        own if have_places => own.for_columns(),
+        own => own,
+    })
 }

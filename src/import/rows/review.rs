@@ -1,112 +1,103 @@
-//! Holds the guesses made at the top of a file against the graph that its rows gave.
+//! Holds what was settled about the header against the graph that the rows gave.
 
-use super::layout::Layout;
-use crate::error::{Error, ImportError, Result, TextError};
-use crate::import::Doubt;
+use super::layout::RowLayout;
+use crate::error::Problem;
 use crate::import::collector::Collector;
-use crate::import::formats::declared::is_any;
+use crate::import::report::at;
 use crate::label::Label;
 use crate::limits::MAX_TITLE_LINES;
-use crate::text::fields::{Field, Separator};
-use crate::text::header::known_pairs;
+use crate::message::quoted;
+use crate::text::fields::Separator;
+use crate::text::header::{LATE_HEADER, names_both_ends};
 use crate::text::number;
-use crate::text::top::Row;
+use crate::text::top::graphs::header_or_edge;
 
 /// In a smaller graph, an edge that stands apart is nothing odd.
-const FEWEST_EDGES: u64 = 8;
+const FEWEST_EDGES: usize = 8;
 
-pub(super) fn review(layout: &Layout, out: &mut Collector) -> Result<()> {
-    review_ignored_weights(layout, out)?;
-    match layout.header {
-        Some(header) if header.is_guess => review_header(layout, header.row, out),
-        None if out.options.header.is_none() => review_lack_of_header(layout, out),
-        _ => Ok(()),
+pub(super) fn review(layout: &RowLayout, out: &mut Collector) {
+    let question = match layout.header {
+        _ if out.options.header.is_some() || layout.is_declared => None,
+        Some(_) => header_is_label(layout, out),
+        None => late_header(out).or_else(|| first_row_is_header(layout, out)),
+    };
+    // The top of the file may have raised the same question.
+    let is_asked = |question: &Problem| {
+        out.notes.questions.iter().any(|asked| {
+            asked.line == question.line
+                && asked.remedies.iter().any(|remedy| remedy.options[0].0 == "no-header")
+        })
+    };
+    if let Some(question) = question.filter(|question| !is_asked(question)) {
+        out.notes.questions.insert(0, question);
     }
 }
 
 /// A maze may well start with the edge `start end`, which shows when those turn up as labels.
-fn review_header(layout: &Layout, header: &Row, out: &mut Collector) -> Result<()> {
-    let ends = [layout.columns.source, layout.columns.target];
-    let mut names = ends.iter().filter_map(|&end| header.fields.get(end)).map(Field::text);
-    let Some(name) = names.find(|name| out.builder.has(name)) else { return Ok(()) };
-    if is_any(header.cell(ends[0]), &["source", "from"]) {
-        out.report.warn(header.line, Doubt::HeaderIsLabel(name));
-        return Ok(());
-    }
-    Err(Error::from(ImportError::HeaderIsLabel { name }).on_line(&out.file, header.line))
+fn header_is_label(layout: &RowLayout, out: &Collector) -> Option<Problem> {
+    let header = layout.header.filter(|_| layout.header_is_guess)?;
+    let names = [layout.columns.source, layout.columns.target].map(|end| header.cell(end));
+    let name = names.into_iter().find(|name| out.builder.has(&String::from_utf8_lossy(name)))?;
+    let doubt = format!("this reads as a header, but {} is also a label", quoted(name));
+    Some(header_or_edge(header.line, &doubt))
 }
 
-fn review_lack_of_header(layout: &Layout, out: &mut Collector) -> Result<()> {
-    // Whether two states, numbered in a row, have one edge, and that between them.
-    let stand_apart = |first: usize| {
-        let is_theirs = |ends: &[usize; 2]| ends.contains(&first) || ends.contains(&(first + 1));
-        out.listed().filter(is_theirs).eq([[first, first + 1]])
-    };
-    let as_name = |state| match out.builder.label(state) {
-        Label::Text(text) if text.len() < 32 => {
-            Some(Field { bytes: text.as_bytes().into(), quoted: false })
+/// Whether the states `first` and the next have one edge, and that between them.
+fn stand_apart(first: usize, out: &Collector) -> bool {
+    let pair = [first as u32, first as u32 + 1];
+    let edges = out.edges.iter().map(|edge| edge.ends);
+    edges.filter(|ends| ends.iter().any(|end| pair.contains(end))).eq([pair])
+}
+
+fn late_header(out: &Collector) -> Option<Problem> {
+    let are_names = |&first: &usize| match [first, first + 1].map(|state| out.builder.label(state))
+    {
+        [Label::Text(one), Label::Text(other)] if one.len().max(other.len()) < 20 => {
+            out.first_lines[first] > MAX_TITLE_LINES as u64
+                && out.first_lines[first] == out.first_lines[first + 1]
+                && names_both_ends(format!("{one}\t{other}").as_bytes())
         }
-        _ => None,
+        _ => false,
     };
-    let is_late_header = |&first: &usize| {
-        out.census.first_line(first) > MAX_TITLE_LINES as u64
-            && as_name(first)
-                .zip(as_name(first + 1))
-                .is_some_and(|(one, other)| !known_pairs(&[one, other]).is_empty())
+    let first = (0..out.builder.state_count().saturating_sub(1)).find(are_names)?;
+    let problem = at(out.first_lines[first], LATE_HEADER).pass("no-header", "if it is an edge");
+    stand_apart(first, out).then_some(problem)
+}
+
+/// The first row may count the others, as in a contest, or have names that mean nothing to us.
+fn first_row_is_header(layout: &RowLayout, out: &Collector) -> Option<Problem> {
+    let (first, below) =
+        (layout.rows.first()?, out.listed.checked_sub(1).filter(|&rest| rest > 0)?);
+    let is_within = |states: u64| {
+        let mut ends = out.edges.iter().skip(1).flat_map(|edge| edge.ends);
+        ends.all(
+            |end| matches!(out.builder.label(end as usize), Label::Number(own) if own <= states),
+        )
     };
-    let late = (0..out.builder.state_count().saturating_sub(1)).find(is_late_header);
-    if let Some(first) = late.filter(|&first| stand_apart(first)) {
-        return Err(
-            Error::from(TextError::LateHeader).on_line(&out.file, out.census.first_line(first))
-        );
-    }
-    let first = out.listed().next().map(|ends| ends.map(|state| out.builder.label(state)));
     // Unless many states have few edges, two words that meet no other are likely to be names.
     let is_well_joined =
-        out.edges >= FEWEST_EDGES && out.edges + 2 >= out.builder.state_count() as u64;
-    if matches!(first, Some([Label::Text(_), Label::Text(_)])) && is_well_joined && stand_apart(0) {
-        out.report.warn(out.census.first_line(0), Doubt::MayBeHeader);
-        return Ok(());
-    }
-    let Some([Label::Number(states), Label::Number(edges)]) = first.filter(|_| out.edges > 1)
-    else {
-        return Ok(());
+        out.edges.len() >= FEWEST_EDGES && out.edges.len() + 2 >= out.builder.state_count();
+    let doubt = match [0, 1, 2].map(|column| number::plain(first.cell(column))) {
+        [Some(states), Some(second), third]
+            if (second == below || second == states && third == Some(below))
+                && is_within(states) =>
+        {
+            "this could be an edge, or the counts of the states and the edges"
+        }
+        [Some(0), Some(1), _] if layout.separator != Separator::Blanks && stand_apart(0, out) => {
+            "this could be an edge, or the names that pandas gives to columns"
+        }
+        _ if layout.first_ends_are_words() && is_well_joined && stand_apart(0, out) => {
+            "this could be a header, since no other edge meets it"
+        }
+        _ => return None,
     };
-    let is_within = |state| out.builder.label(state) <= Label::Number(states);
-    if edges == out.edges - 1 && out.listed().skip(1).flatten().all(is_within) {
-        out.report.warn(out.census.first_line(0), Doubt::ContestLine);
-    } else if [states, edges] == [0, 1]
-        && layout.dialect.separator != Separator::Blanks
-        && stand_apart(0)
-    {
-        out.report.warn(out.census.first_line(0), Doubt::MayBeHeader);
-    }
-    Ok(())
+    Some(header_or_edge(first.line, doubt))
 }
 
-/// An adjacency list has one row for each source, of any length, and its targets are states.
-fn review_ignored_weights(layout: &Layout, out: &mut Collector) -> Result<()> {
-    let (rows, Some(first)) = (layout.sample, layout.unnamed) else { return Ok(()) };
-    let Some(line) = rows.iter().find(|row| row.fields.len() > first).map(|row| row.line) else {
-        return Ok(());
-    };
-    let cells = || rows.iter().flat_map(|row| row.fields.iter().skip(first));
-    let is_ragged = rows.iter().any(|row| row.fields.len() != rows[0].fields.len());
-    let is_wide = rows.iter().any(|row| row.fields.len() > 3);
-    let is_repeated =
-        |place: usize| rows[..place].iter().any(|row| row.cell(0) == rows[place].cell(0));
-    let may_be_adjacency = out.options.ignore_weights
-        && (is_ragged || is_wide)
-        && out.edges <= out.builder.state_count() as u64
-        && rows.iter().flat_map(|row| &row.fields).all(|cell| number::plain(&cell.bytes).is_some())
-        && cells().any(|cell| *cell.bytes != *b"1")
-        && !(0..rows.len()).any(is_repeated);
-    if may_be_adjacency
-        && (is_ragged && is_wide || cells().all(|cell| out.builder.has(&cell.text())))
-    {
-        return Err(Error::from(ImportError::LikeAdjacency).on_line(&out.file, line));
-    } else if may_be_adjacency {
-        out.report.warn(line, Doubt::MayBeAdjacency);
+impl RowLayout<'_> {
+    fn first_ends_are_words(&self) -> bool {
+        let ends = [self.columns.source, self.columns.target];
+        ends.iter().all(|&end| !number::may_be_measure(self.rows[0].cell(end)))
     }
-    Ok(())
 }

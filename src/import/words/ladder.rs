@@ -2,14 +2,15 @@
 
 use hashbrown::HashMap;
 
-use crate::error::{ImportError, Result};
+use crate::error::{Error, Problem, Result};
 use crate::graph::Graph;
 use crate::graph::builder::Limits;
 use crate::graph::moves::Move;
-use crate::import::{Doubt, Report};
+use crate::import::report::at;
 use crate::label::{self, LabelList, TextList};
 use crate::limits::MAX_WORD_LETTERS;
 use crate::memory;
+use crate::message::{counted, quoted};
 
 /// From the plainest to the least plain.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,11 +20,10 @@ enum Spelling {
     Apostrophe,
 }
 
-pub(in crate::import) struct Ladder {
+pub(super) struct Ladder {
     /// Each word as folded, with the plainest way that it was spelled, and the line of that.
     words: HashMap<String, (Spelling, u64)>,
     length: Option<usize>,
-    plain_words: bool,
     /// How many words of any length were offered, and how many of those had a capital.
     offered: u64,
     with_capitals: u64,
@@ -33,18 +33,20 @@ pub(in crate::import) struct Ladder {
 }
 
 impl Ladder {
-    pub(in crate::import) fn new(length: Option<usize>, plain_words: bool, limits: Limits) -> Self {
+    pub(super) fn new(length: Option<usize>) -> Self {
         let words = HashMap::new();
-        Self { words, length, plain_words, offered: 0, with_capitals: 0, lengths: None, limits }
-    }
-
-    /// As `add_from_line`, for a word that is from no file.
-    pub(in crate::import) fn add(&mut self, word: &str) -> Result<()> {
-        self.add_from_line(word, 1)
+        Self {
+            words,
+            length,
+            offered: 0,
+            with_capitals: 0,
+            lengths: None,
+            limits: Limits::default(),
+        }
     }
 
     /// Takes `word`, folded, if it has the length that is wanted.
-    pub(in crate::import) fn add_from_line(&mut self, word: &str, line: u64) -> Result<()> {
+    pub(super) fn add(&mut self, word: &str, line: u64) -> Result<()> {
         let has_capital = word.contains(char::is_uppercase);
         self.offered += 1;
         self.with_capitals += u64::from(has_capital);
@@ -55,10 +57,10 @@ impl Ladder {
         };
         let word = label::fold(word);
         if word.contains(char::is_whitespace) {
-            return Err(ImportError::SeveralWords { text: word }.into());
+            return Err(several_words(word.as_bytes()));
         }
         if word.is_empty() || word.contains(char::is_control) {
-            return Err(ImportError::NotAWord { text: word }.into());
+            return Err(not_a_word(word.as_bytes()));
         }
         let letters = word.chars().count();
         let (least, most) = self.lengths.unwrap_or((letters, letters));
@@ -67,45 +69,38 @@ impl Ladder {
             return Ok(());
         }
         if letters > MAX_WORD_LETTERS {
-            return Err(ImportError::LongWord { word }.into());
+            let flaw = format!("has more letters than the limit of {MAX_WORD_LETTERS}");
+            return Err(Error::bad(format!("{} {flaw}; remove it", quoted(word))));
         }
         self.words.try_reserve(1).map_err(|_| memory::refused(70 * self.words.len() as u64))?;
         let kept = self.words.entry(word).or_insert((spelling, line));
         *kept = (spelling, line).min(*kept);
-        self.limits.check_count_so_far(self.words.len())
+        self.limits.check_states(self.words.len())
     }
 
-    /// In a list that is mostly capitals, a capital marks no name.
-    fn least_plain_allowed(&self) -> Spelling {
-        if 2 * self.with_capitals > self.offered { Spelling::Capital } else { Spelling::LowerCase }
+    /// Leaves out possessives and names, and says which there were.
+    pub(super) fn keep_plain_words(&mut self) -> Option<Problem> {
+        // In a list that is mostly capitals, a capital marks no name.
+        let has_capitals = 2 * self.with_capitals > self.offered;
+        let allowed = if has_capitals { Spelling::Capital } else { Spelling::LowerCase };
+        let before = self.words.len();
+        let left_out = self.words.extract_if(|_, (spelling, _)| *spelling > allowed);
+        let (line, word) = left_out.map(|(word, (_, line))| (line, word)).min()?;
+        let count = counted((before - self.words.len()) as u64, "word");
+        let note =
+            format!("left out {count} with an apostrophe or a capital, such as {}", quoted(word));
+        Some(at(line, note).pass("all-words", "to keep them"))
     }
 
-    /// Warns of the words that are kept, and that plain words would leave out.
-    pub(in crate::import) fn warn_of_unplain(&self, report: &mut Report) {
-        let allowed = self.least_plain_allowed();
-        let unplain = || self.words.iter().filter(|(_, (spelling, _))| *spelling > allowed);
-        if let Some((line, word)) = unplain().map(|(word, &(_, line))| (line, word)).min()
-            && !self.plain_words
-        {
-            report.warn(line, Doubt::NotPlainWords(unplain().count() as u64, word.clone()));
-        }
-    }
-
-    pub(in crate::import) fn finish(mut self, file: &str) -> Result<Graph> {
-        if self.plain_words {
-            let allowed = self.least_plain_allowed();
-            self.words.retain(|_, (spelling, _)| *spelling <= allowed);
-        }
-        self.limits.check_states(self.words.len())?;
+    pub(super) fn finish(self) -> Result<Graph> {
         if self.words.is_empty() {
-            let file = file.into();
-            return Err(match self.length.zip(self.lengths) {
-                Some((length, (least, most))) => {
-                    ImportError::NoSuchLength { file, length, least, most }
-                }
-                None => ImportError::NoWords { file },
-            }
-            .into());
+            return Err(Error::bad(match self.length.zip(self.lengths) {
+                Some((length, (least, most))) => format!(
+                    "the list has no word of {}; its words have from {least} to {most}",
+                    counted(length as u64, "letter")
+                ),
+                None => "the list has no words; give one on each line".into(),
+            }));
         }
         let (mut words, mut texts) = (Vec::new(), TextList::default());
         memory::reserve(&mut words, self.words.len())?;
@@ -115,6 +110,14 @@ impl Ladder {
         let list = moves(&words, self.limits)?;
         Graph::new("words", LabelList::Folded(texts), Vec::new(), list)
     }
+}
+
+pub(super) fn several_words(text: &[u8]) -> Error {
+    Error::bad(format!("{} is more than one word; put one on each line", quoted(text)))
+}
+
+pub(super) fn not_a_word(text: &[u8]) -> Error {
+    Error::bad(format!("{} is not a word; remove it", quoted(text)))
 }
 
 /// The moves among `words`, which are ascending: leftmost letter first, new letter by code point.

@@ -1,17 +1,14 @@
 //! Word lists: a word on each line, perhaps with a header and counts, or a hunspell dictionary.
 
-mod affixes;
 mod hunspell;
-pub(super) mod ladder;
-#[cfg(all(test, feature = "cli"))]
-mod tests;
+mod ladder;
+mod list;
 
-use super::formats::{foreign, recognise::Head};
-use super::rows;
-use super::{Format, Imported, Report};
-use crate::error::Result;
+use super::formats::{self, foreign};
+use super::head::Head;
+use super::report::{Imported, Notes};
+use crate::error::{Error, Result};
 use crate::graph::Graph;
-use crate::graph::builder::Limits;
 use crate::limits::MAX_LINE_BYTES;
 use crate::text::Input;
 use crate::text::lines::Lines;
@@ -36,11 +33,12 @@ pub struct WordList {
     length: Option<usize>,
     header: Option<bool>,
     plain_words: bool,
-    whole_table: bool,
+    all_words: bool,
+    stems: bool,
 }
 
 impl WordList {
-    /// A reader that takes every word.
+    /// A reader that takes words of every length.
     pub fn new() -> Self {
         Self::default()
     }
@@ -55,41 +53,59 @@ impl WordList {
         Self { header: header.into(), ..self }
     }
 
-    /// Whether to leave out words with an apostrophe, and those with a capital in a list that is
-    /// mostly lower case. A spelling list has many, such as `she's` and `Cody`.
+    /// Whether a file's possessives and names are kept. A spelling list has many, such as `she's`
+    /// and `Cody`. Otherwise a word is left out if it has an apostrophe, or a capital in a list
+    /// that is mostly lower case.
+    pub fn all_words(self, all_words: bool) -> Self {
+        Self { all_words, ..self }
+    }
+
+    /// Whether the stems of a hunspell dictionary are its words. Otherwise one that has affixes is
+    /// refused.
+    pub fn stems(self, stems: bool) -> Self {
+        Self { stems, ..self }
+    }
+
+    /// Whether [`from_words`](Self::from_words) leaves out possessives and names, as a file loses
+    /// them.
     pub fn plain_words(self, plain_words: bool) -> Self {
         Self { plain_words, ..self }
     }
 
-    /// Whether to refuse at once a list that is too long for a whole table.
-    pub fn whole_table(self, whole_table: bool) -> Self {
-        Self { whole_table, ..self }
-    }
-
     /// The ladder of `words`, taken as they are.
     pub fn from_words(&self, words: impl IntoIterator<Item: AsRef<str>>) -> Result<Graph> {
-        let mut ladder = self.ladder();
-        words.into_iter().try_for_each(|word| ladder.add(word.as_ref()))?;
-        ladder.finish("the list")
-    }
-
-    /// Reads `input` to its end. If it is a hunspell dictionary named `X.dic`, the file `X.aff` says
-    /// which of its entries are not words.
-    pub fn read(&self, mut input: Input) -> Result<Imported> {
-        let mut report = Report::new(&input.name, Format::Words);
-        let mut ladder = self.ladder();
-        let head = Head::of(&mut input)?;
-        foreign::refuse_as_words(&head)?;
-        let (head, mut lines) = (&head.bytes, Lines::new(input, MAX_LINE_BYTES));
-        match hunspell::declared_count(head).filter(|_| self.header != Some(false)) {
-            Some(count) => hunspell::read(count, &mut lines, &mut ladder, &mut report)?,
-            None => rows::words::read(&mut lines, self.header, &mut ladder, &mut report)?,
+        let mut ladder = Ladder::new(self.length);
+        words.into_iter().try_for_each(|word| ladder.add(word.as_ref(), 1))?;
+        if self.plain_words && !self.all_words {
+            ladder.keep_plain_words();
         }
-        ladder.warn_of_unplain(&mut report);
-        Ok(Imported { graph: ladder.finish(&report.file)?, report })
+        ladder.finish()
     }
 
-    fn ladder(&self) -> Ladder {
-        Ladder::new(self.length, self.plain_words, Limits::new(self.whole_table))
+    /// Reads `input` to its end. If it is a hunspell dictionary named `X.dic`, the file `X.aff`
+    /// names its encoding, and says which of its entries are not words.
+    pub fn read(&self, input: Input) -> Result<Imported> {
+        let (file, mut notes) = (input.name().to_owned(), Notes::default());
+        let graph = self.graph_of(input, &mut notes);
+        notes.conclude(&file, graph)
+    }
+
+    fn graph_of(&self, mut input: Input, notes: &mut Notes) -> Result<Graph> {
+        let head = Head::of(&mut input)?.bytes;
+        foreign::refuse_binary(&head)?;
+        if let Some(format) = formats::declared(&head) {
+            return Err(Error::bad(format!("this is {}, and no list of words", format.names().1)));
+        }
+        foreign::refuse_textual(&head)?;
+        let mut ladder = Ladder::new(self.length);
+        if self.header != Some(false) && hunspell::is_dictionary(&head) {
+            hunspell::read(input, self.stems, &mut ladder, notes)?;
+        } else {
+            list::read(&mut Lines::new(input, MAX_LINE_BYTES), self.header, &mut ladder, notes)?;
+        }
+        if !self.all_words {
+            notes.warnings.extend(ladder.keep_plain_words());
+        }
+        ladder.finish()
     }
 }

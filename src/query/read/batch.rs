@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::careful::LineParser;
 use super::suggest;
-use crate::error::{Error, TextError};
+use crate::error::Error;
 use crate::label::Pair;
 use crate::limits::MAX_TITLE_LINES;
 use crate::memory;
@@ -148,18 +148,20 @@ impl BadLine<'_> {
     ) -> Error {
         let (past_titles, line) = (parser.dialect.past_titles, lines_above + self.number);
         if past_titles && header::names_both_ends(fields::trim(self.text)) {
-            return Error::from(TextError::LateHeader).on_line(file, line);
+            return Error::bad(header::LATE_HEADER).on_line(file, line);
         }
         // Only a table that changes under its mapping could make the line good the second time.
         let error = parser.parse(self.text, &mut Vec::new()).err().unwrap_or(Error::ForeignState);
         let mut error = suggest::add(parser.puzzle, error, earlier).on_line(file, line);
-        if let Error::Input { problem, .. } = &mut error
-            && past_titles
-            && earlier == 0
-        {
-            *problem += &format!(
+        if past_titles && earlier == 0 {
+            let note = format!(
                 " (it is no title: no header is within the limit of {MAX_TITLE_LINES} lines)"
             );
+            match &mut error {
+                Error::Input { problem, .. } => *problem += &note,
+                Error::BadInput(problems) => problems[0].message += &note,
+                _ => {}
+            }
         }
         error
     }
@@ -167,5 +169,6 @@ impl BadLine<'_> {
 
 /// Whether the lines below a bad one still mean what they seem to.
 pub(crate) fn spoils_one_line(error: &Error) -> bool {
-    error.is_bad_input() && !matches!(error.cause(), Error::Text(TextError::LateHeader))
+    let is_late_header = |error: &Error| matches!(error, Error::BadInput(all) if all[0].message == header::LATE_HEADER);
+    error.is_bad_input() && !is_late_header(error)
 }

@@ -149,9 +149,10 @@ impl<'a> LineParser<'a> {
     }
 
     fn pair<'b>(&self, line: &'b [u8], fields: &mut Vec<Field<'b>>) -> Result<Pair> {
-        fields::split(line, self.dialect.separator_of(line)?, fields)?;
-        let [source, target] = self.dialect.columns.pick(line, fields)?;
-        Ok((self.state(source)?, self.state(target)?))
+        let (source, target) = self.dialect.ends(line, fields)?;
+        let source = self.state(source)?;
+        let target = target.map(|target| self.state(target)).transpose()?;
+        Ok((source, target.or(self.dialect.goal).unwrap_or(source)))
     }
 
     pub(super) fn state(&self, field: &Field) -> Result<State> {

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use super::careful::LineParser;
 use super::dialect::{Dialect, Reading};
-use crate::error::{Error, QueryError, Result, TextError};
+use crate::error::{Error, Result};
 use crate::limits::{MAX_LINE_BYTES, MAX_TITLE_LINES};
+use crate::message::{counted, grouped};
 use crate::pathfinder::Pathfinder;
+use crate::text::Input;
 use crate::text::chunks::{Chunk, Chunker};
 use crate::text::fields::{self, Field, Separator};
 use crate::text::header::{Columns, Sign};
 use crate::text::lines::{self, Lines};
-use crate::text::top::{Given, States, Top, Verdict};
-use crate::text::{ColumnChoice, Input};
+use crate::text::top::{Given, Row, States, Top};
 
 /// The queries of an input. From here on, a line's meaning does not depend on its place.
 pub(crate) struct Body<'a> {
@@ -35,7 +36,11 @@ impl Count {
     pub(crate) fn check(self, file: &Path, queries: u64) -> Result<()> {
         match self.0 {
             Some((count, line)) if count != queries => {
-                Err(Error::from(QueryError::WrongCount { count, queries }).on_line(file, line))
+                let (count, queries) = (grouped(count), counted(queries, "pair"));
+                let advice = "correct the count or remove it";
+                let problem =
+                    format!("the count is {count}, but the input has {queries}; {advice}");
+                Err(Error::bad(problem).on_line(file, line))
             }
             _ => Ok(()),
         }
@@ -62,17 +67,20 @@ pub(crate) fn read<'a>(
     reading: &Reading,
 ) -> Result<Body<'a>> {
     let &Reading { strict, keeps_rows, ref columns } = reading;
-    let mut dialect = Dialect { strict, keeps_rows, ..Dialect::BARE };
+    let goal = puzzle.description().goal;
+    let mut dialect = Dialect { strict, keeps_rows, goal, ..Dialect::BARE };
     let mut lines = Lines::new(input, MAX_LINE_BYTES);
     let (name, mut header, mut count) = (lines.name.clone(), Vec::new(), None);
-    match columns {
-        Some(choice) if choice.has_move() => return Err(QueryError::ThreeColumns.into()),
-        Some(choice) if strict || !choice.needs_header() => {
-            let ends = choice.resolve(&[])?;
-            dialect.columns =
-                Columns { source: ends[0], target: ends[1], count: Dialect::ANY_COUNT };
+    if let Some(choice) = columns {
+        if choice.0.len() > 2 {
+            return Err(Error::bad("a query has only a source and a target; choose two columns"));
+        } else if goal.is_none() {
+            choice.check_pair()?;
         }
-        _ => {}
+        if strict || !choice.needs_header() {
+            let [source, target] = choice.ends(&[])?;
+            dialect.columns = Columns { source, target, count: Dialect::ANY_COUNT };
+        }
     }
     if strict {
         let first = lines.next()?.map(|line| [line, b"\n"].concat()).unwrap_or_default();
@@ -88,31 +96,18 @@ pub(crate) fn read<'a>(
             states: Some(&parser),
             may_have_count: true,
             keeps_empty_rows: keeps_rows,
+            has_lone_labels: goal.is_some(),
+            target_is_optional: goal.is_some(),
             ..Given::default()
         };
         let top = Top::read(&mut lines, given)?;
-        let row = top.header()?.map(|header| header.row);
+        let row = top.queries_header(&parser);
         dialect.separator = top.declared;
         dialect.past_titles =
             row.is_none() && !top.ends_in_query && top.rows.len() >= MAX_TITLE_LINES;
         if let Some(row) = row {
-            let (Verdict::Sure([source, target]) | Verdict::Likelier([source, target], _)) =
-                top.ends(Some(row))?
-            else {
-                return Err(Error::from(TextError::UnclearHeader).on_line(&name, row.line));
-            };
-            dialect.columns = Columns { source, target, count: row.fields.len() };
-            dialect.has_header = true;
-            // Two names of the user's own may well be followed by rows that are lined up with tabs.
-            if row.separator != Separator::Tabs || row.fields.len() > 2 || row.has_sign(Sign::Known)
-            {
-                dialect.separator = Some(row.separator.for_columns());
-            }
+            dialect.follow(row, &top)?;
             header = row.text.clone();
-        } else if columns.as_ref().is_some_and(ColumnChoice::needs_header) {
-            // No row has the names. The widest is the likeliest header, so the error lists its own.
-            let widest = top.rows.iter().rev().max_by_key(|row| row.fields.len());
-            widest.map(|row| top.ends(Some(row))).transpose()?;
         } else if columns.is_some() {
             let query = top.rows.last();
             dialect.separator = query.map(|query| query.separator.for_columns());
@@ -127,6 +122,24 @@ pub(crate) fn read<'a>(
 }
 
 impl Dialect {
+    /// Takes the columns and the separator of `header`.
+    fn follow(&mut self, header: &Row, top: &Top) -> Result<()> {
+        let (names, count) = (&header.fields, header.fields.len());
+        let [source, target] = match top.named_ends(Some(header))? {
+            Some(ends) => ends,
+            None => Top::ends_left(names, count, &[]).map_err(|problem| {
+                Error::from(problem.set("columns", "S,T", "to choose two"))
+                    .on_line(top.file(), header.line)
+            })?,
+        };
+        (self.columns, self.has_header) = (Columns { source, target, count }, true);
+        // Two names of the user's own may well be followed by rows that are lined up with tabs.
+        if header.separator != Separator::Tabs || count > 2 || header.has_sign(Sign::Known) {
+            self.separator = Some(header.separator.for_columns());
+        }
+        Ok(())
+    }
+
     /// Where columns are chosen by number and rows are kept, they are as wide as the first `query`.
     fn fit_width(&mut self, query: &[u8]) {
         let separator = Separator::choose(self.separator, query);

@@ -1,144 +1,149 @@
-//! Decides which of the first rows is the header.
+//! Decides which of the first rows is the header, and which columns are the ends.
 //!
 //! Any word can be a label, so a row is a header only when the states, or the rows around it, agree.
 
 use super::{Row, States, Top};
-use crate::error::{Error, ImportError, Result};
+use crate::error::{Problem, Result};
 use crate::limits::MAX_TITLE_LINES;
+use crate::text::columns::{known, plain_name};
 use crate::text::fields::{Field, Separator};
-use crate::text::header::{self, Ends, Sign, known_pairs, plain_name, usual_pair};
+use crate::text::header::{Ends, Sign, has_index, known_pairs, named_pairs, usual_pair};
 use crate::text::{Column, ColumnChoice, number};
 
-#[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "import"), allow(dead_code))]
-pub(crate) struct Header<'a> {
-    pub row: &'a Row,
-    /// Whether it could be an edge after all, as `start end` could.
-    pub is_guess: bool,
-    /// Whether labels below are spelled like its names, as `stop7` is under `stop1,stop2`.
-    pub is_like_labels: bool,
+/// What a list's one column may be called, beside the names of ends.
+const LABEL_NAMES: &str = "word words term token lemma state label node root id zone zones";
+/// What a column of a puzzle's states may be called, beside the names of a source.
+const STATE_NAMES: &str = "scramble scrambles state states position positions alg algorithm";
+
+pub(super) fn is_among(names: &str, name: &Field) -> bool {
+    let name = plain_name(&name.bytes);
+    names.split(' ').any(|known| known == name)
 }
 
 impl Top<'_> {
-    pub(crate) fn header(&self) -> Result<Option<Header<'_>>> {
-        let header = |row, is_guess: bool, is_like_labels| {
-            let is_guess = is_guess && self.given.header.is_none() && !self.awaits_names();
-            Ok(Some(Header { row, is_guess, is_like_labels }))
-        };
-        let rows = &self.rows[..self.rows.len() - usize::from(self.ends_in_query)];
-        let rows = &rows[..rows.len().min(MAX_TITLE_LINES)];
-        if self.given.header == Some(false) {
-            return Ok(None);
-        } else if let Some(row) = self.known_header(rows)? {
-            return header(row, true, false);
-        } else if let Some(row) = &self.commented_header {
-            return header(row, false, false);
+    /// The ends that the user chose, or the one pair that `header` names.
+    pub(crate) fn named_ends(&self, header: Option<&Row>) -> Result<Option<Ends>> {
+        let names = header.map_or(&[][..], |header| &header.fields);
+        if let Some(choice) = self.given.columns {
+            let line = header.or(self.rows.first()).map_or(1, |row| row.line);
+            return choice.ends(names).map(Some).map_err(|error| error.on_line(&self.file, line));
         }
-        let Some((first, below)) = rows.split_first() else { return Ok(None) };
-        let has_index =
-            first.cell(0).is_empty() && self.rows.get(1).is_some_and(|row| !row.cell(0).is_empty());
-        match (first.sign, self.given.states) {
-            (Some((sign, _)), Some(states)) if self.heads_queries(sign, has_index, states) => {
-                header(first, false, false)
-            }
-            (_, Some(_)) => Ok(None),
-            _ if self.given.header.is_some() || self.awaits_names() => header(first, false, false),
-            _ if self.names_weight(first) => header(first, true, false),
-            (Some((_, ends)), _) if has_index || heads_others(first, below, ends) => {
-                header(first, !has_index, false)
-            }
-            (Some((sign, ends)), _) if self.heads_edges(rows, sign, ends) => {
-                header(first, true, is_like_labels(first, below, ends))
-            }
-            _ => Ok(None),
+        if let Some((Sign::Known, ends)) = header.and_then(|header| header.sign)
+            && known_pairs(names).is_empty()
+        {
+            return Ok(Some(ends));
         }
+        let mut pairs = named_pairs(names);
+        if let Some(first) = self.below(header).first().filter(|_| names.len() > 3) {
+            let is_state = |&column: &usize| {
+                let cell = first.fields.get(column);
+                self.given.states.zip(cell).is_some_and(|(states, cell)| states.has(cell))
+            };
+            let are_states = |ends: &Ends| ends.iter().all(is_state);
+            let has_states = pairs.iter().any(are_states);
+            let are_times = |ends: &Ends| ends.iter().all(|&end| number::is_time(first.cell(end)));
+            pairs.retain(|ends| if has_states { are_states(ends) } else { !are_times(ends) });
+        }
+        Ok(if let [only] = pairs[..] { Some(only) } else { None })
     }
 
-    fn awaits_names(&self) -> bool {
+    /// The ends, where nothing names them: the two of `width` columns that are left once an index
+    /// and those of `set_aside` are gone.
+    pub(crate) fn ends_left(
+        header: &[Field],
+        width: usize,
+        set_aside: &[usize],
+    ) -> Result<Ends, Problem> {
+        let mut left: Vec<_> = (usize::from(has_index(header))..width).collect();
+        if left.len() > 2 {
+            left.retain(|column| !set_aside.contains(column));
+        }
+        left.try_into().map_err(|_| {
+            let problem = match (header.len(), named_pairs(header).len()) {
+                (0, _) => {
+                    &format!("nothing says which of {width} columns are the source and the target")
+                }
+                (_, 2..) => "the header names more than one source and target",
+                _ => "the header does not say which columns are the source and the target",
+            };
+            Problem::new(format!("{problem}; {}", known(header)))
+        })
+    }
+
+    pub(super) fn awaits_names(&self) -> bool {
         self.given.columns.is_some_and(ColumnChoice::needs_header)
     }
 
-    /// Whether `row` has the name that was chosen for the weights.
-    fn names_weight(&self, row: &Row) -> bool {
-        matches!(self.given.weight, Some(name @ Column::Name(_)) if name.resolve(&row.fields).is_ok())
+    pub(super) fn has_wanted_name(&self, row: &Row) -> bool {
+        let is_there =
+            |name: &&Column| matches!(name, Column::Name(_)) && name.resolve(&row.fields).is_ok();
+        self.given.wanted.iter().any(is_there)
     }
 
-    /// A header with chosen or well-known names, which may have titles above it.
-    fn known_header<'r>(&self, rows: &'r [Row]) -> Result<Option<&'r Row>> {
-        let is_query_title = |row: &Row| {
-            self.given.states.is_some()
-                && row.may_be_sentence()
-                && known_pairs(&row.fields).len() > 1
-                && !self.awaits_names()
+    /// The place of the row with chosen or well-known names. A sentence gives way to any other.
+    pub(super) fn named_row(&self) -> Option<usize> {
+        let rows = &self.rows[..self.rows.len() - usize::from(self.ends_in_query)];
+        let is_title = |row: &Row| row.may_be_sentence() && known_pairs(&row.fields).len() > 1;
+        let is_named = |&place: &usize| {
+            rows[place].has_sign(Sign::Known) && (self.awaits_names() || !is_title(&rows[place]))
         };
-        let known = || {
-            (0..rows.len())
-                .filter(|&at| rows[at].has_sign(Sign::Known) && !is_query_title(&rows[at]))
-        };
-        let is_chosen = self.awaits_names() && self.given.states.is_none();
-        let is_sure = |&place: &usize| is_chosen || !rows[place].may_be_sentence();
-        let Some(place) = known().find(is_sure).or(known().next_back()) else { return Ok(None) };
-        let row = &rows[place];
-        let numbers_follow = rows.get(place + 1).is_some_and(Row::starts_with_numbers);
-        let may_be_edge = row.fields.len() == 2
-            || row.fields.iter().any(|field| number::decimal(&field.bytes).is_some());
-        let is_like_edge = |above: &&Row| {
-            let same_shape =
-                above.separator == row.separator && above.fields.len() == row.fields.len();
-            above.starts_with_numbers() || same_shape && !numbers_follow && may_be_edge
-        };
-        let edge = rows[..place].iter().find(is_like_edge);
-        match (edge.filter(|_| !self.awaits_names() && self.given.states.is_none()), row.sign) {
-            (None, _) | (_, None) => Ok(Some(row)),
-            (_, Some((_, ends))) if self.given.header.is_some() || is_label(rows, place, ends) => {
-                Ok(None)
-            }
-            (Some(edge), _) => Err(Error::from(ImportError::HeaderBelowEdge { edge: edge.line })
-                .on_line(&self.file, row.line)),
-        }
+        let mut named = (0..rows.len().min(MAX_TITLE_LINES)).filter(is_named);
+        named.clone().find(|&place| !rows[place].may_be_sentence()).or(named.next_back())
+    }
+
+    /// Where no row has the names that were chosen, the one whose own the refusal should list.
+    pub(super) fn widest_row(&self) -> Option<&Row> {
+        self.rows.iter().rev().max_by_key(|row| row.fields.len()).filter(|_| self.awaits_names())
     }
 
     /// The last comment as a header, if it fits the `first` row and its names are needed.
     pub(super) fn commented_header_above(&self, first: &Row) -> Option<Row> {
         let (text, line) = self.comments.last()?;
-        let row = Row { end: (0, 0), ..self.split(text, *line) };
+        let row = self.split(text, *line, (0, 0));
         let (Sign::Known, ends) = row.sign? else { return None };
-        let is_unusual = self.given.columns.is_none() && ends != [0, 1] && row.fields.len() > 2;
-        let is_needed = is_unusual || self.awaits_names() || self.names_weight(&row);
-        let fits = row.separator != Separator::Blanks && row.fields.len() == first.fields.len();
+        let width = row.fields.len();
+        let is_unusual = self.given.columns.is_none() && (width > 3 || width > 2 && ends != [0, 1]);
+        let fits = row.separator != Separator::Blanks && width == first.fields.len();
         let has_own = first.has_sign(Sign::Paired) && !first.fields.iter().any(number::is_whole);
+        let is_needed = is_unusual || self.awaits_names() || self.has_wanted_name(&row);
         (is_needed && fits && !has_own).then_some(row)
     }
 
-    /// Whether the first row, which has no well-known names, is a header above queries.
-    fn heads_queries(&self, sign: Sign, has_index: bool, states: &dyn States) -> bool {
-        let width = self.rows[0].fields.len();
-        // Two words could be a mistyped query, so they must stand right above one, and alone.
-        let is_alone = self.ends_in_query && self.rows.len() == 2 && self.count.is_none();
-        sign == Sign::Paired && width > 2
-            || has_index && width == 3
-            || is_alone
-                && sign.stands_over(states.are_numbers())
-                && (width == 2 || self.given.columns.is_some())
+    /// The column of `row` that has a name such as `scramble`, or else a source's, and that of a
+    /// target. With none for targets, the first is both.
+    pub(super) fn state_columns(&self, row: &Row) -> Option<Ends> {
+        let end = |side| row.fields.iter().position(|name| usual_pair(name, side).is_some());
+        let source = row.fields.iter().position(|name| is_among(STATE_NAMES, name)).or(end(0))?;
+        let is_sentence = row.separator == Separator::Blanks && row.fields.len() > 1;
+        (!is_sentence).then(|| [source, end(1).unwrap_or(source)])
     }
 
-    /// Whether the first of `rows`, which has no well-known names, is a header above edges.
-    fn heads_edges(&self, rows: &[Row], sign: Sign, ends: Ends) -> bool {
-        let (first, below) = (&rows[0], &rows[1..]);
-        let is_number = |cell: &Field| number::is_whole(cell) || number::is_missing(&cell.bytes);
-        let numbers = !self.given.has_text_labels
-            && (ends.iter().all(|&column| all(below, column, is_number))
-                || ends == [0, 1] && rows.len() > 1 && below.iter().all(Row::starts_with_numbers));
-        let has_text = |column| all(below, column, |cell| !number::is_whole(cell));
-        let is_likely = match sign {
-            Sign::Paired if !numbers => {
-                below.len() + first.fields.len() > 3
-                    && (!is_like_labels(first, below, ends) || first.cell(ends[0]).ends_with(b"1"))
-            }
-            Sign::Counted => first.separator != Separator::Blanks && ends.into_iter().any(has_text),
-            _ => true,
+    /// The first row of a list, if it is a lone name that is no state, right above one that is.
+    pub(crate) fn roots_header(&self) -> Option<&Row> {
+        let ([first, _], true) = (&self.rows[..], self.ends_in_query) else { return None };
+        let [name] = &first.fields[..] else { return None };
+        let is_end = usual_pair(name, 0).or(usual_pair(name, 1)).is_some();
+        (is_end || is_among(LABEL_NAMES, name)).then_some(first)
+    }
+
+    /// The header above queries.
+    #[cfg(feature = "query")]
+    pub(crate) fn queries_header(&self, states: &dyn States) -> Option<&Row> {
+        let rows = &self.rows[..self.rows.len() - usize::from(self.ends_in_query)];
+        let is_header = |first: &&Row| {
+            let (width, Some((sign, _))) = (first.fields.len(), first.sign) else { return false };
+            // Two words could be a mistyped query, so they must stand right above one, and alone.
+            let is_alone = self.ends_in_query && self.rows.len() == 2 && self.count.is_none();
+            sign == Sign::Paired && width > 2
+                || has_index(&first.fields) && width == 3
+                || is_alone
+                    && sign.stands_over(states.are_numbers())
+                    && (width == 2 || self.given.columns.is_some())
         };
-        is_likely && sign.stands_over(numbers) && !is_label(rows, 0, ends)
+        (self.named_row().map(|place| &rows[place]))
+            .or(self.commented_header.as_ref())
+            .or(rows.first().filter(is_header))
+            .or(self.widest_row())
     }
 
     /// Whether `row`, which comes next, is a query: a good one, or a bad one that is no title.
@@ -147,20 +152,26 @@ impl Top<'_> {
         let header = above.find(|row| {
             row.sign.is_some_and(|(sign, _)| sign <= Sign::Paired || row.cell(0).is_empty())
         });
-        let chosen = self.given.columns.and_then(|choice| choice.resolve(&[]).ok());
-        let ends = match (header.and_then(|header| header.sign), chosen) {
-            (_, Some(chosen)) => [chosen[0], chosen[1]],
-            (Some((_, ends)), _) => ends,
-            _ if self.awaits_names() => return false,
-            _ if is_good => return true,
-            _ => [0, 1],
+        let chosen = self.given.columns.and_then(|choice| choice.ends(&[]).ok());
+        let ends = match chosen.or(header.and_then(|header| Some(header.sign?.1))) {
+            Some(ends) => ends,
+            None if self.awaits_names() => return false,
+            None if is_good || self.given.target_is_optional => return is_good,
+            None => [0, 1],
         };
         let is_pair = header.is_none() && self.given.columns.is_none();
+        let has_width = !is_pair || row.fields.len() == 2;
         let cells = ends.iter().filter_map(|&column| row.fields.get(column));
         let found = cells.clone().filter(|cell| states.has(cell)).count();
         let resembles_number = |cell: &Field| number::resembles(&cell.bytes);
+        // Under a header with several pairs of names, any full row shows which are states.
+        let fills_wide_header = header.is_some_and(|header| {
+            header.fields.len() > 3
+                && header.fields.len() == row.fields.len()
+                && row.fields.iter().any(|cell| states.has(cell))
+        });
         match row.sign {
-            _ if found == 2 && (!is_pair || row.fields.len() == 2) => true,
+            _ if found == 2 && has_width => true,
             // Where `from` is a state, `dest from` is a query with a mistake in it.
             Some((Sign::Known, [1, 0])) if found == 1 && row.fields.len() == 2 => {
                 row.separator == Separator::Blanks
@@ -173,57 +184,10 @@ impl Top<'_> {
             {
                 false
             }
-            // Under a header with several pairs of names, any full row shows which are states.
-            _ if header.is_some_and(|header| {
-                header.fields.len() > 3
-                    && header.fields.len() == row.fields.len()
-                    && row.fields.iter().any(|cell| states.has(cell))
-            }) =>
-            {
-                true
-            }
-            _ if !states.are_numbers() => found > 0 && (!is_pair || row.fields.len() == 2),
+            _ if fills_wide_header => true,
+            _ if !states.are_numbers() => found > 0 && has_width,
             _ if row.fields.len() > 1 && row.fields.iter().all(resembles_number) => true,
             _ => !is_pair && cells.filter(|cell| resembles_number(cell)).count() == 2,
         }
     }
-}
-
-/// Whether there are `rows`, and each has a cell in `column` that `fits`.
-fn all(rows: &[Row], column: usize, fits: impl Fn(&Field) -> bool) -> bool {
-    !rows.is_empty() && rows.iter().all(|row| row.fields.get(column).is_some_and(&fits))
-}
-
-/// Whether a column beside the `ends` has a name that no edge would have there.
-fn heads_others(first: &Row, below: &[Row], ends: Ends) -> bool {
-    (0..first.fields.len()).filter(|column| !ends.contains(column)).any(|column| {
-        let name = first.cell(column);
-        header::names_weights(name)
-            || plain_name(name) == header::MOVE_NAME
-            || !number::may_be_measure(name)
-                && all(below, column, |cell| number::decimal(&cell.bytes).is_some())
-    })
-}
-
-/// Whether either of the `ends` of the row at `place` is an end of another row.
-fn is_label(rows: &[Row], place: usize, ends: Ends) -> bool {
-    let names = ends.map(|column| rows[place].cell(column));
-    let mut others = rows.iter().enumerate().filter(|&(other, _)| other != place);
-    others.any(|(_, row)| ends.iter().any(|&column| names.contains(&row.cell(column))))
-}
-
-/// Whether a label below shares what the two names share, as `room_c` does with `room_a,room_b`.
-fn is_like_labels(first: &Row, below: &[Row], ends: Ends) -> bool {
-    let [one, other] = ends.map(|column| first.cell(column));
-    let is_same = |(a, b): &(&u8, &u8)| a == b;
-    let start = &one[..one.iter().zip(other).take_while(is_same).count()];
-    let end =
-        &one[one.len() - one.iter().rev().zip(other.iter().rev()).take_while(is_same).count()..];
-    let is_alike = |label: &[u8]| {
-        let is_numbered = label.last().is_some_and(u8::is_ascii_digit);
-        let has_start = !start.is_empty() && label.starts_with(start);
-        has_start && (is_numbered || start.len() > 1 && start.ends_with(b"_"))
-            || end.len() > 1 && label.ends_with(end)
-    };
-    below.iter().any(|row| ends.iter().any(|&column| is_alike(row.cell(column))))
 }

@@ -1,35 +1,23 @@
 //! The one reader of a file's top: comments, Excel's `sep=` line, a count, titles, a header, and
 //! which columns are the ends.
 //!
-//! [`Top::read`] takes a sample of rows. [`Top::header`] and [`Top::ends`] judge it, and
-//! [`Top::rewind`] hands back the lines below the header, to be read like all the rest.
+//! [`Top::read`] takes the first rows, `header` judges them, and [`Top::rewind`] hands back the
+//! lines below the header, to be read like all the rest.
 
-mod ends;
-mod evidence;
+#[cfg(feature = "import")]
+pub(crate) mod graphs;
 mod header;
-mod list;
-mod row;
 
 use std::path::PathBuf;
 
 use super::fields::{self, Field, Separator};
-use super::header::{Sign, known_pairs, paired_names};
+use super::header::{Ends, Sign, known_pairs, named_pairs};
 use super::lines::{self, Lines};
 use super::record::Multiline;
-use super::{Column, ColumnChoice, number};
-use crate::error::{Result, TextError};
+use super::{Column, ColumnChoice, networkx, number};
+use crate::error::{Error, Result};
 use crate::limits::{MAX_LINE_BYTES, MAX_TITLE_LINES};
-use crate::message::shown;
-pub(crate) use ends::Verdict;
-#[cfg(feature = "import")]
-pub(crate) use header::Header;
-pub(crate) use row::Row;
 
-/// The rows to sample where there are more than two columns to choose the ends from. Ids and the
-/// sources of a sorted tree both rise, and it takes many more rows to tell them apart.
-const WIDE_SAMPLE: usize = 500;
-const RISING_SAMPLE: usize = 20_000;
-const SAMPLE_BYTES: usize = 1 << 20;
 /// Reading stops once this much is held, be it rows, comments or blank lines.
 const HELD_BYTES: usize = 8 << 20;
 const HELD_SKIPPED_LINES: usize = 1000;
@@ -50,6 +38,8 @@ pub(crate) trait States {
 pub(crate) struct Given<'a> {
     pub header: Option<bool>,
     pub columns: Option<&'a ColumnChoice>,
+    /// The columns that other options choose, such as a weight.
+    pub wanted: &'a [&'a Column],
     /// With these, reading stops at the first query, so that it can be answered at once.
     pub states: Option<&'a dyn States>,
     /// What starts a comment, beside `#`.
@@ -60,11 +50,24 @@ pub(crate) struct Given<'a> {
     pub keeps_empty_rows: bool,
     /// Whether a label may stand alone on a row.
     pub has_lone_labels: bool,
-    /// Whether even digits are text.
-    pub has_text_labels: bool,
-    /// Whether some column holds weights, and which was chosen.
-    pub has_weights: bool,
-    pub weight: Option<&'a Column>,
+    /// Whether a header may name one column of states, such as `scramble`, and no target.
+    pub target_is_optional: bool,
+}
+
+/// One of the first rows of a file, split by its own separator.
+#[derive(Clone)]
+pub(crate) struct Row {
+    /// The number of its first line.
+    pub line: u64,
+    /// Without any comment at its end.
+    pub text: Vec<u8>,
+    pub separator: Separator,
+    /// None if it has a broken quote.
+    pub fields: Vec<Field<'static>>,
+    /// What makes it look like a header, and in which columns.
+    pub sign: Option<(Sign, Ends)>,
+    /// Where the next record starts, in the bytes that the top holds and in lines.
+    end: (usize, u64),
 }
 
 #[derive(Default)]
@@ -77,7 +80,7 @@ pub(crate) struct Top<'a> {
     pub count: Option<(u64, u64)>,
     /// Those above the first row, each with its line. Of very many, the first and the last.
     pub comments: Vec<(Vec<u8>, u64)>,
-    /// Titles, any header, and a sample of the rest.
+    /// Titles, any header, and the first of the rest.
     pub rows: Vec<Row>,
     /// Whether the last row is a query, good or bad.
     pub ends_in_query: bool,
@@ -90,8 +93,8 @@ pub(crate) struct Top<'a> {
 
 impl<'a> Top<'a> {
     pub(crate) fn read(lines: &mut Lines, given: Given<'a>) -> Result<Self> {
-        let (mut top, mut records) =
-            (Self { given, file: lines.name.clone(), ..Self::default() }, 0);
+        let mut top = Self { given, file: lines.name.clone(), ..Self::default() };
+        let mut records = 0;
         lines.put_back(b"", Some(Multiline::ANY));
         while !top.has_enough()
             && top.held.len() < HELD_BYTES
@@ -100,7 +103,9 @@ impl<'a> Top<'a> {
             && let Some(record) = lines.next()?
         {
             if line == 1 && WORKBOOK_STARTS.iter().any(|start| record.starts_with(start)) {
-                return Err(TextError::Workbook { file: shown(&top.file) }.into());
+                let advice = "save the sheet as CSV, or unpack it";
+                let problem = format!("this is a workbook or a zip archive, not text; {advice}");
+                return Err(Error::bad(problem).on_line(&top.file, line));
             }
             let record = record.to_vec();
             top.take(&record, line, lines.number);
@@ -125,6 +130,10 @@ impl<'a> Top<'a> {
         lines.put_back(&self.held[at..], multiline);
     }
 
+    pub(crate) fn file(&self) -> &std::path::Path {
+        &self.file
+    }
+
     /// The rows below `header`, or all of them.
     pub(crate) fn below(&self, header: Option<&Row>) -> &[Row] {
         let is_above = |row: &Row| header.is_some_and(|header| row.line <= header.line);
@@ -133,24 +142,12 @@ impl<'a> Top<'a> {
 
     fn has_enough(&self) -> bool {
         let Some(last) = self.rows.last() else { return false };
-        if self.given.states.is_none() {
-            let count = self.rows.len();
-            let is_named =
-                || self.rows[..MAX_TITLE_LINES].iter().any(|row| row.has_sign(Sign::Known));
-            let is_wide = last.fields.len() > 2
-                && self.given.columns.is_none()
-                && self.held.len() < SAMPLE_BYTES;
-            let rises =
-                || count < RISING_SAMPLE && evidence::is_counter(&self.rows[count - 9..], 0);
-            let wants_more = || is_wide && (count < WIDE_SAMPLE || rises());
-            return count == MAX_TITLE_LINES && is_named()
-                || count >= MAX_TITLE_LINES && !wants_more();
-        }
-        let choices = known_pairs(&last.fields).len() + paired_names(&last.fields).len();
-        let is_plain = choices <= 1 || self.given.columns.is_some();
+        let is_header = last.has_sign(Sign::Known);
+        // Where the ends are in doubt, the first query may show them.
+        let is_plain = || self.given.columns.is_some() || named_pairs(&last.fields).len() <= 1;
         self.ends_in_query
-            || last.has_sign(Sign::Known) && !last.may_be_sentence() && is_plain
-            || self.rows.len() >= MAX_TITLE_LINES + usize::from(last.has_sign(Sign::Known))
+            || self.given.states.is_some() && is_header && !last.may_be_sentence() && is_plain()
+            || self.rows.len() >= MAX_TITLE_LINES + usize::from(is_header)
     }
 
     /// Takes the `record` that runs from `line` to `last_line`.
@@ -166,13 +163,13 @@ impl<'a> Top<'a> {
         if !is_row && (!is_first || is_empty_row || self.held.len() > record.len() + 1) {
             return;
         }
-        let mut row = Row { end: (self.held.len(), last_line), ..self.split(text, line) };
+        let mut row = self.split(text, line, (self.held.len(), last_line));
         if !is_row {
             self.comments.truncate(HELD_SKIPPED_LINES);
             self.comments.extend((!row.fields.is_empty()).then(|| (text.into(), line)));
         } else if let Some(separator) = Separator::declared(text).filter(|_| is_first && !is_good) {
             self.declared = Some(separator);
-        } else if let ([only], true, None) = (&row.fields[..], is_first, self.count)
+        } else if let ([only], true, None) = (&row.fields[..], is_first && !is_good, self.count)
             && given.may_have_count
             && let Ok(Some(count)) = number::parse(only)
         {
@@ -180,7 +177,7 @@ impl<'a> Top<'a> {
         } else {
             if self.declared.is_none() && !is_good && self.has_bars(&row) {
                 self.declared = Some(BAR);
-                row = Row { end: row.end, ..self.split(text, line) };
+                row = self.split(text, line, row.end);
             }
             if is_first {
                 self.commented_header = self.commented_header_above(&row);
@@ -193,10 +190,15 @@ impl<'a> Top<'a> {
         self.lines_above = last_line;
     }
 
-    fn split(&self, text: &[u8], line: u64) -> Row {
-        let mut row = Row::new(text, line, self.declared);
-        if self.rows.len() < MAX_TITLE_LINES {
-            row.sign = Sign::of(&row.fields, self.given.columns);
+    fn split(&self, text: &[u8], line: u64, end: (usize, u64)) -> Row {
+        let separator = separator_of(text, self.declared);
+        let text = without_comment(text, separator).to_vec();
+        let fields = owned_fields(&text, separator.for_columns());
+        let sign = Sign::of(&fields, self.given.columns);
+        let mut row = Row { line, text, separator, fields, sign, end };
+        if self.given.target_is_optional && !row.has_sign(Sign::Known) {
+            let named = self.state_columns(&row).map(|ends| (Sign::Known, ends));
+            row.sign = named.or(row.sign.filter(|&(sign, _)| sign == Sign::Paired));
         }
         row
     }
@@ -218,23 +220,25 @@ impl<'a> Top<'a> {
                 || self.given.states.is_some_and(are_states))
     }
 
-    /// Splits the whole sample at bars, if some row or the labels that they give show them.
+    /// Splits every row at bars, if some row has shown them, or if more sources are then targets
+    /// too. That tells `Old Town|Port` from `gi|1 gi|2`.
     fn try_bars(&mut self) {
         let has_bar = |row: &Row| row.text.contains(&b'|');
-        let may_have_bars = self.declared.is_none()
-            && self.rows.iter().any(has_bar)
-            && self.rows.iter().all(|row| has_bar(row) || row.fields.len() < 2);
-        if self.declared != Some(BAR) && !may_have_bars {
+        let are_shown = self.declared == Some(BAR);
+        if !are_shown && (self.declared.is_some() || !self.rows.iter().all(has_bar)) {
             return;
         }
-        let resplit = |row: &Row| {
-            let new = Row::new(&row.text, row.line, Some(BAR));
-            Row { end: row.end, sign: Sign::of(&new.fields, self.given.columns), ..new }
+        self.declared = Some(BAR);
+        let barred: Vec<_> =
+            self.rows.iter().map(|row| self.split(&row.text, row.line, row.end)).collect();
+        let joins = |rows: &[Row]| {
+            let is_target = |row: &&Row| rows.iter().any(|other| other.cell(1) == row.cell(0));
+            rows.iter().filter(is_target).count()
         };
-        let barred: Vec<_> = self.rows.iter().map(resplit).collect();
-        let overlap = |rows| evidence::overlap(rows, &[0], &[1]);
-        if self.declared.is_some() || overlap(&barred) > overlap(&self.rows) {
-            (self.declared, self.rows) = (Some(BAR), barred);
+        if are_shown || joins(&barred) > joins(&self.rows) {
+            self.rows = barred;
+        } else {
+            self.declared = None;
         }
     }
 
@@ -251,20 +255,53 @@ impl<'a> Top<'a> {
             first.sign = Sign::of(&first.fields, self.given.columns);
         }
     }
+}
 
-    /// The separator of a file with no header: the first row's, unless the others show that to be
-    /// part of a label or of a comment.
-    #[cfg(feature = "import")]
-    pub(crate) fn separator(&self) -> Separator {
-        let all_have = |byte: u8| self.rows.iter().all(|row| row.text.contains(&byte));
-        let Some(first) = self.rows.first() else { return Separator::Blanks };
-        let plain = self.rows.iter().find(|row| !row.has_hash).unwrap_or(first);
-        match (first.separator, plain.separator) {
-            (Separator::Byte(b';'), _) if !all_have(b';') && all_have(b',') => {
-                Separator::Byte(b',')
-            }
-            (Separator::Byte(_), Separator::Blanks) => Separator::Blanks,
-            (first, _) => first,
-        }
+impl Row {
+    pub(crate) fn cell(&self, column: usize) -> &[u8] {
+        self.fields.get(column).map_or(b"", |field| &field.bytes)
     }
+
+    pub(crate) fn has_sign(&self, wanted: Sign) -> bool {
+        self.sign.is_some_and(|(sign, _)| sign == wanted)
+    }
+
+    /// Whether it may be a title though it names both ends, as `Moves from start to end` does.
+    fn may_be_sentence(&self) -> bool {
+        self.separator == Separator::Blanks && self.fields.len() > 2
+    }
+}
+
+/// The fields of `text`, with its tuples whole and without networkx's dictionary.
+pub(crate) fn owned_fields(text: &[u8], separator: Separator) -> Vec<Field<'static>> {
+    let cells = networkx::with_quoted_tuples(networkx::split_dictionary(text).0, Some(separator));
+    let own = |field: Field| Field { bytes: field.bytes.into_owned().into(), quoted: field.quoted };
+    fields::of(&cells, separator).into_iter().map(own).collect()
+}
+
+/// The separator of `line`: `known` if it has that. One in a comment, a tuple or a dictionary does
+/// not count.
+fn separator_of(line: &[u8], known: Option<Separator>) -> Separator {
+    let is_comment = |before: &&[u8]| {
+        let stands_alone = line.get(before.len() + 2).is_none_or(u8::is_ascii_whitespace);
+        let is_pair = Separator::detect(before) != Separator::Blanks
+            || before.iter().all(|byte| b"0123456789. ".contains(byte));
+        (is_pair || stands_alone) && fields::trim(before).iter().any(|byte| b" \t,;".contains(byte))
+    };
+    let line = fields::before_comment(line).filter(is_comment).unwrap_or(line);
+    let cells = networkx::with_quoted_tuples(networkx::split_dictionary(line).0, None);
+    Separator::choose(known, &cells)
+}
+
+/// In `from,to,order #,note` and `Room # 3,Hall`, the `#` is part of a cell.
+fn without_comment(line: &[u8], separator: Separator) -> &[u8] {
+    let is_comment = |before: &&[u8]| {
+        let (after, byte) = (&line[before.len() + 2..], separator.byte());
+        let is_prose = after.starts_with(b" ") || !after.is_empty() && !after.contains(&byte);
+        match separator {
+            Separator::Blanks => after.starts_with(b" ") || fields::trim(before).contains(&byte),
+            _ => is_prose && before.contains(&byte),
+        }
+    };
+    fields::before_comment(line).filter(is_comment).unwrap_or(line)
 }

@@ -1,7 +1,8 @@
 //! The formats whose nodes and edges have attributes.
 
-use super::{are_read, are_refused, plain, weight, weighted};
+use super::{are_read, are_refused, columns, moves_of, plain, weight, weighted};
 use crate::import::EdgeList;
+use crate::text::Input;
 
 fn labelled(attribute: &str) -> EdgeList {
     plain().node_label(attribute.to_owned())
@@ -29,12 +30,14 @@ fn graphml() {
         &labelled("name"),
         &[(&roads, "B>Café <1> Café <1>>B Café <1>>D D", "named by `name`")],
     );
-    are_refused(&weight("miles"), &[(&roads, "no edge has the attribute `miles`; they have `km`")]);
+    are_refused(
+        &weight("miles"),
+        &[(&roads, "no edge has the attribute `miles`; they have `source`, `target`, `km`")],
+    );
     are_refused(
         &labelled("title"),
-        &[(&roads, "no node has the attribute `title`; they have `id`, `name`")],
+        &[(&roads, "no node has the attribute `title`; they have `id`, `label`, `name`")],
     );
-    let columns = |text: &str| plain().columns(Some(text.parse().unwrap()));
     are_read(&columns("2,1,km"), &[(&roads, "a>b&c:1.5 b&c>a:1.5 d>a:2", "used attributes")]);
     are_refused(&columns("source,target,line"), &[(&roads, "line 4: this edge has no `line`")]);
 
@@ -59,16 +62,17 @@ fn graphml() {
             "!line 4: the end `b`",
         ),
         (
-            "<graphml><graph><edge source='a' target='b'/></graph></graphml>",
-            "a>b b>a",
-            "!line 1: the file declares no direction",
+            "<g:graphml xmlns:g='x'><g:graph edgedefault='directed'><g:edge source='a' target='b'/></g:graph></g:graphml>",
+            "a>b b",
+            "",
         ),
     ];
     are_read(&plain(), &doubtful);
     let refused = [
         (&*file("", "<node id='a'/>\n<node id='a'/>"), "line 5: `a` is the `id` of more than one"),
+        ("<graphml><graph><edge source='a' target='b'/></graph></graphml>", "`undirected`"),
         (&file("", "<hyperedge/>"), "two ends"),
-        (&file("", "<edge source='a'/>"), "no edge has the attribute `target`"),
+        (&file("", "<edge source='a'/>"), "line 4: this edge has no `target`"),
         (&file("<graph/>", ""), "a second graph"),
         (&file("", "<node id='a'></edge>"), "line 4: the XML cannot be read"),
         (&roads[..roads.len() - 10], "cut short"),
@@ -103,11 +107,30 @@ fn gexf() {
     are_read(&labelled("code").ignore_weights(true), &[(&directed, "X>Y Y>Y", "`weight`")]);
     are_refused(&plain(), &[(&usual, "line 4: `0.5` is a weight")]);
     let mutual = "<edge source='1' target='2' type='mutual'/>";
-    let cases = [
-        (&*file("defaultedgetype='directed'", mutual), "1>2 2>1", "!line 4: this declares 2 edges"),
-        (&file("mode='dynamic'", &mutual.repeat(2)), "1>2 2>1", "!line 1: the file has times"),
+    are_read(
+        &weighted(),
+        &[(&file("defaultedgetype='directed'", &mutual.repeat(2)), "1>2=1 2>1=1", "")],
+    );
+    let dynamic = file("mode='dynamic'", &mutual.repeat(2));
+    let varying = "<edge source='1' target='2'><attvalues><attvalue for='0' value='3' end='5'/></attvalues></edge>";
+    let refused = [
+        (&*file("", mutual), "line 4: this declares 2 edges"),
+        (&dynamic, "line 1: this network changes with time"),
+        (&file("", &"<edge source='1' target='2' start='3'/>".repeat(2)), "`ignore-times`"),
     ];
-    are_read(&plain(), &cases);
+    are_refused(&plain(), &refused);
+    are_read(&plain().ignore_times(true), &[(&dynamic, "1>2 2>1", "")]);
+    are_refused(
+        &weight("km").ignore_times(true),
+        &[(&file("", &varying.repeat(2)), "`km` changes with time")],
+    );
+}
+
+#[test]
+fn xml_is_in_the_encoding_that_it_declares() {
+    let file = b"<?xml version='1.0' encoding='ISO-8859-1'?><gexf><graph><edges>\
+                 <edge source='K\xf6ln' target='Bonn' type='directed'/></edges></graph></gexf>";
+    assert_eq!(moves_of(&plain().read(Input::new("in", &file[..])).unwrap().graph), ["Köln>Bonn"]);
 }
 
 #[test]
@@ -119,12 +142,13 @@ fn gml() {
         )
     };
     let cases = [
+        (&*file("label \"b\"", ""), "Köln \"1\" &x>b b>Köln \"1\" &x", "named by `label`"),
+        (&file("", "directed 1"), "0>1 1", "!line 7: this node has no `label`, so ids"),
         (
-            &*file("label \"b\"", ""),
-            "Köln \"1\" &x>b b>Köln \"1\" &x",
-            "named by `label`; undirected",
+            "graph[node[id 0 name \"1\"]node[id 1 name \"0\"]edge[source 0 target 1]directed 1]",
+            "0 1>0",
+            "`name`",
         ),
-        (&file("", "directed 1"), "0>1 1", "!line 7: this node's label is missing or repeated"),
         ("graph[node[id 1 label \"a\"]node[id 2 label \"a\"]]", "1 2", "!line 1"),
         (
             "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 directed 1 ] ]",
@@ -145,6 +169,7 @@ fn gml() {
     );
     let refused = [
         (&*file("", "edge [ source 1 target 5 ]"), "line 8: the end `5` is not the id"),
+        ("graph[node[id 0 label \"1\"]node[id 1]]", "`node-label=id`"),
         (&file("", "] graph ["), "a second graph"),
         (&file("", "5 5 "), "line 8: `5 5 ]` is not a GML key"),
         ("graph [ node [ id 1 ]", "cut short"),
@@ -169,16 +194,20 @@ fn pajek() {
         ),
         (&file("*Matrix\n0 1 0\n0 0\n1.0\n0 0 0\n"), "Old Town>b b>é é", ""),
         ("*Vertices 3 1\n*Matrix\n0 1\n", "1>3 2 3>1", ""),
-        ("*Vertices 2\n1 a\n*Arcs\n1 2\n", "1>2 2", "!line 1: this node's label is missing"),
-        ("*Vertices 2\n*Arcs\n1 2 1 [1-5]\n", "1>2 2", "!line 3: the file has times"),
+        ("*Vertices 2\n1 a\n*Arcs\n1 2\n", "1>2 2", "!line 3: this node has no `label`"),
+        ("My network\n*Vertices 2\n*Arcs\n1 2\n", "1>2 2", ""),
     ];
     are_read(&plain(), &cases);
     let arcs = "*Vertices 2\n*Arcs\n1 2 0.5 km 7\n2 1 km 8\n";
-    are_read(&weighted(), &[(arcs, "1>2=0.5 2>1=1", "")]);
+    are_read(
+        &weighted(),
+        &[(arcs, "1>2=0.5 2>1=1", ""), ("*Vertices 2\n*Arcs\n1 2\n", "1>2=1 2", "")],
+    );
     are_read(&weight("km"), &[(arcs, "1>2=7 2>1=8", "")]);
     let refused = [
         (&*file("*Arcs\n1 4\n"), "line 8: the index 4"),
         (&file("*Matrix\n0 1 0\n"), "cut short"),
+        (&file("*Arcs\n1 2 1 [1-5, 7]\n"), "line 8: this network changes with time"),
         (&file("*Network y\n"), "a second graph"),
     ];
     are_refused(&plain(), &refused);
@@ -200,9 +229,9 @@ fn node_link_json() {
             "",
         ),
         (
-            r#"{"nodes": [{"name": "a"}, {"name": "b"}], "links": [{"source": 1, "target": 0}]}"#,
-            "0>1 1>0",
-            "!line 1: the file declares no direction",
+            r#"{"directed": true, "nodes": [{"id": 1}, {"id": 2.0}], "links": [{"source": 1.0, "target": 2}]}"#,
+            "1>2 2",
+            "",
         ),
         (
             r#"{"directed": true, "nodes": [{"name": "a"}, {"name": "b"}], "links": [{"source": "b", "target": "a"}]}"#,
@@ -222,9 +251,22 @@ fn node_link_json() {
         )
     };
     are_read(&weighted(), &[(&edge("2.5E-1"), "1>2=0.25 2", ""), (&edge("Infinity"), "1 2", "")]);
+    let other_writers = [
+        r#"{"options": {"type": "mixed"}, "nodes": [{"key": "a"}, {"key": "b", "attributes": {"id": 7}}], "edges": [
+           {"attributes": {"source": "survey", "weight": 2}, "source": "a", "target": "b"},
+           {"source": "b", "target": "b", "undirected": true, "attributes": {"weight": 1}}]}"#,
+        r#"{"directed": true, "nodes": [{"id": "a", "data": null}, {"id": "b"}], "links": [
+           {"source": "a", "target": "b", "data": {"weight": "2"}}, {"source": "b", "target": "b", "data": {"weight": "1"}}]}"#,
+        r#"{"directed": true, "elements": {"nodes": [{"data": {"id": "a"}}, {"data": {"id": "b"}}], "edges": [
+           {"data": {"source": "a", "target": "b", "weight": 2}}, {"data": {"source": "b", "target": "b", "weight": 1}}]}}"#,
+        r#"{"directed": true, "elements": [{"data": {"id": "a"}}, {"data": {"id": "b"}},
+           {"data": {"source": "a", "target": "b", "weight": 2}}, {"data": {"source": "b", "target": "b", "weight": 1}}]}"#,
+    ];
+    are_read(&weighted(), &other_writers.map(|file| (file, "a>b=2 b>b=1", "")));
     let refused = [
+        (r#"{"links": [{"source": 1, "target": 0, "weight": 1}]}"#, "`directed`"),
         (&*edge("NaN"), "line 2: the weight `NaN`"),
-        (&edge("null"), "no edge has the attribute `weight`"),
+        (&edge("null"), "no weights of its own"),
         (&edge("1 2"), "line 2: `2}]}` is not a comma"),
         (&edge("1").repeat(2), "a second graph"),
         (

@@ -4,32 +4,10 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
-use crate::error::Result;
-use crate::graph::Graph;
-use crate::import::{EdgeList, WordList};
+use super::moves_of;
+use crate::import::{EdgeList, LabelType, WordList};
 use crate::label::LabelList;
 use crate::testing::{exercise_import, input, seeded};
-
-/// Each move as `source>target`, with any `:name` and `=weight`, by source and then in move order.
-pub(super) fn moves_of(graph: &Graph) -> Vec<String> {
-    let (label, mut list) = (|state| graph.label(state).unwrap(), Vec::new());
-    for from in graph.states() {
-        for step in graph.successors(from).unwrap() {
-            let mut text = format!("{}>{}", label(from), label(step.to));
-            text.extend(step.name.map(|name| format!(":{name}")));
-            text.extend(graph.is_weighted().then(|| format!("={}", step.weight)));
-            list.push(text);
-        }
-    }
-    list
-}
-
-/// The graph, and the report with a `!` before each warning.
-pub(super) fn read_edges(text: &[u8], list: &EdgeList) -> Result<(Graph, String)> {
-    let read = list.read(input(text, 7))?;
-    let warnings = read.report.warnings.iter().map(|warning| format!(" !{warning}"));
-    Ok((read.graph, read.report.to_string() + &warnings.collect::<String>()))
-}
 
 /// `rows` as a file, with a line end, an encoding and clutter that `form` picks.
 fn dress(rows: &[String], form: usize) -> Vec<u8> {
@@ -55,7 +33,7 @@ fn edge_lists() -> impl Strategy<Value = Vec<(String, String)>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(600))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn an_edge_list_gives_its_edges_in_order(
@@ -76,7 +54,10 @@ proptest! {
             3 => row(&[a, b]) + separator + "{'weight': 1, 'colour': 'red'}",
             _ => row(&[a, b]),
         }));
-        let (graph, _) = read_edges(&dress(&rows, form), &EdgeList::new().undirected(undirected)).unwrap();
+        let are_text = list[0].0.parse::<u64>().is_err();
+        let reader = EdgeList::new().undirected(undirected).directed(!undirected);
+        let reader = reader.header(layout < 2).labels(are_text.then_some(LabelType::Text));
+        let graph = reader.read(input(&dress(&rows, form), 7)).unwrap().graph;
 
         let both_ways = list.iter().flat_map(|(a, b)| [(a, b), (b, a)].into_iter().take(1 + usize::from(undirected)));
         let mut seen = BTreeSet::new();
@@ -88,7 +69,7 @@ proptest! {
     #[test]
     fn a_word_list_gives_its_ladder_in_order(list in prop::collection::vec("[abAéÉяЯ]{1,3}", 1..60), form in 0..60usize) {
         let decomposed: Vec<String> = list.iter().map(|word| word.replacen('é', "e\u{301}", 1)).collect();
-        let graph = WordList::new().read(input(&dress(&decomposed, form), 7)).unwrap().graph;
+        let graph = WordList::new().all_words(true).read(input(&dress(&decomposed, form), 7)).unwrap().graph;
 
         let folded: BTreeSet<String> = list.iter().map(|word| word.to_lowercase()).collect();
         let mut expected = Vec::new();

@@ -1,8 +1,8 @@
 //! Plain word lists: a word on each line, perhaps with a header and with counts beside it.
 
-use crate::error::{ImportError, Result};
-use crate::import::Report;
-use crate::import::words::ladder::Ladder;
+use super::ladder::{Ladder, not_a_word, several_words};
+use crate::error::Result;
+use crate::import::report::Notes;
 use crate::text::fields::{self, Field, Separator};
 use crate::text::lines::{self, Lines};
 use crate::text::number::is_count;
@@ -12,11 +12,11 @@ use crate::text::top::{Given, Top};
 const COMMENT_MARKS: [&str; 4] = ["//", "/*", "* ", "*/"];
 const QUOTES: [[&str; 2]; 4] = [["'", "'"], ["`", "`"], ["“", "”"], ["‘", "’"]];
 
-pub(in crate::import) fn read(
+pub(super) fn read(
     lines: &mut Lines,
     header: Option<bool>,
     ladder: &mut Ladder,
-    report: &mut Report,
+    notes: &mut Notes,
 ) -> Result<()> {
     let given =
         Given { header, comment_marks: &COMMENT_MARKS, has_lone_labels: true, ..Given::default() };
@@ -40,13 +40,17 @@ pub(in crate::import) fn read(
         2 * cells_of(column).filter(|cell| inside(&cell.text(), quotes).is_some()).count()
             > rows.len()
     });
+    notes.format = "a word list".into();
+    notes.say_header(header.map(|header| header.line));
     if width > 1 {
-        let names = header.map_or(Vec::new(), |header| header.names());
-        let name = |column: usize| names.get(column).cloned().unwrap_or((column + 1).to_string());
-        report.used.push(name(column));
-        report.unused.extend((0..width).filter(|&other| other != column).map(name));
+        let name = |column: usize| match header.map_or(&[][..], |header| header.cell(column)) {
+            [] => (column + 1).to_string().into_bytes(),
+            name => name.into(),
+        };
+        let left: Vec<_> = (0..width).filter(|&other| other != column).map(name).collect();
+        notes.say_columns("used column", &[name(column)]);
+        notes.say_columns("left column", &left);
     }
-    report.header = header.map(|header| header.line);
     top.rewind(lines, header, None);
     lines.each(|line, number| {
         if lines::is_skipped(line) || lines::has_mark(line, &COMMENT_MARKS) {
@@ -60,20 +64,19 @@ pub(in crate::import) fn read(
             if has_columns { separator.for_columns() } else { separator },
             &mut cells,
         )?;
-        let text = || String::from_utf8_lossy(line).into();
         let is_second_word =
             |(place, cell): (usize, &Field)| place != column && !is_count(&cell.bytes);
         if cells.len() > width || header.is_none() && cells.iter().enumerate().any(is_second_word) {
-            return Err(ImportError::SeveralWords { text: text() }.into());
+            return Err(several_words(line));
         }
         match cells.get(column).filter(|word| !lines::is_spreadsheet_error(&word.bytes)) {
             Some(word) => {
                 let word = lines::utf8(&word.bytes)?;
                 let word = quotes.and_then(|quotes| inside(word, quotes)).unwrap_or(word);
-                ladder.add_from_line(word, number)
+                ladder.add(word, number)
             }
             None if cells.is_empty() => Ok(()),
-            None => Err(ImportError::NotAWord { text: text() }.into()),
+            None => Err(not_a_word(line)),
         }
     })
 }

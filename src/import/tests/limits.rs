@@ -12,7 +12,7 @@ use crate::text::Input;
 /// The refusal of a file that starts with `start` and never ends.
 fn refusal(start: &str, filler: u8) -> String {
     let endless = start.as_bytes().chain(io::repeat(filler));
-    plain().whole_table(true).read(Input::new("in", endless)).unwrap_err().to_string()
+    plain().read(Input::new("in", endless)).unwrap_err().to_string()
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn counts_and_attributes_have_limits() {
     for start in
         ["*Vertices 99999999999\n", "<NUMBER OF NODES> 99999999999\n", "p tw 99999999999 1\n"]
     {
-        assert!(refusal(start, b'\n').contains("the limit is 262,144"), "{start}");
+        assert!(refusal(start, b'\n').contains("16,777,216"), "{start}");
     }
     let attributes: String = (0..5000).map(|number| format!("a{number} 1 ")).collect();
     assert!(refusal(&format!("graph [ edge [ {attributes}"), b' ').contains("4096 names"));

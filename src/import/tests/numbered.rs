@@ -1,7 +1,7 @@
 //! The formats whose states are numbers or places.
 
 use super::{are_read, are_refused, plain, weight, weighted};
-use crate::import::{Format, InputFormat};
+use crate::import::InputFormat;
 use crate::text::Input;
 
 #[test]
@@ -18,19 +18,24 @@ fn matrix_market() {
     ];
     are_read(&plain(), &cases);
     let skew = file("integer skew-symmetric\n2 2 1\n2 1 1\n");
-    are_read(&plain().ignore_weights(true), &[(&skew, "1>2 2>1", "left column `3`")]);
+    are_read(&plain().ignore_weights(true), &[(&skew, "1>2 2>1", "")]);
     are_read(
         &weighted(),
         &[(&file("real symmetric\n2 2 1\n2 1 2.5e-1\n"), "1>2=0.25 2>1=0.25", "")],
     );
+    let repeats = file("real symmetric\n3 3 3\n2 1 1.5\n3 1 1\n1 2 2\n");
+    are_read(&weighted(), &[(&repeats, "1>2=3.5 1>3=1 2>1=3.5 3>1=1", "")]);
     are_refused(
         &weighted(),
-        &[(&skew, "negative"), (&file("complex general\n2 2 1\n1 2 1 1\n"), "`1 1`")],
+        &[(&skew, "negative"), (&file("complex general\n2 2 1\n1 2 1 1\n"), "complex")],
     );
     let refused = [
-        (&*skew, "line 3: `-1` is a weight"),
-        (&file("pattern general\n2 2 2\n1 2\n"), "declares 2 entries and has 1"),
-        (&file("pattern general\n2 2 0\n1 2\n"), "declares 0 entries and has 1"),
+        (&*skew, "ignore-weights"),
+        (
+            &file("pattern general\n2 2 2\n1 2\n"),
+            "line 2: this declares 2 edges, but the file has 1",
+        ),
+        (&file("pattern general\n2 2 0\n1 2\n"), "line 3: `1 2` is not among the entries"),
         (&file("pattern general\n2 3 0\n"), "2 rows and 3 columns"),
         (&file("pattern general\n2 2 1\n0 1\n"), "the index 0 is not from 1 to 2"),
         (&file("real general\n2 2 1\n1 2\n"), "is not `row column value`"),
@@ -42,21 +47,28 @@ fn matrix_market() {
 #[test]
 fn konect_dimacs_and_pace() {
     let cases = [
-        ("% asym unweighted\n% 1 3 3\n1 2 1 1200\n", "1>2 2 3", "left column `4`"),
+        ("% asym unweighted\n% 1 3 3\n1 2 1 1200\n", "1>2 2 3", "; directed"),
         ("% bip unweighted\n1 1\n2 1\n", "L1>R1 L2>R1 R1>L1 R1>L2", "`L1`"),
-        ("% sym unweighted\n% 2 2 2\n1 2\n", "1>2 2>1", "!line 2: this declares 2 edges"),
         ("c x\np col 2 1\nn 1 5\ne 1 2\n", "1>2 2>1", "DIMACS"),
-        ("p sp 2 1\na 0 1 1\n", "0>1 1 2", "!line 1: this declares 2 states, but there are 3"),
+        ("p sp 2 1\na 0 1 1\n", "0>1 1 2", "!line 1: this declares 2 states"),
         ("c x\np ds 3 1\nc y\n2 1\n", "1>2 2>1 3", "PACE graph; undirected"),
-        ("p tww 2 2\n1 2\n", "1>2 2>1", "!line 1: this declares 2 edges"),
+        ("p tww 2 1\n1 2\n2 1\n", "1>2 2>1", "!line 1: this declares 1 edge"),
         ("p ocr 1 2 1 1\n1\n3\n2\n1 3\n", "1>3 2 3>1", ""),
     ];
     are_read(&plain(), &cases);
+    are_read(
+        &plain().ignore_times(true),
+        &[("% asym dynamic\n% 2 2 2\n1 2 +1\n1 2 -1\n", "1>2 2", "")],
+    );
+    are_read(&plain().directed(true), &[("p edge 2 1\ne 1 2\n", "1>2 2", "")]);
+    are_read(&weight("4"), &[("% asym posweighted\n1 2 3 1200\n", "1>2=1200 2", "")]);
     are_read(&weighted(), &[("% asym posweighted\n1 2 3 1200\n", "1>2=3 2", "")]);
     are_read(&plain().input_format(InputFormat::Pace), &[("p new 2 1\n1 2\n", "1>2 2>1", "")]);
     let refused = [
         ("% sym posweighted\n1 2 3\n", "`3` is a weight"),
-        ("% sym dynamic\n1 2 +1\n1 2 -1\n", "line 3: this line takes an edge away"),
+        ("% sym dynamic\n1 2 +1\n1 2 -1\n", "line 3: this network changes with time"),
+        ("% sym unweighted\n% 2 2 2\n1 2\n", "line 2: this declares 2 edges"),
+        ("p sp 3 3\na 1 2 1\na 2 3 1\n", "cut short"),
         ("p max 2 1\n", "`p sp` or `p edge`"),
         ("p hs 3 1\n1 2\n", "`p sp` or `p edge`"),
         ("p tw 2 1\n1 3\n", "line 2: the index 3"),
@@ -71,11 +83,11 @@ fn metis() {
         ("% a\n3 1\n3\n\n% b\n1\n", "1>3 2 3>1", "undirected"),
         ("3 1\n2\n1\n", "1>2 2>1 3", ""),
         ("2 1 110 2\n1 7 7 2\n1 8 8 1\n", "1>2 2>1", ""),
-        ("2 5\n2\n1\n", "1>2 2>1", "!line 1: this declares 5 edges"),
     ];
     are_read(&told, &cases);
     are_read(&told.clone().weighted(true), &[("2 1 011\n9 2 4\n9 1 4\n", "1>2=4 2>1=4", "")]);
     let refused = [
+        ("2 5\n2\n1\n", "line 1: this declares 5 edges"),
         ("3 2\n2\n1 3\n", "from both ends"),
         ("2 1\n2\n1\n1\n", "line 4: the index 3"),
         ("2 1 1\n2 4\n1 4\n", "line 2: `4` is a weight"),
@@ -92,13 +104,13 @@ fn metis_is_known_by_its_name_and_counts_and_never_taken_for_rows() {
         format!("{states} {states}\n{}", (1..=states).map(line).collect::<String>())
     };
     let format = |name: &str, text: &str| {
-        plain().read(Input::new(name, text.as_bytes())).unwrap().report.format
+        plain().directed(true).read(Input::new(name, text.as_bytes())).unwrap().report.to_string()
     };
     let pairs: String =
         (0..9000).map(|row| format!("{} {}\n", 900_000 - row, 800_000 + row)).collect();
-    assert_eq!(format("pairs.graph", &pairs), Format::Edges(' '));
+    assert!(format("pairs.graph", &pairs).contains("edges split at blanks"));
     for text in [ring(5), ring(9000)] {
-        assert_eq!(format("ring.graph", &text), Format::Metis);
+        assert!(format("ring.graph", &text).contains("METIS"));
         for list in [plain(), plain().ignore_weights(true), plain().adjacency(true)] {
             are_refused(&list, &[(&text, "looks like a METIS graph")]);
         }
@@ -113,14 +125,20 @@ fn a_matrix_with_labels_is_known_by_them() {
         ("Fares;;\n;;\nto;a;b\nb;1,0;-\na;inf;0\n;;\n", "a b>a", "header on line 3"),
         ("\"a\" \"b\"\n\"a\" 0 1\n\"b\" 0 0\n", "a>b b", ""),
         ("\ta\tb\na\t\t1\nb\t\t\n", "a>b b", ""),
-        (",a,b,c\na,,,\nb,1,,\nc,1,1,\n", "a b>a c>a c>b", "!line 1: only half"),
+        ("2\n,a,b\na,0,1\nb,0,0\n", "a>b b", "header on line 2"),
         (",7,8,9\n7,0,1,0\n8,0,0,1\n9,0,0,0\n", "7>8 8>9 9", ""),
         ("\"1\" \"2\" \"3\"\n\"1\" 0 1 0\n\"2\" 0 0 0\n\"3\" 0 0 0\n", "1>2 2 3", ""),
         ("x,a,b,c\na,,1,\nb,,,\nC.,1,,\n", "a>b b c>a", "!line 4: no column is called `C.`"),
     ];
     are_read(&plain(), &cases);
+    let half = ",a,b,c\na,,,\nb,1,,\nc,1,1,\n";
+    are_read(&plain().directed(true), &[(half, "a b>a c>a c>b", "")]);
+    are_read(&weighted(), &[(",a,b\na,0,-1\nb,7,0\n", "a b>a=7", "")]);
     are_read(&weighted(), &[(",a,b\na,,2.5\nb,7,\n", "a>b=2.5 b>a=7", "")]);
     let refused = [
+        (half, "only half"),
+        (",a,b,c\na,0,1,1\nb,0,0,1\nc,0,0,0\n", "only half"),
+        (",a,b\na,0,-1\nb,1,0\n", "line 2: `-1` could be no move"),
         (",a,b\na,,2\nb,,\n", "line 2: `2` is a weight"),
         (",a,b,c\na,0,1,0\nb,0,0,1\n", "2 rows and 3 columns"),
         (",a,b\na,0,1\na,1,0\n", "`a` is the `label` of more than one"),
@@ -134,6 +152,7 @@ fn a_matrix_with_labels_is_known_by_them() {
 fn a_matrix_without_them_must_be_named() {
     let cases = [
         ("0 1 0\n0 0 1\n0 0 0\n", "0>1 1>2 2", ""),
+        ("3\n0 1 0\n0 0 1\n0 0 0\n", "0>1 1>2 2", ""),
         (",1,\n,,\n1,,\n", "0>1 1 2>0", ""),
         (",1,1\n1,,1\n1,1,\n", "0>1 0>2 1>0 1>2 2>0 2>1", ""),
         ("a,b,c\n0,1,0\n0,0,1\n0,0,0\n", "a>b b>c c", ""),
@@ -148,6 +167,7 @@ fn a_matrix_without_them_must_be_named() {
     are_read(&told, &[("0,1,\n0,0,\n", "0>1 1", ""), (",1,\n,,\n,,\n", "0>1 1 2", "")]);
     let unclear = ",4,9\n4,,1\n9,1,\n";
     are_refused(&told, &[(unclear, "labels or weights"), ("0 1 0\n0 0\n0 0 0\n", "line 2")]);
+    are_refused(&told, &[(",a,b\nx,0,1\ny,1,0\n", "the same states")]);
     are_read(&told.header(true), &[(unclear, "4>9 9>4", "")]);
 }
 
@@ -156,8 +176,8 @@ fn a_matrix_is_known_though_its_first_line_is_long() {
     let names: Vec<_> = (0..80).map(|place| format!("{place}{}", "x".repeat(1000))).collect();
     let rows = names.iter().map(|name| format!("{name},1{}\n", ",0".repeat(79)));
     let text = format!(",{}\n{}", names.join(","), rows.collect::<String>());
-    let read = plain().read(Input::new("in", text.as_bytes())).unwrap();
-    assert_eq!((read.report.format, read.graph.move_count()), (Format::Matrix, 80));
+    let read = plain().directed(true).read(Input::new("in", text.as_bytes())).unwrap();
+    assert_eq!(read.graph.move_count(), 80);
 }
 
 #[test]
@@ -169,13 +189,17 @@ fn tntp() {
     };
     let named = file(1, "~ \tInit node\tTerm node\tLength\tFree Flow Time\t;\n\t1\t2\t1.5\t4\t;\n");
     let bare = file(2, "~ a note\n1 2 900 1.5 4;\n");
-    let zones = "!line 2: the file has zones";
+    let zones = "1 zone that no path";
     are_read(&weighted(), &[(&named, "1>2=1.5 2 3", "`Length`"), (&bare, "1>2=1.5 2 3", zones)]);
     are_read(&weight("free_flow_time"), &[(&named, "1>2=4 2 3", ""), (&bare, "1>2=4 2 3", zones)]);
     are_read(&weight("4"), &[(&named, "1>2=4 2 3", "; directed")]);
     are_read(
         &plain(),
-        &[(&file(1, "1 2 ;\n2 3 ;\n"), "1>2 2>3 3", "!line 3: this declares 1 link")],
+        &[(&file(1, "1 2 ;\n2 3 ;\n"), "1>2 2>3 3", "!line 3: this declares 1 edge")],
     );
+    let blank = file(1, "~\tfrom\tto\tcapacity\tlength\ttoll\t;\n\t1\t2\t\t1.5\t\t;\n");
+    are_read(&weighted(), &[(&blank, "1>2=1.5 2 3", "")]);
+    let graph = weighted().read(Input::new("in", file(3, "1 2 9 1;").as_bytes())).unwrap().graph;
+    assert!(graph.zones().eq([1, 2].map(|zone| graph.state(zone).unwrap())));
     are_refused(&plain(), &[(&named, "`1.5` is a weight"), (&file(1, "Origin 1\n"), "not a link")]);
 }

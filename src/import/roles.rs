@@ -1,0 +1,224 @@
+//! What each column of an edge is for, beside its two ends. An attribute is a column too.
+
+use super::direction::{self, Convention};
+use super::head::is_any;
+use super::options::EdgeList;
+use super::report::{Notes, at};
+use crate::error::{Problem, Result};
+use crate::message::quoted;
+use crate::text::columns::{as_option, chosen_twice, listed, plain_name};
+use crate::text::header::words_of;
+use crate::text::top::Row;
+use crate::text::{Column, number};
+
+/// A column with one of these in its name is likelier to be a cost than its neighbours are.
+const COST_WORDS: &str = "dist length cost duration minute second time km mile weight";
+
+/// Each role is a place among `names`.
+#[derive(Default)]
+pub(super) struct Roles {
+    /// A name is empty where a column has none.
+    pub names: Vec<String>,
+    pub ends: Vec<usize>,
+    pub move_name: Option<usize>,
+    /// The weight, if weights are taken.
+    pub weight: Option<usize>,
+    /// The file's own weights. Unless weights are taken or ignored, these must all be 1.
+    pub own: Vec<usize>,
+    pub direction: Option<(usize, Convention)>,
+    /// The costs that open or close the way there, if it can be closed, and the way back.
+    pub costs: Option<(Option<usize>, usize)>,
+    pub along: Vec<usize>,
+}
+
+impl Roles {
+    /// Gives the roles that the options ask for. The names, the file's own weights and any known
+    /// ends are set by now.
+    pub(super) fn choose(&mut self, options: &EdgeList, notes: &mut Notes) -> Result<()> {
+        let named = if self.names.iter().all(String::is_empty) { &[] } else { &self.names[..] };
+        let place = |column: &Column| match column.resolve(named)? {
+            place if self.ends.contains(&place) => Err(chosen_twice(place)),
+            place => Ok(place),
+        };
+        let chosen = |column: Option<&Column>| column.map(place).transpose();
+        let third = options.columns.as_ref().and_then(|choice| choice.0.get(2));
+        let (move_name, weight) = (chosen(third)?, chosen(options.weight.as_ref())?);
+        let direction = chosen(options.direction.as_ref())?;
+        let back = chosen(options.reverse_weight.as_ref())?;
+        self.along = options.along.iter().map(place).collect::<Result<_>>()?;
+        self.move_name = move_name.or(self.move_name);
+        self.direction = direction.map(|place| (place, Convention::of(self.name(place))));
+        let others: Vec<_> = self.ends.iter().copied().chain(move_name).chain(back).collect();
+        self.own.retain(|place| !others.contains(place));
+        // pgRouting's `cost` is the weight, though a length may stand beside it.
+        let paired = self.own.iter().copied().find(|&own| self.reverse_of(own).is_some());
+        self.own = paired.map_or(std::mem::take(&mut self.own), |own| vec![own]);
+        self.weight = weight.or(self.own.first().copied().filter(|_| options.weighted));
+        if options.weighted && weight.is_none() && self.own.len() != 1 {
+            let problem = match self.own.len() {
+                0 => Problem::new("the file has no weights of its own").set(
+                    "weight",
+                    "COLUMN",
+                    "to choose some, if it has any",
+                ),
+                _ => self.offer_own(Problem::new("several columns could be the weight")),
+            };
+            notes.ask(problem);
+        }
+        self.costs = back.map(|back| (self.weight.or(self.own.first().copied()), back));
+        Ok(())
+    }
+
+    /// Finds the columns that give the direction by a known name, and asks about any other whose
+    /// name speaks of it. It says whether it did either. `rows` are the first ones.
+    pub(super) fn find_direction(
+        &mut self,
+        rows: &[Row],
+        options: &EdgeList,
+        line: u64,
+        notes: &mut Notes,
+    ) -> bool {
+        let weight = self.weight.or(self.own.first().copied());
+        let costs = weight.into_iter().chain(self.place_of("cost"));
+        self.costs = costs.into_iter().find_map(|cost| Some((Some(cost), self.reverse_of(cost)?)));
+        let has_types =
+            |&place: &usize| rows.iter().any(|row| is_any(row.cell(place), "directed undirected"));
+        let has = |plain| self.names.iter().any(|name| plain_name(name.as_bytes()) == plain);
+        let has_nodes = has("anode") && has("bnode");
+        let known = [
+            (self.place_of("directed"), Convention::Directed),
+            (self.place_of("isbidirectional"), Convention::TwoWay),
+            (self.place_of("oneway"), Convention::OneWay),
+            (self.place_of("direction").filter(|_| has_nodes), Convention::OneWay),
+            (self.place_of("type").filter(has_types), Convention::Directed),
+        ];
+        let used = self.used();
+        let is_free = |place: &usize| !used.contains(place);
+        if self.costs.is_some() {
+            return true;
+        }
+        self.direction =
+            known.into_iter().find_map(|(place, own)| Some((place.filter(is_free)?, own)));
+        let mut suspects = self.suspects().filter(is_free);
+        let is_back_of = |back: usize, forward: usize| {
+            direction::is_way_back_of(self.name(back), self.name(forward))
+        };
+        let own_back =
+            suspects.clone().find(|&back| self.weight.is_some_and(|w| is_back_of(back, w)));
+        let Some(suspect) = own_back.or(suspects.next().filter(|_| self.direction.is_none()))
+        else {
+            return self.direction.is_some();
+        };
+        let (name, option) = (self.name(suspect), |place| Some(as_option(&self.names, place)));
+        let mut question = at(line, format!("the column {} may give the direction", quoted(name)));
+        let all = |fits: &dyn Fn(&[u8]) -> bool| rows.iter().all(|row| fits(row.cell(suspect)));
+        if !direction::speaks_of_way_back(name) {
+            if all(&|cell| Convention::of(name).ways(cell).is_some()) {
+                question = question.pass_all(vec![("direction", option(suspect))], "if it does");
+            }
+        } else if all(&|cell| cell.is_empty() || number::decimal(cell).is_some()) {
+            let forward = (0..self.names.len()).find(|&forward| is_back_of(suspect, forward));
+            let mut flags = vec![("reverse-weight", option(suspect))];
+            if self.weight.is_none() && !options.ignore_weights {
+                flags.push(("weight", forward.or(weight).map_or(Some("COLUMN".into()), option)));
+            }
+            flags.extend(self.direction.map(|(place, _)| ("direction", option(place))));
+            question = question.pass_all(flags, "if it is the cost of the way back");
+        }
+        let question = question.pass("directed", "if each edge goes one way, whatever it says");
+        notes.ask(question.pass("undirected", "if each goes both ways"));
+        true
+    }
+
+    /// The columns whose names speak of direction.
+    pub(super) fn suspects(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.names.len()).filter(|&place| direction::speaks_of_direction(&self.names[place]))
+    }
+
+    /// The question that a weight raises when weights are neither taken nor ignored.
+    pub(super) fn unasked(&self, weight: &[u8], line: u64) -> Problem {
+        let doubt = "is a weight other than 1, which could be a cost or a strength";
+        let question = at(line, format!("{} {doubt}", quoted(weight)));
+        let question = match self.own.len() {
+            1 => question.pass("weighted", "to find the cheapest paths"),
+            _ => self.offer_own(question),
+        };
+        question.pass("ignore-weights", "to count each edge as one move")
+    }
+
+    fn offer_own(&self, problem: Problem) -> Problem {
+        let own: Vec<_> = self.own.iter().map(|&place| self.name(place)).collect();
+        problem.set("weight", "COLUMN", format!("to choose among {}", listed(&own)))
+    }
+
+    /// The column that holds the weight of the way back, if that is not the one of the way there.
+    pub(super) fn back_weight(&self) -> Option<usize> {
+        let weight = self.weight.or(self.own.first().copied());
+        self.costs.filter(|&(forward, _)| forward == weight).map(|(_, back)| back)
+    }
+
+    /// Every column that has a role.
+    pub(super) fn used(&self) -> Vec<usize> {
+        let costs = self.costs.into_iter().flat_map(|(forward, back)| [forward, Some(back)]);
+        let others = [self.move_name, self.direction.map(|(place, _)| place), self.weight];
+        let mut used = self.ends.clone();
+        for place in others.into_iter().chain(costs).flatten().chain(self.along.iter().copied()) {
+            used.extend((!used.contains(&place)).then_some(place));
+        }
+        used
+    }
+
+    /// Says which columns were used and left, and which of those that `has_numbers` is likeliest
+    /// to be a cost. `noun` is what the format calls a column.
+    pub(super) fn describe(
+        &self,
+        noun: &str,
+        present: impl Iterator<Item = usize>,
+        has_numbers: impl Fn(usize) -> bool,
+        notes: &mut Notes,
+    ) {
+        let used = self.used();
+        let left: Vec<_> = present.filter(|place| !used.contains(place)).collect();
+        for (what, places) in [("used", &used), ("left", &left)] {
+            let names: Vec<_> = places.iter().map(|&place| self.shown(place)).collect();
+            notes.say_columns(&format!("{what} {noun}"), &names);
+        }
+        let mut numeric = left.into_iter().filter(|&place| {
+            !self.own.contains(&place) && !is_id(self.name(place)) && has_numbers(place)
+        });
+        let likeliest = numeric.clone().find(|&place| is_cost(self.name(place))).or(numeric.next());
+        notes.unused_weight = likeliest.map(|place| as_option(&self.names, place));
+    }
+
+    pub(super) fn name(&self, place: usize) -> &str {
+        self.names.get(place).map_or("", String::as_str)
+    }
+
+    /// A column's name, or else its number from 1.
+    pub(super) fn shown(&self, place: usize) -> String {
+        match self.name(place) {
+            "" => (place + 1).to_string(),
+            name => name.into(),
+        }
+    }
+
+    /// The first column, other than an end, whose name is `plain` but for case and punctuation.
+    pub(super) fn place_of(&self, plain: &str) -> Option<usize> {
+        let mut free = (0..self.names.len()).filter(|place| !self.ends.contains(place));
+        free.find(|&place| plain_name(self.names[place].as_bytes()) == plain)
+    }
+
+    fn reverse_of(&self, place: usize) -> Option<usize> {
+        let name = plain_name(self.name(place).as_bytes());
+        self.place_of(&format!("reverse{name}")).filter(|_| !name.is_empty())
+    }
+}
+
+pub(super) fn is_cost(name: &str) -> bool {
+    let name = plain_name(name.as_bytes());
+    COST_WORDS.split(' ').any(|word| name.contains(word))
+}
+
+pub(super) fn is_id(name: &str) -> bool {
+    words_of(name.as_bytes()).last().is_some_and(|word| is_any(word, "id osmid gid key index"))
+}
