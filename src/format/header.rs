@@ -23,7 +23,7 @@ pub(crate) const HEADER_BYTES: usize = 256;
 pub(crate) const MAX_COST: u64 = (1 << 61) - 1;
 /// The guide has the label of one state in this many.
 pub(crate) const GUIDE_STEP: usize = 256;
-const MAGIC: &[u8; 8] = b"\x89HOP\r\n\x1a\n";
+pub(crate) const MAGIC: &[u8; 8] = b"\x89HOP\r\n\x1a\n";
 const FIELDS_AT: usize = 12;
 const LATER_FIELDS_AT: usize = 200;
 const CHECKSUM_AT: usize = HEADER_BYTES - 4;

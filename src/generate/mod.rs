@@ -122,7 +122,7 @@ pub struct Generator {
     coverage: Coverage,
     /// Empty for a whole table.
     roots: Vec<State>,
-    progress: Progress,
+    pub(crate) progress: Progress,
 }
 
 impl Generator {

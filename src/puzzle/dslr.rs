@@ -1,6 +1,6 @@
 //! DSLR: a decimal register that can be doubled, decremented and rotated either way.
 
-use super::Definition;
+use super::RuledStates;
 use crate::error::Result;
 use crate::format::header::DefaultAnswer;
 use crate::graph::rules::{Direction, Neighbours, Rules};
@@ -12,10 +12,10 @@ const NAMES: [&str; 4] = ["D", "L", "R", "S"];
 /// The places in `NAMES` of D, S, L and R.
 const MOVE_ORDER: [u32; 4] = [0, 3, 1, 2];
 
-pub(super) fn definition(digits: u32) -> Result<Definition> {
+pub(super) fn definition(digits: u32) -> Result<RuledStates> {
     let values = 10u32.pow(digits);
     let labels = memory::collect((0..values).map(|value| u64::from(value).to_le_bytes()))?;
-    Ok(Definition {
+    Ok(RuledStates {
         labels: LabelList::Numbers(labels),
         names: NAMES.into_iter().collect(),
         default_answer: DefaultAnswer::Moves,

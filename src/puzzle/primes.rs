@@ -1,6 +1,6 @@
 //! Prime Path: from prime to prime of one length, a digit changed at each move.
 
-use super::Definition;
+use super::RuledStates;
 use crate::error::Result;
 use crate::format::header::DefaultAnswer;
 use crate::graph::rules::{Direction, Neighbours, Rules};
@@ -31,7 +31,7 @@ fn of_length(digits: u32) -> impl Iterator<Item = u32> {
     [2].into_iter().chain(odd).filter(move |prime| range.contains(prime))
 }
 
-pub(super) fn definition(digits: u32) -> Result<Definition> {
+pub(super) fn definition(digits: u32) -> Result<RuledStates> {
     let mut primes = Vec::new();
     memory::reserve(&mut primes, COUNTS[digits as usize - 1])?;
     of_length(digits).for_each(|prime| primes.push(prime));
@@ -41,7 +41,7 @@ pub(super) fn definition(digits: u32) -> Result<Definition> {
         *word = PrimeBits { members: word.members | 1 << (prime % 32), first_state: state as u32 };
     }
     let labels = memory::collect(primes.iter().map(|&prime| u64::from(prime).to_le_bytes()))?;
-    Ok(Definition {
+    Ok(RuledStates {
         labels: LabelList::Numbers(labels),
         names: TextList::default(),
         default_answer: DefaultAnswer::Distance,

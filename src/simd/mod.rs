@@ -8,6 +8,8 @@ pub(crate) mod digits;
 
 mod fours;
 mod least_sum;
+#[cfg(feature = "generate")]
+pub(crate) mod shuffle;
 
 pub(crate) use fours::in_fours;
 pub(crate) use least_sum::least_sum;

@@ -19,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::format::header::{Header, LATEST_VERSION};
 pub(crate) use crate::format::index::MoveLists;
 use crate::pathfinder::Pathfinder;
+use crate::permutation::{self, PuzzleTable};
 use crate::table_file::TableFile;
 use cell_table::CellTable;
 use hub_table::HubTable;
@@ -58,9 +59,10 @@ impl Table {
         let file = Arc::new(file);
         let kind: Box<dyn Pathfinder> =
             match Header::version_of(file.bytes()).map_err(file.damaged())? {
+                permutation::VERSION => Box::new(PuzzleTable::open(file.clone())?),
                 found if found > LATEST_VERSION => {
                     let table = file.name.clone();
-                    return Err(Error::NewerFormat { table, found, supported: LATEST_VERSION });
+                    return Err(Error::NewerFormat { table, found, supported: permutation::VERSION });
                 }
                 _ => match StoredGraph::open(file.clone())? {
                     graph if graph.header.has_hubs() => Box::new(HubTable::new(graph)),

@@ -157,8 +157,9 @@ fn built_in(args: &Args, puzzle: Puzzle) -> Result<()> {
         Found::Nothing => {}
     }
     let generator = Generator::new().engine(args.engine);
-    let (graph, bytes) = with_bar(&name, |bar| built_in.generate(generator.progress(bar)))?;
-    report(&graph, place.path(), bytes);
+    let (moves, bytes) = with_bar(&name, |bar| built_in.generate(generator.progress(bar)))?;
+    let (states, moves) = (counted(puzzle.state_count() as u64, "state"), counted(moves, "move"));
+    say(format_args!("wrote {}: {states}, {moves}, {}", shown(place.path()), size(bytes)));
     Ok(())
 }
 

@@ -18,7 +18,7 @@ use crate::graph::Graph;
 use crate::graph::moves::CostColumn;
 use crate::label::{Label, LabelKind, LabelList, Labels, Pair, State, TextList};
 use crate::pathfinder::{Description, Pathfinder, SecondCost, Successor};
-use crate::puzzle::{Definition, Puzzle};
+use crate::puzzle::{RuledStates, Puzzle};
 use crate::route::{Routes, ShortestPaths};
 use batch::{BATCH_PAIRS, BATCH_PLACES};
 use pairs::{MoveSource, PairSolver};
@@ -67,7 +67,7 @@ impl Solver {
     /// A solver of a built-in puzzle. It works moves out as it needs them, so it starts far sooner
     /// than a solver of the puzzle's graph.
     pub fn for_puzzle(puzzle: Puzzle) -> Result<Self> {
-        let Definition { labels, names, default_answer, rules } = puzzle.definition()?;
+        let RuledStates { labels, names, default_answer, rules } = puzzle.definition()?;
         let description = describe(&puzzle.to_string(), &labels, names, default_answer);
         Ok(Self::of(description, labels, MoveSource::Rules(rules)))
     }

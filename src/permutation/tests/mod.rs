@@ -1,0 +1,4 @@
+//! Tests of permutation puzzles.
+
+mod oracle;
+mod random;
