@@ -1,25 +1,11 @@
-//! What can go wrong. Each variant is one cause, with its data.
+//! What can go wrong. There is a variant only where a caller can act on it.
 
-mod damage;
-mod foreign;
-mod graph;
-mod import;
-mod output;
 mod problem;
-mod query;
-mod text;
 
 use std::{io, path::Path};
 
-use crate::message::{counted, escape, grouped, quoted, shown, size};
-pub use damage::Damage;
-pub use foreign::Foreign;
-pub use graph::GraphError;
-pub use import::ImportError;
-pub use output::OutputError;
+use crate::message::{counted, escape, quoted, shown};
 pub use problem::{Problem, Remedy};
-pub use query::QueryError;
-pub use text::TextError;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -83,11 +69,6 @@ pub enum Error {
     /// Moves were asked of a table whose moves have no names.
     #[error("the moves of this table have no names; ask for the path instead")]
     NoMoveNames,
-    /// A distance in moves was asked of a table whose moves have weights.
-    #[error(
-        "the moves of this table have weights; ask for the weighted distance, or for the steps"
-    )]
-    Weighted,
     /// A partial table has no row for this pair, so it cannot tell whether there is a path.
     #[error("the table does not hold the pair {} {}: it has only {held}", quoted(from), quoted(to))]
     #[non_exhaustive]
@@ -98,27 +79,6 @@ pub enum Error {
         to: String,
         /// The table's roots, in words.
         held: String,
-    },
-    /// The caller's buffer does not have one place for each result.
-    #[error("the buffer has {found} places, and needs {expected}")]
-    #[non_exhaustive]
-    BufferLength {
-        /// The length that it needs.
-        expected: u64,
-        /// The length that it has.
-        found: u64,
-    },
-    /// The puzzle has more states than a whole table holds, or than any graph does.
-    #[error(
-        "the puzzle has at least {} states, and the limit is {}; its whole table would take at least {}",
-        grouped(*states), grouped(*limit), size(states.saturating_mul(*states))
-    )]
-    #[non_exhaustive]
-    TooManyStates {
-        /// How many had been found when the count stopped.
-        states: u64,
-        /// The limit that they are past.
-        limit: u64,
     },
     /// A file, an argument or a request cannot be used. There is at least one problem, and one
     /// for each open question.
@@ -134,43 +94,9 @@ pub enum Error {
     /// A distance is too large for the type that was to hold it, or has decimals.
     #[error("{0}")]
     DoesNotFit(String),
-    /// A line of a user's file cannot be used.
-    #[error("{file}, line {line}: {problem}")]
-    #[non_exhaustive]
-    Input {
-        /// The file's name.
-        file: String,
-        /// The line's number, counted from 1.
-        line: u64,
-        /// What is wrong with it, in words.
-        problem: String,
-        /// The same, as data.
-        cause: Box<Error>,
-    },
-    /// Text cannot be read as lines, fields or queries.
-    #[error(transparent)]
-    Text(#[from] TextError),
-    /// Queries cannot be read or answered as asked.
-    #[error(transparent)]
-    Query(#[from] QueryError),
-    /// A file cannot be read as a graph.
-    #[error(transparent)]
-    Import(#[from] ImportError),
-    /// A graph cannot be built, or its table cannot.
-    #[error(transparent)]
-    Graph(#[from] GraphError),
-    /// An output may not be written there, or not in that form.
-    #[error(transparent)]
-    Output(#[from] OutputError),
     /// The caller's [`Progress`](crate::Progress) stopped the work.
     #[error("the work was cancelled")]
     Cancelled,
-    /// An argument or a puzzle cannot be used. The text says why.
-    ///
-    /// Only `Graph::explore`, `Generator::to_file`, `Generator::to_bytes` and the parsing of a
-    /// `Puzzle` give this. All else gives its cause as data.
-    #[error("{0}")]
-    Invalid(String),
 }
 
 impl From<Problem> for Error {
@@ -198,14 +124,6 @@ impl Error {
         Self::UnknownState { label, known }
     }
 
-    /// What went wrong, without the line at which it did.
-    pub fn cause(&self) -> &Self {
-        match self {
-            Self::Input { cause, .. } => cause.cause(),
-            other => other,
-        }
-    }
-
     /// The system's reason, if reading, writing or getting memory failed.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
         match self {
@@ -230,28 +148,88 @@ impl Error {
 
     /// Says at which line of a user's file bad input is. Any other error stays as it is.
     pub(crate) fn on_line(self, file: &Path, line: u64) -> Self {
-        if let Self::BadInput(mut problems) = self {
-            for problem in &mut problems {
-                problem.file.get_or_insert_with(|| shown(file));
-                problem.line.get_or_insert(line);
-            }
-            return Self::BadInput(problems);
+        let mut problems = match self {
+            Self::BadInput(problems) => problems,
+            error if error.is_bad_input() => vec![Problem::new(error.to_string())],
+            error => return error,
+        };
+        for problem in &mut problems {
+            problem.file.get_or_insert_with(|| shown(file));
+            problem.line.get_or_insert(line);
         }
-        if !self.is_bad_input() || matches!(self, Self::Input { .. } | Self::TooManyStates { .. }) {
-            return self;
-        }
-        Self::Input { file: shown(file), line, problem: self.to_string(), cause: self.into() }
-    }
-
-    /// The error as the calls that promise `Invalid` give it.
-    pub(crate) fn into_invalid(self) -> Self {
-        match self {
-            Self::Graph(_) | Self::Output(_) => Self::Invalid(self.to_string()),
-            other => other,
-        }
+        Self::BadInput(problems)
     }
 }
 
 pub(crate) fn write_failed(source: io::Error) -> Error {
     Error::Io { action: "write the output".into(), source }
+}
+
+/// How a file falls short of being a table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Damage {
+    /// It does not start as a table does.
+    #[error("this is not a hoptable table, or its first bytes are damaged")]
+    NotATable,
+    /// It is the stand-in that Git LFS leaves for a file that was not fetched.
+    #[error("this is a Git LFS pointer, not the table itself")]
+    LfsPointer,
+    /// It is shorter than it should be.
+    #[error("the table is truncated: it has {found} bytes and needs {expected}")]
+    #[non_exhaustive]
+    Truncated {
+        /// The length that it needs.
+        expected: u64,
+        /// The length that it has.
+        found: u64,
+    },
+    /// It is longer than it should be.
+    #[error("the table has extra bytes at its end: it has {found} and should have {expected}")]
+    #[non_exhaustive]
+    Extended {
+        /// The length that it should have.
+        expected: u64,
+        /// The length that it has.
+        found: u64,
+    },
+    /// A checksum does not match.
+    #[error("the table is damaged: the checksum of its {part} at byte {offset} does not match")]
+    #[non_exhaustive]
+    Checksum {
+        /// The header, the index, the list of checksums or a block of cells.
+        part: &'static str,
+        /// Where that part starts.
+        offset: u64,
+    },
+    /// Its file was changed in place after it was opened.
+    #[error("the table was overwritten while it was open")]
+    Overwritten,
+    /// Its checksums match, but it breaks a rule of the format.
+    #[error("the table is malformed: {0}")]
+    Malformed(&'static str),
+    /// A cell is not what a search of the table's own moves finds.
+    #[error(
+        "the table is false: the {field} in row {row}, column {column} does not follow from its moves"
+    )]
+    #[non_exhaustive]
+    FalseCell {
+        /// The distance, the predecessor or the first move.
+        field: &'static str,
+        /// The row, from 0. In a whole table it is the source's index, or with weights the target's.
+        row: u32,
+        /// The index of the pair's other state.
+        column: u32,
+    },
+}
+
+impl Damage {
+    fn way_out(&self) -> &'static str {
+        match self {
+            Self::NotATable => "name a .hop file",
+            Self::LfsPointer => "fetch it with `git lfs pull`",
+            Self::Overwritten => "open it again, and replace a table only by renaming",
+            _ => "copy it again, or generate it again",
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::write::{Contents, TableOutput, Writer};
 use super::{Engine, Estimate, Generator, TableLayout, smaller_ways};
-use crate::error::{Error, GraphError, Problem, Result};
+use crate::error::{Error, Problem, Result};
 use crate::format::cell::Packing;
 use crate::format::header::Header;
 use crate::format::layout::Layout;
@@ -120,7 +120,7 @@ impl<'a> Generation<'a> {
         }
         loop {
             match self.attempt(file) {
-                Err(Error::DoesNotFit(_) | Error::Graph(GraphError::DistanceOverflow { .. })) => {
+                Err(Error::DoesNotFit(_)) => {
                     let (slot_bits, cost) = (self.packing.slot_bits, self.packing.max_cost() + 1);
                     self.packing = narrowest(self.graph, slot_bits, cost)?;
                 }

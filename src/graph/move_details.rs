@@ -237,7 +237,10 @@ impl Limits {
         if states <= self.states {
             return Ok(());
         }
-        Err(Error::TooManyStates { states: states as u64, limit: self.states as u64 })
+        Err(Error::bad(format!(
+            "the graph has more states than the limit of {}",
+            crate::message::grouped(self.states as u64)
+        )))
     }
 
     /// Lets a count run on past a whole table's limit, so that the refusal can give the table's

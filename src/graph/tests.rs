@@ -75,7 +75,7 @@ fn an_endless_puzzle_stops_at_an_error_a_cancel_or_the_limit() {
     let cancel = Progress::new(|_, _| ControlFlow::Break(()));
     assert!(matches!(count(Explorer::new().progress(cancel)), Err(Error::Cancelled)));
     let limited = count(Explorer::new().whole_table(true));
-    assert!(matches!(limited, Err(Error::TooManyStates { limit: 262_144, .. })));
+    assert!(matches!(limited, Err(Error::BadInput(_))));
 }
 
 #[test]

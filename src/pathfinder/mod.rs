@@ -188,7 +188,7 @@ pub trait Pathfinder: Send + Sync + std::any::Any {
             }
             let (mut states, mut names) = (vec![source.0], Vec::new());
             let mut state = source;
-            while state != target {
+            while left > 0 {
                 let first = nearer.of(self, (state, target), left)?[0];
                 (state, left) = (first.to, left - first.cost);
                 memory::push(&mut states, state.0)?;
@@ -231,7 +231,7 @@ pub trait Pathfinder: Send + Sync + std::any::Any {
         paths.reset(source.0, cost[0] != NO_COST);
         let mut waiting = Vec::from_iter((cost[0] != NO_COST).then_some((source, cost[0])));
         while let Some((state, left)) = waiting.pop() {
-            if state == target {
+            if left == 0 {
                 continue;
             }
             for (rank, step) in (0..).zip(nearer.of(self, (state, target), left)?) {
@@ -373,8 +373,10 @@ impl NearerMoves {
         self.costs.resize(self.pairs.len(), 0);
         finder.costs(&self.pairs, &mut self.costs)?;
         let mut rests = self.costs.iter();
+        // Only the target is at no distance from itself, unless a puzzle has several solved states.
+        let may_end = |step: &Successor| step.to == target || description.goal.is_some();
         self.moves.retain(|step| {
-            rests.next() == Some(&(cost - step.cost)) && (step.cost == cost) == (step.to == target)
+            rests.next() == Some(&(cost - step.cost)) && (step.cost < cost || may_end(step))
         });
         if self.moves.is_empty() {
             Err(description.damaged()(BROKEN_PATH))

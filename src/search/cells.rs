@@ -13,7 +13,7 @@ use crate::simd::Isa;
 
 impl Plan<'_> {
     /// Sends every cell of `striping` to `sink` once, in no set order. It fails with
-    /// `GraphError::DistanceOverflow` if the cells are too narrow.
+    /// `Error::DoesNotFit` if the cells are too narrow.
     pub(crate) fn find_cells(&self, striping: &Striping, sink: &Sink) -> Result<()> {
         let packing = striping.packing;
         match (self.weights, self.method) {

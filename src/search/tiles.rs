@@ -1,6 +1,6 @@
 //! The tiles in which engines hand the cells of a table over.
 
-use crate::error::{Error, GraphError, Result};
+use crate::error::{Error, Result};
 use crate::format::cell::{Packing, for_any_width, narrow};
 use crate::format::layout::{BLOCK_BYTES, Striping};
 use crate::memory;
@@ -66,5 +66,5 @@ pub(super) fn require_fit(packing: Packing, cells: &[u64]) -> Result<()> {
 
 /// The error for a distance that does not fit `packing`.
 pub(super) fn overflow(packing: Packing) -> Error {
-    GraphError::DistanceOverflow { most: packing.max_cost() }.into()
+    Error::DoesNotFit(format!("a cost is above {}, the most that a cell holds", packing.max_cost()))
 }

@@ -57,18 +57,19 @@ impl Table {
 
     fn new(file: TableFile) -> Result<Self> {
         let file = Arc::new(file);
-        let kind: Box<dyn Pathfinder> =
-            match Header::version_of(file.bytes()).map_err(file.damaged())? {
-                permutation::VERSION => Box::new(PuzzleTable::open(file.clone())?),
-                found if found > LATEST_VERSION => {
-                    let table = file.name.clone();
-                    return Err(Error::NewerFormat { table, found, supported: permutation::VERSION });
-                }
-                _ => match StoredGraph::open(file.clone())? {
-                    graph if graph.header.has_hubs() => Box::new(HubTable::new(graph)),
-                    graph => Box::new(CellTable::new(graph)),
-                },
-            };
+        let kind: Box<dyn Pathfinder> = match Header::version_of(file.bytes())
+            .map_err(file.damaged())?
+        {
+            permutation::VERSION => Box::new(PuzzleTable::open(file.clone())?),
+            found if found > LATEST_VERSION => {
+                let table = file.name.clone();
+                return Err(Error::NewerFormat { table, found, supported: permutation::VERSION });
+            }
+            _ => match StoredGraph::open(file.clone())? {
+                graph if graph.header.has_hubs() => Box::new(HubTable::new(graph)),
+                graph => Box::new(CellTable::new(graph)),
+            },
+        };
         Ok(Self { file, kind })
     }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::export::EndArgs;
-use super::options::{Common, Subject, SubjectArgs};
+use super::options::{Common, Rules, Subject, SubjectArgs};
 use crate::shared::place::TableLocation;
 use crate::shared::{Result, stdio};
 use hoptable::Weight;
@@ -45,7 +45,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let common = &args.subject.common;
-    if args.subject.graph.path().is_none() {
+    if args.subject.rules.path().is_none() {
         provide(&args.subject.locate()?, common)?;
     }
     let subject = args.subject.open()?;
@@ -69,7 +69,11 @@ pub(super) fn run(args: &Args) -> Result<()> {
         Subject::Table(table, _) => {
             Ok(limit(cases, &**table, args)?.write(&**table, stdio::stdout())?)
         }
-        Subject::Graph(graph) => {
+        Subject::Rules(Rules::Permutations(puzzle)) => {
+            let table = common.build(&puzzle)?;
+            Ok(limit(cases, &table, args)?.write(&table, stdio::stdout())?)
+        }
+        Subject::Rules(Rules::Graph(graph)) => {
             Ok(limit(cases, &**graph, args)?.write_from_graph(graph, stdio::stdout())?)
         }
     })

@@ -79,7 +79,7 @@ impl Args {
             _ => return misuse("wrong number of files"),
         };
         let files = Files { input, output, answer, report };
-        let graph = self.subject.graph.path();
+        let graph = self.subject.rules.path();
         let read = [Some(input), Some(output), answer.filter(|_| self.check_answer), graph];
         if self.check_answer && answer.is_none() {
             misuse("--check-answer needs ANSWER")

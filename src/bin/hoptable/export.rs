@@ -8,9 +8,9 @@ use hoptable::list::{Labelled, states_in_lines};
 use hoptable::text::Input;
 use hoptable::{Error, State};
 
-use super::root_args::listed;
 use super::options::{TableArgs, one_of};
 use super::progress::with_bar;
+use super::root_args::listed;
 use crate::shared::{Failure, Result, stdio};
 
 /// Write a table for NumPy, a spreadsheet or a database

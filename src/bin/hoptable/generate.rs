@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::graph_args::GraphArgs;
-use super::options::{Common, one_of, say_damaged};
+use super::options::{Common, Rules, RulesArgs, one_of, say_damaged};
 use super::progress::with_bar;
 use super::root_args::RootArgs;
 use crate::shared::exit::{print, say};
@@ -12,6 +11,7 @@ use crate::shared::{Failure, Result};
 use hoptable::generate::{Engine, Generator, OutputFile, TableLayout};
 use hoptable::limits::{MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
 use hoptable::message::{counted, escape, grouped, shown, size};
+use hoptable::permutation::PermutationPuzzle;
 use hoptable::store::Found;
 use hoptable::{Error, Graph, Puzzle};
 
@@ -25,8 +25,8 @@ const SMALLER: &str = "--sources or --targets writes only the rows that you need
     hoptable generate --edges maze.csv --undirected -o maze.hop\n  \
     hoptable generate dslr-6 --targets 0 -o to-zero.hop")]
 pub(super) struct Args {
-    /// primes, dslr, primes-1 to primes-7 or dslr-1 to dslr-6 [default: primes and dslr]
-    #[arg(value_name = "PUZZLE", conflicts_with = "list")]
+    /// primes, dslr, primes-1 to primes-7, dslr-1 to dslr-6, 2x2x2, cross, pyraminx or skewb [default: primes and dslr]
+    #[arg(value_name = "PUZZLE", conflicts_with_all = ["list", "puzzle"])]
     puzzles: Vec<Puzzle>,
     /// Write the table here, not in the folder of built-in tables
     #[arg(short, long, value_name = "FILE")]
@@ -51,24 +51,24 @@ pub(super) struct Args {
     #[command(flatten)]
     roots: RootArgs,
     #[command(flatten)]
-    graph: GraphArgs,
+    rules: RulesArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    args.graph.check(false)?;
-    let is_own = args.graph.path().is_some()
+    args.rules.graph.check(false)?;
+    let is_own = args.rules.path().is_some()
         || args.roots.are_given()
         || args.name.is_some()
         || args.layout == Some(TableLayout::Hubs);
     let outcome = args.common.on_pool(|| match &args.output {
-        _ if args.dry_run && (is_own || args.output.is_some()) => dry_run(args, &one_graph(args)?),
+        _ if args.dry_run && (is_own || args.output.is_some()) => dry_run(args, &one_puzzle(args)?),
         Some(output) => to_file(args, output),
         None if is_own => Err(Failure::Usage("name the table's file with -o".into())),
         None => {
             let usual = ["primes".parse()?, "dslr".parse()?];
             let puzzles = if args.puzzles.is_empty() { &usual[..] } else { &args.puzzles };
             puzzles.iter().try_for_each(|&puzzle| match args.dry_run {
-                true => dry_run(args, &puzzle.try_graph()?),
+                true => dry_run(args, &Rules::built_in(puzzle)?),
                 false => built_in(args, puzzle),
             })
         }
@@ -79,22 +79,31 @@ pub(super) fn run(args: &Args) -> Result<()> {
     outcome.map_err(|failure| failure.advised(advise))
 }
 
-fn one_graph(args: &Args) -> Result<Graph> {
-    if args.graph.path().is_some_and(|path| path == "-" && args.roots.path() == Some(path)) {
+fn one_puzzle(args: &Args) -> Result<Rules> {
+    if args.rules.path().is_some_and(|path| path == "-" && args.roots.path() == Some(path)) {
         return Err(Failure::Usage("standard input cannot give both a graph and its roots".into()));
     }
-    let graph = match (&args.puzzles[..], args.graph.load()?) {
-        ([puzzle], _) => puzzle.try_graph()?,
-        (_, Some(graph)) => graph,
+    let rules = match (&args.puzzles[..], args.rules.load(args.name.as_deref())?) {
+        (&[puzzle], _) => Rules::built_in(puzzle)?,
+        (_, Some(rules)) => rules,
         _ => {
-            let problem = "this makes one table; name one puzzle, --words or --edges";
+            let problem = "this makes one table; name one puzzle, --words, --edges or --puzzle";
             return Err(Failure::Usage(problem.into()));
         }
     };
-    Ok(match &args.name {
-        Some(name) => graph.with_name(name)?,
-        None => graph,
-    })
+    match (rules, &args.name) {
+        (Rules::Graph(graph), Some(name)) => Ok(Rules::Graph(graph.with_name(name)?.into())),
+        (Rules::Permutations(puzzle), name)
+            if args.roots.are_given()
+                || args.layout.is_some()
+                || name.as_ref().is_some_and(|name| name != puzzle.name()) =>
+        {
+            let problem = "a permutation puzzle has one table, of the distances to its solved state; \
+                leave out --sources, --targets and --layout, and --name for a built-in one";
+            Err(Failure::Usage(problem.into()))
+        }
+        (rules, _) => Ok(rules),
+    }
 }
 
 fn generator(args: &Args, graph: &Graph) -> Result<Generator> {
@@ -102,7 +111,27 @@ fn generator(args: &Args, graph: &Graph) -> Result<Generator> {
     args.roots.apply(generator, graph)
 }
 
-fn dry_run(args: &Args, graph: &Graph) -> Result<()> {
+fn dry_run(args: &Args, rules: &Rules) -> Result<()> {
+    print(match rules {
+        Rules::Graph(graph) => graph_costs(args, graph)?,
+        Rules::Permutations(puzzle) => puzzle_costs(puzzle),
+    })
+}
+
+fn puzzle_costs(puzzle: &PermutationPuzzle) -> String {
+    let estimate = puzzle.estimate();
+    let limit = "too large: a table holds fewer than 2^32 states; `hoptable info` needs none\n";
+    format!(
+        "{}: {}\nlayout: distances\non disk: {}\nin memory: about {} to generate\n{}",
+        escape(puzzle.name()),
+        counted(puzzle.state_count(), "state"),
+        size(estimate.file_bytes),
+        size(estimate.memory_bytes),
+        if estimate.within_limits { "" } else { limit },
+    )
+}
+
+fn graph_costs(args: &Args, graph: &Graph) -> Result<String> {
     let estimate = generator(args, graph)?.estimate(graph)?;
     let kind = if args.roots.are_given() { "partial" } else { "whole" };
     let width = counted(estimate.cell_width as u64, "byte");
@@ -126,19 +155,26 @@ fn dry_run(args: &Args, graph: &Graph) -> Result<()> {
         text +=
             &format!("too large: the limits are {states} states and {moves} moves; {SMALLER}\n");
     }
-    print(text)
+    Ok(text)
 }
 
 fn to_file(args: &Args, output: &Path) -> Result<()> {
-    for input in args.graph.inputs().chain(args.roots.path()) {
+    for input in args.rules.inputs().chain(args.roots.path()) {
         OutputFile::check_distinct(output, input)?;
     }
     OutputFile::check(output, args.force)?;
-    let graph = one_graph(args)?;
-    let generator = generator(args, &graph)?;
-    let bytes =
-        with_bar(graph.name(), |progress| generator.progress(progress).save(&graph, output))?;
-    report(&graph, output, bytes);
+    let (bytes, counts) = match one_puzzle(args)? {
+        Rules::Graph(graph) => {
+            let generator = generator(args, &graph)?;
+            let save = |progress| generator.progress(progress).save(&graph, output);
+            (with_bar(graph.name(), save)?, counts(&graph))
+        }
+        Rules::Permutations(puzzle) => {
+            let save = |progress| puzzle.save(output, args.force, &progress);
+            (with_bar(puzzle.name(), save)?, counted(puzzle.state_count(), "state"))
+        }
+    };
+    say(format_args!("wrote {}: {counts}, {}", shown(output), size(bytes)));
     Ok(())
 }
 
@@ -161,10 +197,6 @@ fn built_in(args: &Args, puzzle: Puzzle) -> Result<()> {
     let (states, moves) = (counted(puzzle.state_count() as u64, "state"), counted(moves, "move"));
     say(format_args!("wrote {}: {states}, {moves}, {}", shown(place.path()), size(bytes)));
     Ok(())
-}
-
-fn report(graph: &Graph, path: &Path, bytes: u64) {
-    say(format_args!("wrote {}: {}, {}", shown(path), counts(graph), size(bytes)));
 }
 
 fn counts(graph: &Graph) -> String {

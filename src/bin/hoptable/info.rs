@@ -5,7 +5,7 @@ use std::fmt::Write;
 use hoptable::message::misleads;
 use hoptable::survey::Facts;
 
-use super::options::{Subject, SubjectArgs};
+use super::options::{Rules, Subject, SubjectArgs};
 use super::progress::with_bar;
 use crate::shared::Result;
 use crate::shared::exit::print;
@@ -26,7 +26,13 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let subject = args.subject.open()?;
     let mut facts = args.subject.common.on_pool(|| match &subject {
         Subject::Table(table, _) => with_bar("counting", |bar| Facts::of(&**table, &bar)),
-        Subject::Graph(graph) => with_bar("searching", |bar| Facts::of_graph(graph, &bar)),
+        Subject::Rules(Rules::Permutations(puzzle)) => {
+            let table = args.subject.common.build(puzzle)?;
+            with_bar("counting", |bar| Facts::of(&table, &bar))
+        }
+        Subject::Rules(Rules::Graph(graph)) => {
+            with_bar("searching", |bar| Facts::of_graph(graph, &bar))
+        }
     })?;
     if let Subject::Table(_, path) = &subject {
         facts.path = Some(path.to_string_lossy().into());

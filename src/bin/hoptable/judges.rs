@@ -36,8 +36,11 @@ pub(super) fn reference(
     subject: &SubjectArgs,
     notes: &mut Vec<String>,
 ) -> Result<Box<dyn AsRef<dyn Pathfinder>>> {
-    subject.graph.check(false)?;
-    let solver = match subject.graph.load_noting(&mut |note| notes.push(note))? {
+    subject.rules.graph.check(false)?;
+    if let Some(puzzle) = subject.rules.puzzle.load_noting(None, &mut |note| notes.push(note))? {
+        return Ok(Box::new(subject.common.build(&puzzle)?));
+    }
+    let solver = match subject.rules.graph.load_noting(&mut |note| notes.push(note))? {
         Some(graph) => Solver::new(graph),
         None => {
             let place = subject.locate()?;
@@ -53,7 +56,7 @@ pub(super) fn reference(
 
 /// The command's files. With a graph, they start where the table would be.
 pub(super) fn files<'a>(subject: &'a SubjectArgs, rest: &'a [PathBuf]) -> Vec<&'a Path> {
-    let shifted = subject.graph.path().and(subject.table.as_deref()).map(Path::new);
+    let shifted = subject.rules.path().and(subject.table.as_deref()).map(Path::new);
     shifted.into_iter().chain(rest.iter().map(PathBuf::as_path)).collect()
 }
 
@@ -66,8 +69,8 @@ pub(super) fn write_report(
     inputs: &[&Path],
 ) -> Result<()> {
     let place = subject.locate().ok();
-    let reference = subject.graph.path().or(place.as_ref().map(|place| place.path()));
-    for input in inputs.iter().copied().chain(reference) {
+    let table = place.as_ref().map(|place| place.path()).filter(|_| subject.rules.path().is_none());
+    for input in inputs.iter().copied().chain(subject.rules.inputs()).chain(table) {
         OutputFile::check_distinct(path, input)?;
     }
     let mut file = OutputFile::in_place(path)?;
@@ -85,7 +88,7 @@ pub(super) fn own_arguments(command: &clap::Command, arguments: Vec<OsString>) -
         let respell = |word| if is_appes(&word) { "--appes".into() } else { word };
         return arguments.into_iter().map(respell).collect();
     }
-    let tables = usize::from(!has("edges") && !has("words"));
+    let tables = usize::from(!has("edges") && !has("words") && !has("puzzle"));
     // The program and the command come first.
     let required = 2 + tables + if is_check { 3 } else { 0 };
     let (mut own, mut words, mut rest) = (Vec::new(), 0, arguments.into_iter());

@@ -10,6 +10,7 @@ mod judges;
 mod options;
 mod plot;
 mod progress;
+mod puzzle_args;
 mod root_args;
 #[path = "../shared/mod.rs"]
 mod shared;

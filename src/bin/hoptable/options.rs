@@ -1,18 +1,22 @@
 //! The options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::graph_args::GraphArgs;
 use super::progress::with_bar;
+use super::puzzle_args::PuzzleArgs;
 use crate::shared::exit::say;
 use crate::shared::place::TableLocation;
 use crate::shared::request::parse_threads;
 use crate::shared::{Failure, Result};
 use hoptable::message::shown;
+use hoptable::permutation::PermutationPuzzle;
 use hoptable::store::BuiltIn;
-use hoptable::{Error, Generator, Graph, Table};
+use hoptable::{Error, Generator, Graph, Puzzle, Table};
+
+pub(super) const NOT_BOTH: &str = "give a table, or --edges, --words or --puzzle, but not both";
 
 #[derive(clap::Args)]
 pub(super) struct Common {
@@ -40,6 +44,12 @@ impl Common {
         self.on_pool(|| with_bar(&built_in.puzzle().to_string(), generate)).map(drop)
     }
 
+    /// The table of `puzzle`, in memory.
+    pub(super) fn build(&self, puzzle: &PermutationPuzzle) -> Result<Table> {
+        let bytes = self.on_pool(|| with_bar(puzzle.name(), |progress| puzzle.build(&progress)))?;
+        Ok(Table::from_bytes(bytes)?)
+    }
+
     /// Gives rayon's own pool the threads asked for, for work that comes from other threads.
     pub(super) fn start_global_pool(&self) -> Result<()> {
         self.pool().build_global().map_err(no_threads)
@@ -56,7 +66,7 @@ fn no_threads(error: rayon::ThreadPoolBuildError) -> Failure {
 
 #[derive(clap::Args)]
 pub(super) struct TableArgs {
-    /// primes, dslr, primes-1 to primes-7, dslr-1 to dslr-6, or a table's file
+    /// A built-in puzzle, such as primes, dslr-5 or 2x2x2, or a table's file
     table: PathBuf,
     #[command(flatten)]
     pub common: Common,
@@ -71,35 +81,77 @@ impl TableArgs {
 /// TABLE or GRAPH, for the commands that can do without a table. Flatten it after other options.
 #[derive(clap::Args)]
 pub(super) struct SubjectArgs {
-    /// primes, dslr, primes-1 to primes-7, dslr-1 to dslr-6, or a table's file; left out with
-    /// --edges or --words
-    #[arg(required_unless_present = "list", value_hint = clap::ValueHint::FilePath)]
+    /// A built-in puzzle, such as primes, dslr-5 or 2x2x2, or a table's file; left out with
+    /// --edges, --words or --puzzle
+    #[arg(required_unless_present_any = ["list", "puzzle"], value_hint = clap::ValueHint::FilePath)]
     pub table: Option<std::ffi::OsString>,
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
-    pub graph: GraphArgs,
+    pub rules: RulesArgs,
 }
 
+/// A table, or the rules of a puzzle that has none.
 pub(super) enum Subject {
     Table(Box<Table>, PathBuf),
+    Rules(Rules),
+}
+
+pub(super) enum Rules {
     Graph(Box<Graph>),
+    Permutations(Box<PermutationPuzzle>),
+}
+
+impl Rules {
+    pub(super) fn built_in(puzzle: Puzzle) -> Result<Self> {
+        Ok(match puzzle.permutations().transpose()? {
+            Some(puzzle) => Self::Permutations(puzzle.into()),
+            None => Self::Graph(puzzle.try_graph()?.into()),
+        })
+    }
+}
+
+/// The options that give a user's own graph or puzzle.
+#[derive(clap::Args)]
+pub(super) struct RulesArgs {
+    #[command(flatten)]
+    pub graph: GraphArgs,
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs,
+}
+
+impl RulesArgs {
+    /// The file of the graph or the puzzle, if one is given.
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.graph.path().or(self.puzzle.path())
+    }
+
+    /// All the files that it reads.
+    pub(super) fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.graph.inputs().chain(self.puzzle.inputs())
+    }
+
+    /// Reads the rules, if any are given, and says how. A puzzle takes `name`.
+    pub(super) fn load(&self, name: Option<&str>) -> Result<Option<Rules>> {
+        let puzzle = self.puzzle.load(name)?.map(|puzzle| Rules::Permutations(puzzle.into()));
+        Ok(self.graph.load()?.map(|graph| Rules::Graph(graph.into())).or(puzzle))
+    }
 }
 
 impl SubjectArgs {
-    /// The table if there is one, and otherwise the graph. It generates nothing.
+    /// The table if there is one, and otherwise the rules. It generates nothing.
     pub(super) fn open(&self) -> Result<Subject> {
-        self.graph.check(false)?;
-        if self.table.is_some() && self.graph.path().is_some() {
-            return Err(Failure::Usage("give a table, or --edges or --words, but not both".into()));
+        self.rules.graph.check(false)?;
+        if self.table.is_some() && self.rules.path().is_some() {
+            return Err(Failure::Usage(NOT_BOTH.into()));
         }
-        if let Some(graph) = self.graph.load()? {
-            return Ok(Subject::Graph(graph.into()));
+        if let Some(rules) = self.rules.load(None)? {
+            return Ok(Subject::Rules(rules));
         }
         let place = self.locate()?;
         match place.built_in() {
             Some(built_in) if !place.path().exists() => {
-                Ok(Subject::Graph(built_in.puzzle().try_graph()?.into()))
+                Rules::built_in(built_in.puzzle()).map(Subject::Rules)
             }
             _ => Ok(Subject::Table(place.open()?.into(), place.path().into())),
         }

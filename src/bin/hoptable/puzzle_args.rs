@@ -42,6 +42,15 @@ impl PuzzleArgs {
 
     /// The puzzle, if one is given, under `name` or else its file's. Says how it was read.
     pub(super) fn load(&self, name: Option<&str>) -> Result<Option<PermutationPuzzle>> {
+        self.load_noting(name, &mut |line| say(line))
+    }
+
+    /// As `load`, but gives `note` the line that it would say.
+    pub(super) fn load_noting(
+        &self,
+        name: Option<&str>,
+        note: &mut dyn FnMut(String),
+    ) -> Result<Option<PermutationPuzzle>> {
         let Some(path) = self.path() else { return Ok(None) };
         if self.inputs().filter(|&input| input == "-").count() > 1 {
             return Err(Failure::Usage("standard input cannot give a puzzle and its mask".into()));
@@ -59,7 +68,7 @@ impl PuzzleArgs {
             definition = definition.with_name(name);
         }
         let puzzle = definition.puzzle()?;
-        say(format_args!("{}: {}", escape(puzzle.name()), puzzle.summary()));
+        note(format!("{}: {}", escape(puzzle.name()), puzzle.summary()));
         Ok(Some(puzzle))
     }
 }

@@ -9,7 +9,7 @@ use hoptable::store::{BuiltIn, Found};
 use hoptable::text::ColumnChoice;
 use hoptable::{Error, Table};
 
-use super::options::{Common, SubjectArgs, one_of, say_damaged};
+use super::options::{Common, NOT_BOTH, Rules, SubjectArgs, one_of, say_damaged};
 use crate::shared::exit::say;
 use crate::shared::request::{Request, parse_fields, parse_limit};
 use crate::shared::{Failure, Result};
@@ -17,6 +17,7 @@ use crate::shared::{Failure, Result};
 /// Answer queries as hopq does: from a table, which it generates if it is small, or by search
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  hoptable solve dslr 1 16\n  \
+    hoptable solve 2x2x2 \"R U R' U R U2 R'\"\n  \
     hoptable solve primes-7 queries.txt --show path\n  \
     hoptable solve --edges maze.csv --undirected entrance exit")]
 pub(super) struct Args {
@@ -34,7 +35,7 @@ pub(super) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = None)]
 pub(super) struct QueryArgs {
-    /// Queries, one pair a line [default: -, standard input]; or the source, with B
+    /// Queries, one pair a line [default: -, standard input]; or a scramble; or the source, with B
     #[arg(value_name = "FILE | A", value_hint = clap::ValueHint::FilePath)]
     first: Option<OsString>,
     /// The target
@@ -44,22 +45,27 @@ pub(super) struct QueryArgs {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let Args { answers, query_columns, subject, queries: QueryArgs { first, second } } = args;
-    let (graph, common) = (&subject.graph, &subject.common);
+    let (rules, common) = (&subject.rules, &subject.common);
+    let graph = &rules.graph;
     graph.check(true)?;
     // With a graph, the queries start where the table would be.
-    let shifted = graph.path().and(subject.table.clone());
+    let shifted = rules.path().and(subject.table.clone());
     let queries: Vec<_> = [shifted, first, second].into_iter().flatten().collect();
     let reads_stdin = queries.is_empty() || queries == ["-"];
     if queries.len() > 2 {
-        return Err(Failure::Usage("give a table, or --edges or --words, but not both".into()));
-    } else if reads_stdin && graph.path().is_some_and(|path| path == "-") {
+        return Err(Failure::Usage(NOT_BOTH.into()));
+    } else if reads_stdin && rules.path().is_some_and(|path| path == "-") {
         return Err(Failure::Usage("standard input cannot give both a graph and queries".into()));
     }
     let columns = query_columns.or_else(|| graph.query_columns().cloned());
     let request =
         Request { columns, encoding: graph.encoding, ..answers.request(queries, common.threads) };
-    if let Some(graph) = graph.load()? {
-        return search(request, &Solver::new(graph), common);
+    match rules.load(None)? {
+        Some(Rules::Graph(graph)) => {
+            return search(request, &Solver::new(graph), common).map_err(for_queries);
+        }
+        Some(Rules::Permutations(puzzle)) => return request.answer(&*common.build(&puzzle)?),
+        None => {}
     }
     let place = subject.locate()?;
     let Some(built_in) = place.built_in() else { return request.answer(&*place.open()?) };
@@ -79,6 +85,18 @@ pub(super) fn run(args: Args) -> Result<()> {
         Some(table) => request.answer(&*table),
         None => search(request, &Solver::for_puzzle(built_in.puzzle())?, common),
     }
+}
+
+/// Where `--columns` is the graph's, advice on the queries' columns must name the other flag.
+fn for_queries(mut failure: Failure) -> Failure {
+    if let Failure::Library { error: Error::BadInput(problems), .. } = &mut failure {
+        let remedies = problems.iter_mut().flat_map(|problem| &mut problem.remedies);
+        let options = remedies.flat_map(|remedy| &mut remedy.options);
+        options
+            .filter(|option| option.0 == "columns")
+            .for_each(|option| option.0 = "query-columns");
+    }
+    failure
 }
 
 fn search(request: Request, solver: &Solver, common: &Common) -> Result<()> {

@@ -68,7 +68,7 @@ fn validate(args: &Args, notes: &mut Vec<String>) -> Result<Result<u64, Error>> 
             return Err(Failure::Usage("give a table, or --edges or --words, but not both".into()));
         }
     };
-    if path == "-" && args.subject.graph.path() == Some(path) {
+    if path == "-" && args.subject.rules.path() == Some(path) {
         return Err(Failure::Usage("only one file can be standard input".into()));
     }
     // testlib takes these two names for the streams.

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use hoptable::Error;
-use hoptable::error::OutputError;
 use signal_hook::consts;
 
 use super::stdio;
@@ -29,12 +28,12 @@ impl Failure {
         |source| Self::Io { action: action.into(), source }
     }
 
-    /// Gives an error the advice that `advise` has for its cause, if it has none yet.
+    /// Gives an error the advice that `advise` has for it, if it has none yet.
     #[must_use]
     pub fn advised(self, advise: impl FnOnce(&Error) -> Option<String>) -> Self {
         match self {
             Self::Library { error, advice: None } => {
-                Self::Library { advice: advise(error.cause()), error }
+                Self::Library { advice: advise(&error), error }
             }
             other => other,
         }
@@ -144,9 +143,7 @@ pub fn status(outcome: Result<()>) -> ExitCode {
 fn advice(error: &Error) -> Option<String> {
     let advice = match error {
         Error::NoMoveNames => "pass --show path",
-        Error::Exists { .. } | Error::Output(OutputError::Exists { .. }) => {
-            "pass --force to replace it, or give another name"
-        }
+        Error::Exists { .. } => "pass --force to replace it, or give another name",
         Error::NewerFormat { .. } => "`hoptable generate --force` replaces it",
         _ => return None,
     };

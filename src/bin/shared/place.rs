@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use hoptable::error::GraphError;
 use hoptable::limits::MAX_WHOLE_STATES;
 use hoptable::message::shown;
 use hoptable::store::{BuiltIn, Location};
@@ -19,12 +18,7 @@ pub struct TableLocation {
 
 impl TableLocation {
     pub fn find(table: impl AsRef<Path>, dir: Option<&Path>) -> Result<Self> {
-        let location = Location::find(table, dir).map_err(|error| {
-            Failure::from(error).advised(|cause| {
-                matches!(cause, Error::Graph(GraphError::NoFolder))
-                    .then(|| "pass --dir or set HOPTABLE_DIR".into())
-            })
-        })?;
+        let location = Location::find(table, dir)?;
         Ok(Self { location, dir: dir.map(PathBuf::from) })
     }
 
@@ -55,7 +49,10 @@ impl TableLocation {
         };
         let (puzzle, generate) = (built_in.puzzle(), self.generate_command(built_in.puzzle()));
         let solve = format!("`hoptable solve {puzzle}` answers with none");
-        match (self.path().exists(), puzzle.state_count() <= MAX_WHOLE_STATES) {
+        match (
+            self.path().exists(),
+            built_in.is_modest() || puzzle.state_count() <= MAX_WHOLE_STATES,
+        ) {
             (true, true) => format!("move it away, or replace it with `{generate} --force`"),
             (true, false) => "move it away, and name it by its path".into(),
             (false, true) if built_in.is_modest() => format!("make it with `{generate}`"),

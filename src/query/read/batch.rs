@@ -153,15 +153,10 @@ impl BadLine<'_> {
         // Only a table that changes under its mapping could make the line good the second time.
         let error = parser.parse(self.text, &mut Vec::new()).err().unwrap_or(Error::ForeignState);
         let mut error = suggest::add(parser.puzzle, error, earlier).on_line(file, line);
-        if past_titles && earlier == 0 {
-            let note = format!(
+        if let (Error::BadInput(problems), true, 0) = (&mut error, past_titles, earlier) {
+            problems[0].message += &format!(
                 " (it is no title: no header is within the limit of {MAX_TITLE_LINES} lines)"
             );
-            match &mut error {
-                Error::Input { problem, .. } => *problem += &note,
-                Error::BadInput(problems) => problems[0].message += &note,
-                _ => {}
-            }
         }
         error
     }

@@ -18,7 +18,7 @@ use crate::graph::Graph;
 use crate::graph::moves::CostColumn;
 use crate::label::{Label, LabelKind, LabelList, Labels, Pair, State, TextList};
 use crate::pathfinder::{Description, Pathfinder, SecondCost, Successor};
-use crate::puzzle::{RuledStates, Puzzle};
+use crate::puzzle::{Puzzle, RuledStates};
 use crate::route::{Routes, ShortestPaths};
 use batch::{BATCH_PAIRS, BATCH_PLACES};
 use pairs::{MoveSource, PairSolver};

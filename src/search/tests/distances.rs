@@ -119,7 +119,7 @@ fn bad_arguments_and_cancellation_are_errors() {
     let graph = chain(3);
     distance_matrix::<i8>(&graph, &[], &mut []).unwrap();
     let short = distance_matrix(&graph, &[State(0)], &mut [0i8; 2]);
-    assert!(matches!(short, Err(Error::BufferLength { expected: 3, found: 2 })));
+    assert!(matches!(short, Err(Error::BadInput(_))));
     assert!(matches!(
         distance_matrix(&graph, &[State(3)], &mut [0i8; 3]),
         Err(Error::ForeignState)

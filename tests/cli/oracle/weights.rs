@@ -107,8 +107,8 @@ fn check_table(table: &Table, moves: &[Move]) {
             table.moves_from(state).unwrap().into_iter().map(|step| (step.to.index(), step.weight));
         assert!(stored.eq(given.map(|step| (step.1 as usize, tenths(step.2)))));
     }
-    assert!(matches!(table.distance(pairs[0].0, pairs[0].1), Err(Error::Weighted)));
-    assert!(matches!(table.distances(&pairs), Err(Error::Weighted)));
+    assert!(matches!(table.distance(pairs[0].0, pairs[0].1), Err(Error::DoesNotFit(_))));
+    assert!(matches!(table.distances(&pairs), Err(Error::DoesNotFit(_))));
 }
 
 proptest! {
