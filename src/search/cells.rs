@@ -20,7 +20,7 @@ impl Plan<'_> {
             (Some(weights), _) => {
                 let worker = || self.row_search(weights);
                 self.row_by_row(striping, sink, worker, |search, roots, tiles| {
-                    search.rows(roots, RowKind::Cells(packing.slot_bits), &mut |row, cells| {
+                    search.rows(roots, RowKind::Cells, &mut |row, cells| {
                         Isa::best().run_wide(
                             #[inline(always)]
                             || require_fit(packing, cells).map(|()| tiles.put(row, cells)),
@@ -32,7 +32,11 @@ impl Plan<'_> {
                 let worker = || Searcher::new(self.moves);
                 self.row_by_row(striping, sink, worker, |searcher, roots, tiles| {
                     for (row, &root) in roots.iter().enumerate() {
-                        tiles.put(row, searcher.cells(self.direction, root, packing)?);
+                        let cells = searcher.cells(self.direction, root, packing)?;
+                        Isa::best().run_wide(
+                            #[inline(always)]
+                            || tiles.put(row, cells),
+                        );
                     }
                     Ok(())
                 })

@@ -115,7 +115,7 @@ pub fn distance_matrix<T: Distance>(
 ///
 /// A weighted graph gives the least sums of weights, in the units that those were given in. If it
 /// is searched from its targets, the work takes as much memory again as the matrix. That is done for
-/// under half as many targets as sources, and for a second cost between a small part of the states.
+/// under half as many targets as sources, and with a second cost for up to three times as many.
 ///
 /// ```
 /// use hoptable::{Puzzle, search::DistanceMatrix};
@@ -225,10 +225,8 @@ impl<'a> DistanceMatrix<'a> {
             let kind = column.map_or(RowKind::Costs, |c| RowKind::Sums { units: &c.units, ends });
             fill_weighted_rows(&plan, (kind, scale), roots, ends, progress, matrix)
         };
-        // Each root takes a search, so the fewer are the roots. But a source's sums take a walk
-        // over every state, and a target's only over the paths of the sources.
-        let walks_less = column.is_some() && 4 * sources.len() < weights.states();
-        if targets.len() > if walks_less { 2 * sources.len() } else { sources.len() / 2 } {
+        // Each root takes a search, so the fewer are the roots. Sums are far quicker to a target.
+        if targets.len() > if column.is_some() { 3 * sources.len() } else { sources.len() / 2 } {
             return fill_rows(Forward, matrix);
         }
         let mut columns = memory::filled(matrix.len(), T::NO_PATH)?;

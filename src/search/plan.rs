@@ -4,8 +4,10 @@ use std::iter::repeat;
 
 use super::lanes::{self, DistancePlanes, LANES, Levels};
 use super::searcher::Searcher;
-use super::trial::{Trial, dearest_between};
-use super::weighted::{Dijkstra, Hierarchy, LANES as WEIGHTED_LANES, RowKind, RowSearch, contract};
+use super::trial::{Trial, dearest_between, whole_searches};
+use super::weighted::{
+    Dijkstra, Hierarchy, LANES as WEIGHTED_LANES, RowKind, RowSearch, contract, without_detours,
+};
 use crate::error::Result;
 use crate::format::Direction;
 use crate::format::layout::{BLOCK_BYTES, Striping};
@@ -33,10 +35,15 @@ const DEEP: u32 = 32;
 /// make fewer and larger writes, but take more memory, and a cancellation is heard later.
 const PLAIN_CELLS: usize = 1 << 22;
 const PLAIN_ROOTS: usize = 64;
-/// Contracting a road network takes about as long as this many of Dijkstra's searches on each thread.
-const CONTRACTION_SEARCHES: usize = 48;
-/// A search of Dijkstra's takes at least as long as this many passes over a core as large as the graph.
-const PASSES_PER_SEARCH: u64 = 4;
+/// Preparing the weighted lanes repays once each thread would make this many whole searches instead.
+const LEAST_SEARCHES: usize = 16;
+/// Contraction may try each edge once for so many of those searches, which takes about a third of
+/// their time. It leaves the rest of the graph as a core.
+const SEARCHES_PER_TRY: u64 = 6;
+/// The time of Dijkstra's search for each state and for each move, in the time that a pass over a
+/// core takes for an edge.
+const STATE_COST: u64 = 24;
+const MOVE_COST: u64 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Method {
@@ -252,23 +259,32 @@ impl<'a> Plan<'a> {
     ) -> Result<Self> {
         let plain = Self::plain(Purpose::Cells, moves, direction, roots)?;
         let mut plan = Self { weights: Some(weights), ..plain };
-        let may_repay = plan.roots.len() > CONTRACTION_SEARCHES * rayon::current_num_threads()
-            && RowSearch::bytes(weights, true) <= MEMORY_BUDGET;
-        plan.method =
-            method.unwrap_or(if may_repay { Method::Lanes(Isa::best()) } else { Method::Plain });
+        let (lists, threads) = (weights.split().lists(direction), rayon::current_num_threads());
+        let may_repay = || -> Result<bool> {
+            let least = LEAST_SEARCHES * threads;
+            Ok(plan.roots.len() >= least
+                && RowSearch::bytes(weights, true) <= MEMORY_BUDGET
+                && whole_searches(moves, direction, &plan.roots)? >= least)
+        };
+        plan.method = match method {
+            None if may_repay()? => Method::Lanes(Isa::best()),
+            _ => method.unwrap_or(Method::Plain),
+        };
         if plan.method == Method::Plain {
             return Ok(plan);
         }
-        // Contraction may try as many edges as the searches that it would spare.
-        let size = (moves.states() + moves.len()) as u64;
-        let (lists, most_work) = (weights.split().lists(direction), plan.roots.len() as u64 * size);
-        let hierarchy = contract(lists, weights.bound, most_work, &progress.start(0))?;
+        let (states, meter) = (moves.states() as u64, progress.start(0));
+        let tries = (plan.roots.len() / threads) as u64 / SEARCHES_PER_TRY + 1;
+        let most_work = tries * (states + moves.len() as u64);
+        let hierarchy =
+            contract(&without_detours(lists, &meter)?, weights.bound, most_work, &meter)?;
         let core = hierarchy.core_size();
         plan.hierarchy = Some(hierarchy);
         // A core with long paths takes too many passes, which one batch shows.
         if method.is_none() && core > 0 {
             let batch = &plan.roots[..WEIGHTED_LANES.min(plan.roots.len())];
-            let most_passes = PASSES_PER_SEARCH * batch.len() as u64 * size / core;
+            let search_cost = STATE_COST * states + MOVE_COST * moves.len() as u64;
+            let most_passes = batch.len() as u64 * search_cost / core;
             if !plan.row_search(weights)?.settles(batch, most_passes) {
                 (plan.method, plan.hierarchy) = (Method::Plain, None);
             }
@@ -283,7 +299,7 @@ impl<'a> Plan<'a> {
             return dearest_between((self.moves, weights), self.direction, &self.roots, all);
         };
         let (mut search, direction) = (Dijkstra::new(weights.split().states())?, self.direction);
-        search.row(weights.split().lists(direction), self.moves.near_end(direction, root));
+        search.row(weights.split().lists(direction), self.moves.near_end(direction, root))?;
         // A zone's way round to itself is no path.
         let costs = search.costs;
         let round_trip = self.moves.near_end(direction.reversed(), root) as usize;

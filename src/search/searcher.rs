@@ -7,13 +7,10 @@ use crate::error::Result;
 use crate::format::Direction::{self, Backward, Forward};
 use crate::format::cell::Packing;
 use crate::graph::huge_array::HugeArray;
-use crate::graph::moves::Moves;
+use crate::graph::moves::{Moves, SmallNumbers};
 use crate::memory;
 use crate::simd::prefetch;
 
-/// In a level of more states than this, which moves are new cannot be guessed, so the search has
-/// no branch on it. In a narrower one, as along a chain, a branch spares waiting for the answer.
-const WIDE_LEVEL: usize = 16;
 /// How many states ahead in the queue their moves are fetched.
 const AHEAD: usize = 8;
 
@@ -49,8 +46,11 @@ impl<'a> Searcher<'a> {
 
     /// The distances between `root` and every state.
     pub(crate) fn distances(&mut self, direction: Direction, root: u32) -> Reached<'_> {
-        let (count, farthest) =
-            self.search::<false>(direction, root, u32::MAX, |distance, _| distance);
+        // With no bits for slots, any list as long will do for them.
+        let packing = Packing { bytes: 4, slot_bits: 0 };
+        let slots = &self.moves.split().lists(direction).entries;
+        let count = self.search::<false, _>(direction, root, packing, slots).unwrap_or_default();
+        let farthest = self.row[self.queue[count - 1] as usize];
         let order = &mut self.queue[..count];
         if !self.moves.zones.is_empty() {
             order.iter_mut().for_each(|state| *state = self.moves.unsplit(*state));
@@ -66,85 +66,91 @@ impl<'a> Searcher<'a> {
         root: u32,
         packing: Packing,
     ) -> Result<&[u32]> {
-        let (slots, most) = (self.moves.split().slots(direction), packing.max_distance());
-        let cell = |distance, number| packing.cell(distance, slots.at(number));
-        let (_, farthest) = match direction {
-            Forward => self.search::<false>(direction, root, most, cell),
-            Backward => self.search::<true>(direction, root, most, cell),
+        let reached = match (direction, self.moves.split().slots(direction)) {
+            (Forward, SmallNumbers::Bytes(all)) => {
+                self.search::<false, _>(direction, root, packing, all)
+            }
+            (Forward, SmallNumbers::Words(all)) => {
+                self.search::<false, _>(direction, root, packing, all)
+            }
+            (Backward, SmallNumbers::Bytes(all)) => {
+                self.search::<true, _>(direction, root, packing, all)
+            }
+            (Backward, SmallNumbers::Words(all)) => {
+                self.search::<true, _>(direction, root, packing, all)
+            }
         };
-        if farthest > most {
-            Err(overflow(packing))
-        } else {
-            Ok(self.moves.unsplit_row(direction, root, &mut self.row))
-        }
+        reached.ok_or_else(|| overflow(packing))?;
+        Ok(self.moves.unsplit_row(direction, root, &mut self.row))
     }
 
-    /// Gives a state the `cell` of the first move to reach it, or with `LEAST` the least of any.
-    /// Returns how many states it reached, and how far. It stops once that is above `most`.
+    /// Gives a state the cell of the first move to reach it, or with `LEAST` the least of any.
+    /// Returns how many states it reached, unless a distance does not fit `packing`.
     #[inline(never)]
-    fn search<const LEAST: bool>(
+    fn search<const LEAST: bool, T: Copy + Into<u32>>(
         &mut self,
         direction: Direction,
         root: u32,
-        most: u32,
-        cell: impl Fn(u32, usize) -> u32,
-    ) -> (usize, u32) {
+        packing: Packing,
+        slots: &[T],
+    ) -> Option<usize> {
         let lists = self.moves.split().lists(direction);
         let (row, queue) = (&mut *self.row, self.queue.as_mut_slice());
         // Reading these slices is about 8% faster than calling `lists.numbers` for each state.
         let (first, ends) = (&lists.first[..], &lists.entries[..]);
+        let (slots, slot_mask) = (&slots[..ends.len()], packing.slot(u32::MAX));
+        let too_far = packing.unreachable() & !slot_mask;
         row.fill(UNREACHED);
         // No path leads from a zone round to itself.
         (row[root as usize], row[self.moves.entrance(root) as usize]) = (0, 0);
         queue[0] = self.moves.near_end(direction, root);
-        let (mut head, mut tail, mut distance) = (0, 1, 0);
-        loop {
-            let level = head..tail;
-            head = tail;
-            if distance == most {
-                let mut ends = queue[level].iter().flat_map(|&state| lists.of(state as usize));
-                return (tail, most + u32::from(ends.any(|&end| row[end as usize] == UNREACHED)));
-            }
-            let is_wide = level.len() > WIDE_LEVEL;
-            for place in level {
-                let Some(&[start, end]) = first[queue[place] as usize..].first_chunk() else {
-                    break;
-                };
-                let moves = (start as usize..).zip(&ends[start as usize..end as usize]);
-                if is_wide {
-                    if let Some(&[near, .., far]) =
-                        queue[..head].get(place + AHEAD..place + 2 * AHEAD)
-                    {
-                        prefetch(first, far as usize);
-                        prefetch(ends, first[near as usize] as usize);
-                    }
-                    for (number, &end) in moves {
-                        let (known, offered) = (row[end as usize], cell(distance + 1, number));
-                        let is_new = known == UNREACHED;
-                        row[end as usize] = if LEAST {
-                            known.min(offered)
-                        } else {
-                            select_unpredictable(is_new, offered, known)
-                        };
-                        queue[tail] = end;
-                        tail += usize::from(is_new);
-                    }
-                } else {
-                    for (number, &end) in moves {
-                        let known = row[end as usize];
-                        if known == UNREACHED {
-                            (row[end as usize], queue[tail]) = (cell(distance + 1, number), end);
-                            tail += 1;
-                        } else if LEAST {
-                            row[end as usize] = known.min(cell(distance + 1, number));
-                        }
+        let (mut head, mut tail) = (0, 1);
+        while head < tail {
+            let state = queue[head] as usize;
+            head += 1;
+            let (&[start, end], farther) =
+                (first[state..].first_chunk()?, (row[state] | slot_mask) + 1);
+            let numbers = start as usize..end as usize;
+            let cells =
+                slots[numbers.clone()].iter().map(|&slot| farther | slot.into() & slot_mask);
+            let mut moves = ends[numbers].iter().zip(cells);
+            if farther == too_far {
+                if moves.any(|(&end, _)| row[end as usize] == UNREACHED) {
+                    return None;
+                }
+            } else if tail - head >= 2 * AHEAD {
+                let (near, far) =
+                    (queue[head + AHEAD] as usize, queue[head + 2 * AHEAD - 1] as usize);
+                prefetch(first, far);
+                prefetch(row, far);
+                prefetch(ends, first[near] as usize);
+                prefetch(ends, first[near] as usize + AHEAD);
+                prefetch(slots, first[near] as usize);
+                // With so many states waiting, which moves are new cannot be guessed.
+                for (&end, offered) in moves {
+                    let known = row[end as usize];
+                    let is_new = known == UNREACHED;
+                    row[end as usize] = if LEAST {
+                        known.min(offered)
+                    } else {
+                        select_unpredictable(is_new, offered, known)
+                    };
+                    queue[tail] = end;
+                    tail += usize::from(is_new);
+                }
+            } else {
+                // With few, as along a chain, a branch spares waiting for the answer.
+                for (&end, offered) in moves {
+                    let known = row[end as usize];
+                    if known == UNREACHED {
+                        (row[end as usize], queue[tail]) = (offered, end);
+                        tail += 1;
+                    } else if LEAST {
+                        row[end as usize] = known.min(offered);
                     }
                 }
             }
-            if head == tail {
-                return (tail, distance);
-            }
-            distance += 1;
         }
+        Some(tail)
     }
 }

@@ -66,5 +66,5 @@ pub(super) fn require_fit(packing: Packing, cells: &[u64]) -> Result<()> {
 
 /// The error for a distance that does not fit `packing`.
 pub(super) fn overflow(packing: Packing) -> Error {
-    Error::DoesNotFit(format!("a cost is above {}, the most that a cell holds", packing.max_cost()))
+    Error::DoesNotFit(format!("a distance does not fit cells of {} bits", packing.bits()))
 }

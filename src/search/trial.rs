@@ -58,11 +58,10 @@ pub(crate) fn farthest_between(
     ends: impl Iterator<Item = u32> + Clone,
 ) -> Result<u32> {
     let mut searcher = Searcher::new(moves)?;
-    let farthest = greatest_found(direction, roots, ends, TRIALS, |direction, root, ends| {
+    greatest_found(direction, roots, ends, TRIALS, |direction, root, ends| {
         let row = searcher.distances(direction, root).row;
-        ends.map(|end| (row[end as usize], end)).filter(|found| found.0 != UNREACHED).max()
-    });
-    Ok(farthest)
+        Ok(ends.map(|end| (row[end as usize], end)).filter(|found| found.0 != UNREACHED).max())
+    })
 }
 
 /// As `farthest_between`, for the cost of a weighted path.
@@ -73,11 +72,24 @@ pub(super) fn dearest_between(
     ends: impl Iterator<Item = u32> + Clone,
 ) -> Result<u64> {
     let mut search = Dijkstra::new(weights.split().states())?;
-    Ok(greatest_found(direction, roots, ends, 1, |direction, root, ends| {
-        let row = search.row(weights.split().lists(direction), moves.near_end(direction, root));
+    greatest_found(direction, roots, ends, 1, |direction, root, ends| {
+        let row = search.row(weights.split().lists(direction), moves.near_end(direction, root))?;
         let row = moves.unsplit_row(direction, root, row);
-        ends.map(|end| (row[end as usize], end)).filter(|found| found.0 != NO_COST).max()
-    }))
+        Ok(ends.map(|end| (row[end as usize], end)).filter(|found| found.0 != NO_COST).max())
+    })
+}
+
+/// About how many searches of the whole graph those from `roots` come to, by the states they reach.
+pub(super) fn whole_searches(moves: &Moves, direction: Direction, roots: &[u32]) -> Result<usize> {
+    let (mut searcher, mut reached, mut tried) = (Searcher::new(moves)?, 0, 0);
+    for place in spread(roots.len()) {
+        (reached, tried) =
+            (reached + searcher.distances(direction, roots[place]).order.len(), tried + 1);
+        if 2 * reached > tried * moves.states() {
+            return Ok(roots.len());
+        }
+    }
+    Ok((roots.len() as u64 * reached as u64 / (tried * moves.states()) as u64) as usize)
 }
 
 /// The greatest that `farthest` gives for a few `roots`. It takes a root and some ends, and gives
@@ -87,16 +99,17 @@ fn greatest_found<T: Ord + Default>(
     roots: &[u32],
     ends: impl Iterator<Item = u32> + Clone,
     few: usize,
-    mut farthest: impl FnMut(Direction, u32, &mut dyn Iterator<Item = u32>) -> Option<(T, u32)>,
-) -> T {
-    let tried =
-        spread(roots.len()).map(|place| farthest(direction, roots[place], &mut ends.clone()));
-    let mut found = tried.max().flatten();
+    mut farthest: impl FnMut(Direction, u32, &mut dyn Iterator<Item = u32>) -> Result<Option<(T, u32)>>,
+) -> Result<T> {
+    let mut found = None;
+    for place in spread(roots.len()) {
+        found = found.max(farthest(direction, roots[place], &mut ends.clone())?);
+    }
     // The far end of a long path is often an end of a longer one.
     if let Some(&(_, end)) = found.as_ref().filter(|_| roots.len() > few) {
-        found = farthest(direction.reversed(), end, &mut roots.iter().copied());
+        found = farthest(direction.reversed(), end, &mut roots.iter().copied())?;
     }
-    found.map(|found| found.0).unwrap_or_default()
+    Ok(found.map(|found| found.0).unwrap_or_default())
 }
 
 /// A number that no distance in `graph` is above. It takes as long as a few plain searches.

@@ -170,7 +170,7 @@ impl PairSolver {
         }
         Ok(match search {
             PairSearch::Costs(search) => {
-                search.meet(self.weights().expect("it has weights"), self.ends(pair))
+                search.meet(self.weights().expect("it has weights"), self.ends(pair))?
             }
             PairSearch::Steps(search) => {
                 let meeting = search.meet(self.neighbours(), self.ends(pair), Goal::Distance)?;
@@ -254,7 +254,7 @@ impl PairSolver {
         if let (PairSearch::Costs(search), Some(weights), None) =
             (&mut *search, self.weights(), self.hub_lists.get())
         {
-            if search.meet(weights, ends) == NO_COST {
+            if search.meet(weights, ends)? == NO_COST {
                 return Ok(false);
             }
             search.mark_paths(weights)?;

@@ -32,7 +32,7 @@ impl CostSearch {
     }
 
     /// The cost of the shortest paths from `source` to `target`, or `NO_COST`.
-    pub(super) fn meet(&mut self, weights: &Weights, [source, target]: [u32; 2]) -> u64 {
+    pub(super) fn meet(&mut self, weights: &Weights, [source, target]: [u32; 2]) -> Result<u64> {
         for (way, end) in [source, target].into_iter().enumerate() {
             if self.ends[way].replace(end) != Some(end) {
                 self.sides[way].start(end);
@@ -61,7 +61,7 @@ impl CostSearch {
         }
         self.work += (work[0] + work[1]) as u64;
         self.least = least;
-        least
+        self.sides.iter().try_for_each(Dijkstra::check_complete).map(|()| least)
     }
 
     /// Prepares `is_on_path`, after a meeting that found a path.

@@ -1,13 +1,62 @@
 //! Dijkstra's search: the reference that the other engine is held to, and a part of it.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use crate::error::Result;
 use crate::graph::weights::{Edge, EdgeLists};
 use crate::memory;
+use crate::progress::Meter;
 use crate::simd::prefetch;
 use crate::weight::NO_COST;
+
+/// The cheapest edges of each state, along which `without_detours` looks for ways round the others.
+const CHEAP_EDGES: usize = 8;
+/// It leaves the edges of a state that has no more than this, since contraction removes that state.
+const FEW_EDGES: usize = 20;
+
+/// A radix heap (Ahuja and others, 1990). It only appends to lists and reads them through, so unlike
+/// a binary heap it stays quick once it outgrows the cache.
+struct RadixHeap {
+    /// Each cost and state, by the highest bit in which the cost differs from `least`.
+    buckets: [Vec<(u64, u32)>; 64],
+    /// A bit for each bucket that may have an entry.
+    used: u64,
+    /// No cost that it holds or is given is below this.
+    least: u64,
+    /// Whether an entry was lost for want of memory.
+    is_incomplete: bool,
+}
+
+impl RadixHeap {
+    fn clear(&mut self) {
+        while self.used != 0 {
+            self.buckets[self.used.trailing_zeros() as usize].clear();
+            self.used &= self.used - 1;
+        }
+        (self.least, self.is_incomplete) = (0, false);
+    }
+
+    /// Costs are below 2^63.
+    #[inline(always)]
+    fn push(&mut self, entry: (u64, u32)) {
+        let bucket = (u64::BITS - (entry.0 ^ self.least).leading_zeros()) as usize % 64;
+        self.is_incomplete |= memory::push(&mut self.buckets[bucket], entry).is_err();
+        self.used |= 1 << bucket;
+    }
+
+    /// A cheapest entry, which it leaves last in the first bucket.
+    #[inline(always)]
+    fn peek(&mut self) -> Option<(u64, u32)> {
+        if self.buckets[0].is_empty() {
+            self.used &= !1;
+            let lowest = self.used.trailing_zeros() as usize;
+            let mut entries = std::mem::take(self.buckets.get_mut(lowest)?);
+            self.used ^= 1 << lowest;
+            self.least = entries.iter().fold(NO_COST, |least, entry| least.min(entry.0));
+            entries.drain(..).for_each(|entry| self.push(entry));
+            self.buckets[lowest] = entries;
+        }
+        self.buckets[0].last().copied()
+    }
+}
 
 /// The working memory of one search at a time. A search costs only as much as it reaches.
 pub(crate) struct Dijkstra {
@@ -15,8 +64,7 @@ pub(crate) struct Dijkstra {
     pub costs: Vec<u64>,
     /// The states that have a cost.
     pub reached: Vec<u32>,
-    /// A cost above its state, so that one comparison orders two entries.
-    queue: BinaryHeap<Reverse<u128>>,
+    queue: Box<RadixHeap>,
 }
 
 impl Dijkstra {
@@ -25,7 +73,9 @@ impl Dijkstra {
     pub(crate) fn new(states: usize) -> Result<Self> {
         let (costs, mut reached) = (memory::filled(states, NO_COST)?, Vec::new());
         memory::reserve(&mut reached, states)?;
-        Ok(Self { costs, reached, queue: BinaryHeap::new() })
+        let buckets = [const { Vec::new() }; _];
+        let queue = Box::new(RadixHeap { buckets, used: 0, least: 0, is_incomplete: false });
+        Ok(Self { costs, reached, queue })
     }
 
     /// Forgets the last search, and starts one from `root`.
@@ -41,12 +91,11 @@ impl Dijkstra {
     #[inline]
     pub(crate) fn peek(&mut self) -> Option<(u32, u64)> {
         loop {
-            let &Reverse(entry) = self.queue.peek()?;
-            let (state, cost) = (entry as u32, (entry >> 64) as u64);
+            let (cost, state) = self.queue.peek()?;
             if cost == self.costs[state as usize] {
                 return Some((state, cost));
             }
-            self.queue.pop();
+            self.queue.buckets[0].pop();
         }
     }
 
@@ -54,11 +103,11 @@ impl Dijkstra {
     #[inline]
     pub(crate) fn settle(&mut self) -> Option<(u32, u64)> {
         let next = self.peek();
-        self.queue.pop();
+        self.queue.buckets[0].pop();
         next
     }
 
-    /// Tries `edges`, which leave a state that was settled at `cost`.
+    /// Tries `edges`, which leave the state that was settled last, at `cost`.
     #[inline]
     pub(crate) fn relax(&mut self, cost: u64, edges: &[Edge]) {
         for edge in edges {
@@ -68,7 +117,7 @@ impl Dijkstra {
                     self.reached.push(edge.end);
                 }
                 *known = offered;
-                self.queue.push(Reverse(u128::from(offered) << 64 | u128::from(edge.end)));
+                self.queue.push((offered, edge.end));
             }
         }
     }
@@ -78,8 +127,8 @@ impl Dijkstra {
     pub(crate) fn advance<'a>(&mut self, lists: &'a EdgeLists) -> Option<(u64, &'a [Edge])> {
         let (state, cost) = self.settle()?;
         // In a large graph each list is a cache miss, so those that come next are fetched now.
-        if let Some(&Reverse(next)) = self.queue.peek() {
-            prefetch(&lists.entries, lists.first[next as u32 as usize] as usize);
+        if let Some(&(_, next)) = self.queue.buckets[0].last() {
+            prefetch(&lists.entries, lists.first[next as usize] as usize);
         }
         let edges = lists.of(state as usize);
         edges.iter().for_each(|edge| prefetch(&lists.first, edge.end as usize));
@@ -87,12 +136,48 @@ impl Dijkstra {
         Some((cost, edges))
     }
 
+    /// Fails if the queue was refused memory, so that some costs may be too high.
+    pub(crate) fn check_complete(&self) -> Result<()> {
+        let bytes = (Self::BYTES_PER_STATE * self.costs.len()) as u64;
+        if self.queue.is_incomplete { Err(memory::refused(bytes)) } else { Ok(()) }
+    }
+
     /// The costs between `root` and every state. The caller may change them.
-    pub(crate) fn row(&mut self, lists: &EdgeLists, root: u32) -> &mut [u64] {
+    pub(crate) fn row(&mut self, lists: &EdgeLists, root: u32) -> Result<&mut [u64]> {
         self.reached.clear();
         self.costs.fill(NO_COST);
         self.start(root);
         while self.advance(lists).is_some() {}
-        &mut self.costs
+        self.check_complete().map(|()| &mut self.costs[..])
     }
+}
+
+/// `lists` without the edges that a short search shows to be dearer than another way. Every cost
+/// between two states stays as it was. Where states have many edges, most are such detours.
+pub(crate) fn without_detours(lists: &EdgeLists, meter: &Meter) -> Result<EdgeLists> {
+    let mut sorted = memory::collect(lists.entries.iter().copied())?;
+    for state in (0..lists.states()).filter(|&state| lists.of(state).len() > CHEAP_EDGES) {
+        sorted[lists.numbers(state)].select_nth_unstable_by_key(CHEAP_EDGES, |edge| edge.cost);
+    }
+    let cheap = |state: u32| {
+        let edges = &sorted[lists.numbers(state as usize)];
+        &edges[..edges.len().min(CHEAP_EDGES)]
+    };
+    let mut search = Dijkstra::new(lists.states())?;
+    let mut kept = EdgeLists { first: memory::filled(lists.states() + 1, 0)?, entries: Vec::new() };
+    memory::reserve(&mut kept.entries, lists.entries.len())?;
+    for state in 0..lists.states() {
+        let edges = lists.of(state);
+        search.start(state as u32);
+        if edges.len() > FEW_EDGES {
+            for _ in 0..edges.len() / 2 {
+                let Some((near, cost)) = search.settle() else { break };
+                search.relax(cost, cheap(near));
+            }
+            meter.add(0)?;
+        }
+        kept.entries.extend(edges.iter().filter(|e| e.cost <= search.costs[e.end as usize]));
+        kept.first[state + 1] = kept.entries.len() as u32;
+    }
+    Ok(kept)
 }

@@ -3,6 +3,7 @@
 //!
 //! It is safe arithmetic on arrays, which the compiler vectorises for each instruction set.
 
+use std::hint::select_unpredictable;
 use std::ops::Add;
 
 use super::hierarchy::Hierarchy;
@@ -155,9 +156,12 @@ fn relax_core<T: Lane>(
     costs: &mut [LaneCosts<T>],
     most_passes: u64,
 ) -> bool {
-    for _ in 0..most_passes {
-        let mut has_changed = false;
-        for (state, edges) in hierarchy.core.iter() {
+    for pass in 0..most_passes {
+        let (mut states, mut has_changed) = (hierarchy.core.iter(), false);
+        // A pass carries costs far only in its own direction, so the two take turns.
+        while let Some((state, edges)) =
+            if pass % 2 == 0 { states.next() } else { states.next_back() }
+        {
             let new = cheapest(costs, state, edges);
             has_changed = has_changed || new.0 != costs[state].0;
             costs[state] = new;
@@ -187,28 +191,32 @@ fn copy_group<T: Lane>(
     first_moves: Option<(&EdgeLists, u32)>,
     rows: &mut [u64],
 ) {
-    let lanes_of = |state: usize| costs[state].0.as_chunks::<GROUP>().0[group].map(T::cost);
+    let lanes_of = |state: usize| costs[state].0.as_chunks::<GROUP>().0[group];
     let mut rows = rows.chunks_exact_mut(costs.len());
     let rows: [_; GROUP] = std::array::from_fn(|_| rows.next().unwrap_or_default());
     #[allow(clippy::needless_range_loop)]
     for state in 0..costs.len() {
         let own = lanes_of(state);
-        let mut cells = own;
+        let mut cells = own.map(T::cost);
         if let Some((moves, slot_bits)) = first_moves {
-            let mut slots = [0; GROUP];
+            let mut slots = [T::of(0); GROUP];
             // Backwards, so that the first move to lie on a cheapest path has the last word.
             for (slot, edge) in moves.of(state).iter().enumerate().rev() {
-                let next = lanes_of(edge.end as usize);
+                // No path is so dear, and a lane could not hold it.
+                if edge.cost >= T::UNREACHED.cost() {
+                    continue;
+                }
+                let (next, cost, slot) =
+                    (lanes_of(edge.end as usize), T::of(edge.cost), T::of(slot as u64));
                 for lane in 0..GROUP {
-                    let is_cheapest = next[lane] + edge.cost == own[lane];
-                    slots[lane] = if is_cheapest { slot as u64 } else { slots[lane] };
+                    slots[lane] =
+                        select_unpredictable(next[lane] + cost == own[lane], slot, slots[lane]);
                 }
             }
-            cells = std::array::from_fn(|lane| own[lane] << slot_bits | slots[lane]);
+            cells = std::array::from_fn(|lane| cells[lane] << slot_bits | slots[lane].cost());
         }
         for lane in 0..GROUP {
-            rows[lane][state] =
-                if own[lane] == T::UNREACHED.cost() { NO_COST } else { cells[lane] };
+            rows[lane][state] = if own[lane] == T::UNREACHED { NO_COST } else { cells[lane] };
         }
     }
 }

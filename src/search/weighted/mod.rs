@@ -12,7 +12,7 @@ mod rows;
 mod tests;
 
 pub(super) use contraction::Contraction;
-pub(super) use dijkstra::Dijkstra;
+pub(super) use dijkstra::{Dijkstra, without_detours};
 pub(super) use hierarchy::{Hierarchy, contract};
 pub(super) use lanes::LANES;
 pub(super) use rows::{RowKind, RowSearch};

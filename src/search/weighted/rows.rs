@@ -6,18 +6,18 @@ use super::hierarchy::Hierarchy;
 use super::lanes::{CostLanes, LANES, Lane};
 use crate::error::Result;
 use crate::format::Direction::{self, Backward, Forward};
-use crate::graph::moves::Moves;
-use crate::graph::weights::{EdgeLists, Weights};
+use crate::graph::moves::{EndLists, Moves};
+use crate::graph::weights::{Edge, EdgeLists, Weights};
 use crate::memory;
-use crate::simd::Isa;
+use crate::simd::{Isa, prefetch};
 use crate::weight::NO_COST;
 
 /// What a row holds for each state. With no path, that is `NO_COST`.
 #[derive(Clone, Copy)]
 pub(crate) enum RowKind<'a> {
     Costs,
-    /// The cost above a slot of so many bits.
-    Cells(u32),
+    /// The cost above a slot, as a table's cell has them.
+    Cells,
     /// The sum of a second cost's `units` over the first shortest path, for `ends` at least.
     Sums {
         units: &'a [u64],
@@ -34,7 +34,9 @@ pub(crate) struct RowSearch<'a> {
     weights: &'a Weights,
     direction: Direction,
     engine: RowEngine<'a>,
-    /// The cells or the sums of one row.
+    slot_bits: u32,
+    /// Rows that follow from the costs: a target's cells, and any other.
+    cells: Vec<u64>,
     derived: Vec<u64>,
 }
 
@@ -78,7 +80,8 @@ impl<'a> RowSearch<'a> {
             }
             (Some((hierarchy, isa)), _) => RowEngine::Wide(hierarchy, CostLanes::new(isa, states)?),
         };
-        Ok(Self { moves, weights, direction, engine, derived: Vec::new() })
+        let (slot_bits, cells, derived) = (moves.slot_bits(direction), Vec::new(), Vec::new());
+        Ok(Self { moves, weights, direction, engine, slot_bits, cells, derived })
     }
 
     /// Sweeps the lanes, if it has any, and says whether they settled the core within `most_passes`.
@@ -95,33 +98,46 @@ impl<'a> RowSearch<'a> {
     /// Visits the row of each of `roots` in turn.
     pub(crate) fn rows(&mut self, roots: &[u32], kind: RowKind, visit: &mut Visit) -> Result<()> {
         let Self { moves, weights, direction, .. } = *self;
-        let has_lanes = matches!(self.engine, RowEngine::Narrow(..) | RowEngine::Wide(..));
-        // Lanes add the slots of first moves as they go, so nothing is left to derive.
-        let (kind, first_moves) = match kind {
-            RowKind::Cells(bits) if has_lanes && direction == Backward => {
-                (RowKind::Costs, Some((weights.lists(Forward), bits)))
-            }
-            _ => (kind, None),
-        };
-        let mut places = 0..;
+        let (departures, slots) = (weights.lists(Forward), moves.slots(Forward));
+        // A target's row starts with its first moves, which lanes add as they go.
+        let wants_moves = direction == Backward && !matches!(kind, RowKind::Costs);
+        let first_moves = wants_moves.then_some((departures, self.slot_bits));
+        let (slot_bits, mut places) = (self.slot_bits, 0..);
         for batch in roots.chunks(LANES) {
             self.settles(batch, u64::MAX);
-            let derived = &mut self.derived;
-            let mut finish = |costs: &mut [u64]| {
+            let (derived, cells) = (&mut self.derived, &mut self.cells);
+            let mut finish = |found: &mut [u64]| {
                 let place = places.next().unwrap_or_default();
                 let start = moves.near_end(direction, roots[place]);
-                let paths = FirstPaths { departures: weights.lists(Forward), costs, start };
-                let row = match kind {
-                    RowKind::Costs => costs,
-                    RowKind::Cells(bits) => paths.cells(moves, direction, bits, derived)?,
-                    RowKind::Sums { units, ends } => paths.sums(direction, units, ends, derived)?,
+                let row = match (kind, direction) {
+                    (RowKind::Costs, _) | (RowKind::Cells, Backward) => found,
+                    (RowKind::Cells, Forward) => {
+                        let cell =
+                            |_, number, cost| cost << slot_bits | u64::from(slots.at(number));
+                        spread(departures, found, start, derived, cell)?
+                    }
+                    (RowKind::Sums { units, .. }, Forward) => {
+                        spread(departures, found, start, derived, |sum, at, _| sum + units[at])?
+                    }
+                    (RowKind::Sums { units, ends }, Backward) => {
+                        let row = blank(derived, found.len(), start)?;
+                        add_up(moves.split().lists(Forward), (found, slot_bits), units, ends, row)?;
+                        row
+                    }
                 };
                 visit(place, moves.unsplit_row(direction, roots[place], row))
             };
+            let mut finish_costs = |costs: &mut [u64]| match first_moves {
+                Some(first_moves) => finish(add_first_moves(first_moves, costs, cells)?),
+                None => finish(costs),
+            };
             match &mut self.engine {
-                RowEngine::Known(costs) => finish(&mut memory::collect(costs.iter().copied())?)?,
+                RowEngine::Known(costs) => {
+                    finish_costs(&mut memory::collect(costs.iter().copied())?)?
+                }
                 RowEngine::Dijkstra(search) => batch.iter().try_for_each(|&root| {
-                    finish(search.row(weights.lists(direction), moves.near_end(direction, root)))
+                    let start = moves.near_end(direction, root);
+                    finish_costs(search.row(weights.lists(direction), start)?)
                 })?,
                 RowEngine::Narrow(_, lanes) => lanes.each_row(batch.len(), first_moves, finish)?,
                 RowEngine::Wide(_, lanes) => lanes.each_row(batch.len(), first_moves, finish)?,
@@ -131,112 +147,91 @@ impl<'a> RowSearch<'a> {
     }
 }
 
-/// The first shortest paths in move order, between `start` and each state that has a cost.
-struct FirstPaths<'a> {
-    departures: &'a EdgeLists,
-    costs: &'a [u64],
-    start: u32,
+/// Makes `row` one in which only `start` has a value.
+fn blank(row: &mut Vec<u64>, states: usize, start: u32) -> Result<&mut [u64]> {
+    row.clear();
+    memory::resize(row, states, NO_COST)?;
+    row[start as usize] = 0;
+    Ok(row)
 }
 
-impl FirstPaths<'_> {
-    /// Gives `row` each cost above the slot of the state's last move, or going backward its first.
-    fn cells<'r>(
-        &self,
-        moves: &Moves,
-        direction: Direction,
-        slot_bits: u32,
-        row: &'r mut Vec<u64>,
-    ) -> Result<&'r mut [u64]> {
-        let (row, slots) = (self.blank(row)?, moves.slots(Forward));
-        if direction == Forward {
-            let cell = |_, number, cost| cost << slot_bits | u64::from(slots.at(number));
-            return self.spread(row, cell).map(|()| row);
-        }
-        for (state, &cost) in self.costs.iter().enumerate() {
-            if let Some(rank) = self.first_rank(state) {
-                row[state] = cost << slot_bits | rank as u64;
-            }
-        }
-        Ok(row)
+/// Fills `cells` with the `costs` of a target's row, each above the slot of the state's first move.
+fn add_first_moves<'a>(
+    (departures, slot_bits): (&EdgeLists, u32),
+    costs: &[u64],
+    cells: &'a mut Vec<u64>,
+) -> Result<&'a mut [u64]> {
+    memory::resize(cells, costs.len(), 0)?;
+    for (state, (cell, &cost)) in cells.iter_mut().zip(costs).enumerate() {
+        let moves = if cost == NO_COST { &[] } else { departures.of(state) };
+        let is_shortest =
+            |edge: &Edge| cost.checked_sub(edge.cost) == Some(costs[edge.end as usize]);
+        let first = moves.iter().position(is_shortest);
+        *cell = first.map_or(cost, |slot| cost << slot_bits | slot as u64);
     }
+    Ok(cells)
+}
 
-    /// Gives `row` the sum of `units` along the path of each of `ends`, and perhaps of others.
-    fn sums<'r>(
-        &self,
-        direction: Direction,
-        units: &[u64],
-        ends: &[u32],
-        row: &'r mut Vec<u64>,
-    ) -> Result<&'r mut [u64]> {
-        let (row, mut walked) = (self.blank(row)?, Vec::new());
-        if direction == Forward {
-            return self.spread(row, |sum, number, _| sum + units[number]).map(|()| row);
+/// Gives a blank `row` the sum of `units` along the path of each of `ends`, by a target's `cells`.
+fn add_up(
+    departures: &EndLists,
+    (cells, slot_bits): (&[u64], u32),
+    units: &[u64],
+    ends: &[u32],
+    row: &mut [u64],
+) -> Result<()> {
+    let mut walked = Vec::new();
+    for &end in ends.iter().filter(|&&end| cells[end as usize] != NO_COST) {
+        // Each path is followed only until it joins one whose sums are known.
+        let (mut state, mut sum) = (end as usize, 0);
+        while row[state] == NO_COST {
+            let slot = cells[state] as usize & ((1 << slot_bits) - 1);
+            let number = departures.first[state] as usize + slot;
+            memory::push(&mut walked, (state, sum))?;
+            (state, sum) = (departures.entries[number] as usize, sum + units[number]);
         }
-        for &end in ends {
-            // Each path is followed only until it joins one whose sums are known.
-            let mut state = end as usize;
-            while row[state] == NO_COST
-                && let Some(rank) = self.first_rank(state)
-            {
-                let number = self.departures.first[state] as usize + rank;
-                memory::push(&mut walked, (state, units[number]))?;
-                state = self.departures.entries[number].end as usize;
-            }
-            let mut sum = row[state];
-            while let Some((earlier, step)) = walked.pop() {
-                sum += step;
-                row[earlier] = sum;
-            }
+        let whole = sum + row[state];
+        walked.drain(..).for_each(|(state, before)| row[state] = whole - before);
+    }
+    Ok(())
+}
+
+/// Fills `row` outward from `source`, whose `costs` these are. `extend` gets the value of the state
+/// before, the number of the last move, and the path's cost.
+///
+/// A depth-first walk of the shortest moves, in move order, reaches each state by its first path.
+#[inline]
+fn spread<'a>(
+    departures: &EdgeLists,
+    costs: &[u64],
+    source: u32,
+    row: &'a mut Vec<u64>,
+    extend: impl Fn(u64, usize, u64) -> u64,
+) -> Result<&'a mut [u64]> {
+    let row = blank(row, costs.len(), source)?;
+    // Each shortest move that is yet to be tried: its two ends, and its number.
+    let (mut untried, mut count, mut from) = (Vec::new(), 0, source);
+    loop {
+        let (numbers, cost) = (departures.numbers(from as usize), costs[from as usize]);
+        if untried.len() < count + numbers.len() {
+            memory::resize(&mut untried, count + numbers.len(), [0; 3])?;
         }
-        Ok(row)
-    }
-
-    fn blank<'r>(&self, row: &'r mut Vec<u64>) -> Result<&'r mut [u64]> {
-        row.clear();
-        memory::resize(row, self.costs.len(), NO_COST)?;
-        row[self.start as usize] = 0;
-        Ok(row)
-    }
-
-    /// Where `start` is the target: the rank of the first move of the path of `state`, if it has one.
-    #[inline]
-    fn first_rank(&self, state: usize) -> Option<usize> {
-        let own = Some(self.costs[state]).filter(|&cost| cost != NO_COST)?;
-        let mut moves = self.departures.of(state).iter();
-        moves.position(|edge| own.checked_sub(edge.cost) == Some(self.costs[edge.end as usize]))
-    }
-
-    /// Where `start` is the source: fills a blank `row` outward. `extend` gets the value of the
-    /// state before, the number of the last move, and the path's cost.
-    ///
-    /// A depth-first walk of the shortest moves, in move order, reaches each state by its first path.
-    #[inline]
-    fn spread(&self, row: &mut [u64], extend: impl Fn(u64, usize, u64) -> u64) -> Result<()> {
-        // Each shortest move that is yet to be tried, after the state that it leaves.
-        let (mut untried, mut count) = (Vec::new(), 0);
-        let mut from = self.start;
-        loop {
-            let (numbers, cost) =
-                (self.departures.numbers(from as usize), self.costs[from as usize]);
-            if untried.len() < count + numbers.len() {
-                memory::resize(&mut untried, count + numbers.len(), (0, 0))?;
-            }
-            // Which moves are shortest cannot be guessed, so there is no branch on it.
-            for number in numbers.rev() {
-                let edge = self.departures.entries[number];
-                untried[count] = (from, number as u32);
-                count += usize::from(cost + edge.cost == self.costs[edge.end as usize]);
-            }
-            from = loop {
-                let Some(last) = count.checked_sub(1) else { return Ok(()) };
-                let (before, number) = (untried[last].0 as usize, untried[last].1 as usize);
-                let to = self.departures.entries[number].end as usize;
-                count = last;
-                if row[to] == NO_COST {
-                    row[to] = extend(row[before], number, self.costs[to]);
-                    break to as u32;
-                }
-            };
+        // Which moves are shortest cannot be guessed, so there is no branch on it.
+        for number in numbers.rev() {
+            let edge = departures.entries[number];
+            prefetch(row, edge.end as usize);
+            prefetch(&departures.entries, departures.first[edge.end as usize] as usize);
+            untried[count] = [from, edge.end, number as u32];
+            count += usize::from(cost + edge.cost == costs[edge.end as usize]);
         }
+        from = loop {
+            let Some(last) = count.checked_sub(1) else { return Ok(row) };
+            let [before, to, number] = untried[last].map(|index| index as usize);
+            count = last;
+            if row[to] == NO_COST {
+                row[to] = extend(row[before], number, costs[to]);
+                break to as u32;
+            }
+        };
     }
 }

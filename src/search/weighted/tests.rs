@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use proptest::prelude::*;
 
-use super::{RowKind, contract};
+use super::{RowKind, contract, without_detours};
 use crate::error::Error;
 use crate::graph::GraphBuilder;
 use crate::search::tests::on_threads;
@@ -193,7 +193,7 @@ fn each_instruction_set_finds_dijkstras_cells_through_a_core() {
                 rows.push(row.to_vec());
                 Ok(())
             };
-            search.rows(&plan.roots, RowKind::Cells(6), &mut keep).unwrap();
+            search.rows(&plan.roots, RowKind::Cells, &mut keep).unwrap();
             rows
         };
         let expected = rows(Method::Plain);
@@ -210,6 +210,24 @@ fn a_road_is_contracted_whole_and_swept_if_its_roots_are_many() {
     assert!(core(u64::MAX) == 0 && core(100) > 0);
     let methods = on_threads(2, || [300, 5].map(|roots| plan(&road, roots, None).method));
     assert_eq!(methods, [Method::Lanes(Isa::best()), Method::Plain]);
+}
+
+#[test]
+fn lanes_are_chosen_for_a_star_and_a_long_band_and_not_for_small_parts() {
+    let star = graph_of(500, &(1..500).flat_map(|leaf| [(0, leaf, 7), (leaf, 0, 7)]).collect());
+    let band = band(600, 30, |a, b| (a * 7919 + b * b * 31) as u64 % 997 + 1);
+    let parts = graph_of(500, &(0..500).map(|state| (state, state ^ 1, 7)).collect());
+    let methods =
+        on_threads(2, || [&star, &band, &parts].map(|graph| plan(graph, 64, None).method));
+    assert_eq!(methods, [Method::Lanes(Isa::best()), Method::Lanes(Isa::best()), Method::Plain]);
+
+    let (lists, progress) =
+        (band.weights.as_ref().unwrap().lists(Direction::Forward), Progress::default());
+    let kept = without_detours(lists, &progress.start(0)).unwrap();
+    assert!(2 * kept.entries.len() < lists.entries.len());
+    let mut search = super::Dijkstra::new(600).unwrap();
+    let expected = search.row(lists, 5).unwrap().to_vec();
+    assert_eq!(search.row(&kept, 5).unwrap(), expected);
 }
 
 #[test]
