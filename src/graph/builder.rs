@@ -6,6 +6,7 @@ use super::Graph;
 use super::labels::{Interner, normalised};
 pub(crate) use super::move_details::Limits;
 use super::move_details::{GivenMoves, MoveDetails};
+pub(crate) use super::move_details::{check_moves, check_states};
 use super::moves::Move;
 use crate::error::{Error, Result};
 use crate::label::Label;
@@ -46,13 +47,6 @@ impl GraphBuilder {
         Self::default()
     }
 
-    /// Whether to refuse at once what the cells of a whole table cannot hold: see [`crate::limits`].
-    #[must_use]
-    pub fn whole_table(mut self, whole: bool) -> Self {
-        self.details.limits = Limits::new(whole);
-        self
-    }
-
     /// Whether labels are text even if all of them spell numbers.
     #[must_use]
     pub fn text_labels(self, text_labels: bool) -> Self {
@@ -84,7 +78,7 @@ impl GraphBuilder {
     }
 
     fn new_state(&mut self, label: Label) -> Result<usize> {
-        self.details.limits.check_count_so_far(self.labels.len())?;
+        check_states(self.labels.len() + 1)?;
         Ok(self.labels.intern(label, "label")? as usize)
     }
 
@@ -221,30 +215,8 @@ impl GraphBuilder {
         normalised(Label::Text(text), |label| self.labels.find(label).is_some())
     }
 
-    /// The moves as they were added, between the builder's numbers.
-    pub(crate) fn moves(&self) -> &[Move] {
-        &self.list
-    }
-
-    /// The same, with each label that has a `number` made that number. States may merge.
-    pub(crate) fn renumbered(mut self, number: impl Fn(Label) -> Option<u64>) -> Result<Self> {
-        if !self.labels.store.has_text() {
-            return Ok(self);
-        }
-        let (old, mut places) = (std::mem::take(&mut self.labels), Vec::new());
-        for label in (0..old.len()).map(|place| old.store.at(place)) {
-            let label = number(label).map_or(label, Label::Number);
-            memory::push(&mut places, self.labels.intern(label, "label")?)?;
-        }
-        for step in &mut self.list {
-            (step.from, step.to) = (places[step.from as usize], places[step.to as usize]);
-        }
-        Ok(self)
-    }
-
     /// The graph, which is called `custom` until [`Graph::with_name`] says otherwise.
     pub fn build(self) -> Result<Graph> {
-        self.details.limits.check_states(self.labels.len())?;
         let labels = self.labels.into_store().into_sorted(self.text_labels)?;
         self.details.finish(labels, GivenMoves::List(self.list)).map(Graph::of_parts)
     }

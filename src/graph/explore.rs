@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 use super::Graph;
 use super::labels::{LabelStore, normalised};
-use super::move_details::{GivenMoves, Limits, MoveDetails};
+use super::move_details::{GivenMoves, MoveDetails, check_states};
 use super::moves_builder::MovesBuilder;
 use super::state_numbers::StateNumbers;
 use crate::error::{Error, Result};
@@ -18,7 +18,7 @@ const REPORTED: u64 = 1 << 12;
 const LOOKED_UP: usize = 256;
 
 /// Makes the [`Graph`] of all that can be reached from some states, up to the
-/// [limits](crate::limits) of a partial table.
+/// [limits](crate::limits).
 ///
 /// A state's label is what it displays, read as by [`GraphBuilder`](super::GraphBuilder). Two states may not display
 /// alike.
@@ -35,21 +35,14 @@ const LOOKED_UP: usize = 256;
 /// ```
 #[derive(Debug, Clone, Default)]
 pub struct Explorer {
-    whole_table: bool,
     decimals: Option<u32>,
     progress: Progress,
 }
 
 impl Explorer {
-    /// An explorer that goes to the full limits, and reports to nobody.
+    /// An explorer that reports to nobody.
     pub fn new() -> Self {
         Self::default()
-    }
-
-    /// Whether to stop at once at what a whole table cannot hold.
-    #[must_use]
-    pub fn whole_table(self, whole_table: bool) -> Self {
-        Self { whole_table, ..self }
     }
 
     /// Sets the decimals of weights, as [`GraphBuilder::decimals`](super::GraphBuilder::decimals) does.
@@ -76,7 +69,7 @@ impl Explorer {
         E: From<Error>,
     {
         let mut details = MoveDetails::default();
-        (details.limits, details.decimals) = (Limits::new(self.whole_table), self.decimals);
+        details.decimals = self.decimals;
         let mut found = Successors {
             numbers: StateNumbers::new()?,
             labels: LabelStore::default(),
@@ -203,7 +196,7 @@ impl<S: Clone + Eq + Hash + Display> Successors<S> {
 
     /// Labels that are alike are found when all are sorted, which spares a second table.
     fn add_state(&mut self, hash: u64, state: S) -> Result<u32> {
-        if let Err(too_many) = self.details.limits.check_states(self.labels.len() + 1) {
+        if let Err(too_many) = check_states(self.labels.len() + 1) {
             return Err(self.labels.clone().into_sorted(false).err().unwrap_or(too_many));
         }
         self.label.clear();
@@ -227,8 +220,8 @@ impl Graph {
     /// breaks ties between shortest paths. A state's label is what it displays: numbers if all are
     /// plain digits with no leading zero, and otherwise text.
     ///
-    /// It fails past 262,144 states, if two states display alike, or if a label or name is empty,
-    /// over 1,024 bytes, padded with spaces or has a control character. An [`Explorer`] goes further.
+    /// It fails past 16,777,216 states, if two states display alike, or if a label or name is empty,
+    /// over 1,024 bytes, padded with spaces or has a control character. An [`Explorer`] has more choices.
     ///
     /// ```
     /// use hoptable::{Generator, Graph, Table};
@@ -245,7 +238,7 @@ impl Graph {
         N: AsRef<str>,
         I: IntoIterator<Item = (N, S)>,
     {
-        Explorer::new().whole_table(true).explore([start], |state, moves| {
+        Explorer::new().explore([start], |state, moves| {
             let mut named = successors(state).into_iter();
             named.try_for_each(|(name, next)| moves.add_named(name.as_ref(), next))
         })

@@ -135,11 +135,6 @@ impl Graph {
         (0..self.moves.states() as u32).map(State)
     }
 
-    /// The state whose [`index`](State::index) is `index`, if there are that many.
-    pub fn state_at(&self, index: usize) -> Option<State> {
-        (index < self.moves.states()).then_some(State(index as u32))
-    }
-
     /// The state that has `label`, found as [`Table::state`](crate::Table::state) finds it.
     pub fn state<'a>(&self, label: impl Into<Label<'a>>) -> Result<State> {
         let (label, labels) = (label.into(), self.labels.view());
@@ -173,17 +168,10 @@ impl Graph {
             None => Weight::from(1),
         };
         Ok(departures.iter().enumerate().map(move |(rank, &to)| Step {
-            name: self
-                .has_move_names()
-                .then(|| names.text(self.moves.name(state.0, rank) as usize)),
+            name: (names.len() > 0).then(|| names.text(self.moves.name(state.0, rank) as usize)),
             to: State(to),
             weight: weight(rank),
         }))
-    }
-
-    /// Whether its moves have names.
-    pub fn has_move_names(&self) -> bool {
-        self.names.view().len() > 0
     }
 
     /// The number of moves, all states together.
@@ -192,7 +180,7 @@ impl Graph {
     }
 
     /// Whether its moves have weights. If not, each counts as 1.
-    pub fn is_weighted(&self) -> bool {
+    pub(crate) fn is_weighted(&self) -> bool {
         self.weights.is_some()
     }
 

@@ -9,7 +9,6 @@ use crate::error::{Error, Result};
 use crate::format::Direction;
 use crate::label::{Label, LabelList, TextList};
 use crate::limits::{MAX_DECIMALS, MAX_MOVES, MAX_NAMES, MAX_STATES};
-use crate::limits::{MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
 use crate::message::quoted;
 use crate::weight::fitting_decimals;
 use crate::{Weight, memory};
@@ -19,7 +18,6 @@ pub(crate) const MAX_SECOND_COSTS: usize = 16;
 
 #[derive(Clone, Default)]
 pub(super) struct MoveDetails {
-    pub limits: Limits,
     pub decimals: Option<u32>,
     count: usize,
     names: Interner,
@@ -82,7 +80,7 @@ impl MoveDetails {
             }
             memory::reserve(values, 1)?;
         }
-        self.limits.check_moves(self.count + 1)?;
+        check_moves(self.count + 1)?;
         let name = name.map_or(Ok(0), |name| self.name_number(name.into()))?;
         // Nothing fails from here on, so the lists stay in step.
         if let Some(weights) = &mut self.weights {
@@ -214,43 +212,27 @@ pub(super) fn sums_fit(moves: &Moves, column: &CostColumn) -> bool {
     column.decimals <= MAX_DECIMALS && most <= i64::MAX as u128
 }
 
-/// The most states and moves that a graph may have.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Limits {
-    states: usize,
-    moves: usize,
+/// Refuses a number of `states` that is past the limit.
+pub(crate) fn check_states(states: usize) -> Result<()> {
+    if states <= MAX_STATES { Ok(()) } else { Err(too_many("states", MAX_STATES)) }
 }
 
-impl Default for Limits {
-    fn default() -> Self {
-        Self { states: MAX_STATES, moves: MAX_MOVES }
-    }
+/// Refuses a number of `moves` that is past the limit.
+#[inline]
+pub(crate) fn check_moves(moves: usize) -> Result<()> {
+    if moves <= MAX_MOVES { Ok(()) } else { Err(too_many("moves", MAX_MOVES)) }
 }
+
+/// The same checks, for callers that hold them as a value.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Limits {}
 
 impl Limits {
-    pub(crate) fn new(whole_table: bool) -> Self {
-        let whole = Self { states: MAX_WHOLE_STATES, moves: MAX_WHOLE_MOVES };
-        if whole_table { whole } else { Self::default() }
-    }
-
     pub(crate) fn check_states(self, states: usize) -> Result<()> {
-        if states <= self.states {
-            return Ok(());
-        }
-        Err(Error::bad(format!(
-            "the graph has more states than the limit of {}",
-            crate::message::grouped(self.states as u64)
-        )))
+        check_states(states)
     }
 
-    /// Lets a count run on past a whole table's limit, so that the refusal can give the table's
-    /// real size and still come quickly.
-    pub(crate) fn check_count_so_far(self, states: usize) -> Result<()> {
-        if states < 4 * MAX_WHOLE_STATES { Ok(()) } else { self.check_states(states) }
-    }
-
-    #[inline]
     pub(crate) fn check_moves(self, moves: usize) -> Result<()> {
-        if moves <= self.moves { Ok(()) } else { Err(too_many("moves", self.moves)) }
+        check_moves(moves)
     }
 }

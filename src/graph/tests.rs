@@ -65,7 +65,7 @@ fn an_explorer_starts_from_several_states() {
 }
 
 #[test]
-fn an_endless_puzzle_stops_at_an_error_a_cancel_or_the_limit() {
+fn an_endless_puzzle_stops_at_an_error_or_a_cancel() {
     let failing = Explorer::new().explore([0u32], |&n, moves| match n {
         9 => Err(Box::<dyn std::error::Error>::from("nine")),
         _ => Ok(moves.add(n + 1)?),
@@ -74,8 +74,8 @@ fn an_endless_puzzle_stops_at_an_error_a_cancel_or_the_limit() {
     let count = |explorer: Explorer| explorer.explore([0u32], |&n, moves| moves.add(n + 1));
     let cancel = Progress::new(|_, _| ControlFlow::Break(()));
     assert!(matches!(count(Explorer::new().progress(cancel)), Err(Error::Cancelled)));
-    let limited = count(Explorer::new().whole_table(true));
-    assert!(matches!(limited, Err(Error::BadInput(_))));
+    assert!(builder::check_states(MAX_STATES).is_ok());
+    assert!(builder::check_states(MAX_STATES + 1).unwrap_err().to_string().contains("16,777,216"));
 }
 
 #[test]
@@ -226,8 +226,7 @@ fn a_graph_gives_the_states_and_moves_that_its_table_does() {
     for graph in samples().into_iter().chain([chain(&["1.5", "0", "2"], None).unwrap()]) {
         let table = Table::from_bytes(table_bytes(&graph)).unwrap();
         let count = graph.states().len();
-        assert!((0..=count).all(|index| graph.state_at(index) == graph.state_at(index)));
-        assert_eq!(graph.has_move_names(), table.has_move_names());
+        assert!(graph.states().eq(table.states()));
         for state in graph.states() {
             assert!(
                 graph.successors(state).unwrap().eq(table.moves_from(state).unwrap().into_iter())

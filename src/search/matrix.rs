@@ -85,27 +85,6 @@ distances! {
     f64: f64::INFINITY, i32::MAX as u32, None;
 }
 
-/// Fills `matrix` with a row for each of `sources`: its distance to every state, in their order.
-///
-/// [`DistanceMatrix`] has more choices, and says what can fail.
-///
-/// ```
-/// use hoptable::{Puzzle, search::distance_matrix};
-///
-/// let graph = "primes-4".parse::<Puzzle>()?.graph();
-/// let mut row = vec![0i8; graph.states().len()];
-/// distance_matrix(&graph, &[graph.state(1033)?], &mut row)?;
-/// assert_eq!(row[graph.state(8179)?.index()], 6);
-/// # Ok::<(), hoptable::Error>(())
-/// ```
-pub fn distance_matrix<T: Distance>(
-    graph: &Graph,
-    sources: &[State],
-    matrix: &mut [T],
-) -> Result<()> {
-    DistanceMatrix::new(graph).sources(sources).fill(matrix)
-}
-
 /// The distances from some sources to some targets, worked out with no table.
 ///
 /// Up to 512 sources share each pass over the graph, so that many make a good block of a matrix

@@ -1,6 +1,6 @@
 //! Searches a graph: for distances alone, or for the cells of a table.
 //!
-//! [`distance_matrix`] gives distances with no table, and a [`Solver`] gives paths too.
+//! A [`DistanceMatrix`] gives distances with no table, and a [`Solver`] gives paths too.
 
 mod cells;
 mod counts;
@@ -14,9 +14,8 @@ mod tiles;
 mod trial;
 pub(crate) mod weighted;
 
-pub(crate) use crate::format::Direction;
 pub(crate) use counts::DistanceCounts;
-pub use matrix::{Distance, DistanceMatrix, distance_matrix};
+pub use matrix::{Distance, DistanceMatrix};
 pub(crate) use plan::{Method, Plan, Purpose};
 pub use solver::Solver;
 pub(crate) use tiles::Tile;

@@ -36,7 +36,7 @@ const DEEP: u32 = 32;
 const PLAIN_CELLS: usize = 1 << 22;
 const PLAIN_ROOTS: usize = 64;
 /// Preparing the weighted lanes repays once each thread would make this many whole searches instead.
-const LEAST_SEARCHES: usize = 16;
+const LEAST_SEARCHES: usize = 24;
 /// Contraction may try each edge once for so many of those searches, which takes about a third of
 /// their time. It leaves the rest of the graph as a core.
 const SEARCHES_PER_TRY: u64 = 6;

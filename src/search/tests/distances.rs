@@ -7,16 +7,22 @@ use proptest::prelude::*;
 
 use super::{methods, numbered, on_threads, random_moves, textbook};
 use crate::error::Error;
+use crate::format::Direction;
 use crate::search::lanes::LANES;
-use crate::search::{
-    Direction, Distance, DistanceCounts, DistanceMatrix, Method, Plan, Purpose, distance_matrix,
-    matrix,
-};
+use crate::search::{Distance, DistanceCounts, DistanceMatrix, Method, Plan, Purpose, matrix};
 use crate::testing::seeded;
 use crate::{Graph, NO_PATH, Progress, Puzzle, State};
 
 fn distances(states: u32, moves: &[(u32, u32)]) -> Vec<Vec<Option<u32>>> {
     textbook(states, moves).map(|row| row.into_iter().map(|cell| cell.0).collect()).collect()
+}
+
+fn distance_matrix<T: Distance>(
+    graph: &Graph,
+    sources: &[State],
+    rows: &mut [T],
+) -> Result<(), Error> {
+    DistanceMatrix::new(graph).sources(sources).fill(rows)
 }
 
 fn chain(states: u32) -> Graph {

@@ -145,7 +145,7 @@ proptest! {
             };
             let pairs = roots.clone().flat_map(|root| (0..town.states).map(move |end| (root as usize, end)));
             let found = pairs.map(|pair| direction.orient(pair)).map(|(from, to)| paths[to][from].as_ref());
-            let cell = |path: &Vec<usize>| packing.cell(cost(path), town.slot(direction, path) as u32);
+            let cell = |path: &Vec<usize>| cost(path) << packing.slot_bits | town.slot(direction, path) as u32;
             let expected: Vec<u32> = found.clone().map(|path| path.map_or(u32::MAX, cell)).collect();
             let dearest = found.flatten().map(|path| cost(path)).max();
             for method in methods() {

@@ -10,13 +10,15 @@ use super::hierarchy::Hierarchy;
 use crate::error::Result;
 use crate::graph::weights::{Edge, EdgeLists};
 use crate::memory;
-use crate::simd::Isa;
+use crate::simd::{Isa, prefetch};
 use crate::weight::NO_COST;
 
 /// More lanes share the fetching of each edge, but 32 of 64 bits already fill half of AVX2's registers.
 pub(crate) const LANES: usize = 32;
 /// Lanes that are turned into rows together: a cache line of each state's.
 const GROUP: usize = 8;
+/// How many moves ahead the costs of their ends are fetched: enough to cover a read from main memory.
+const AHEAD: usize = 32;
 
 /// A type that holds the costs of a lane.
 pub(super) trait Lane: Copy + Ord + Add<Output = Self> {
@@ -199,9 +201,11 @@ fn copy_group<T: Lane>(
         let own = lanes_of(state);
         let mut cells = own.map(T::cost);
         if let Some((moves, slot_bits)) = first_moves {
-            let mut slots = [T::of(0); GROUP];
-            // Backwards, so that the first move to lie on a cheapest path has the last word.
-            for (slot, edge) in moves.of(state).iter().enumerate().rev() {
+            let mut slots = [T::UNREACHED; GROUP];
+            for (slot, edge) in moves.of(state).iter().enumerate() {
+                if let Some(soon) = moves.entries.get(moves.first[state] as usize + slot + AHEAD) {
+                    prefetch(&costs[soon.end as usize].0, group * GROUP);
+                }
                 // No path is so dear, and a lane could not hold it.
                 if edge.cost >= T::UNREACHED.cost() {
                     continue;
@@ -209,11 +213,14 @@ fn copy_group<T: Lane>(
                 let (next, cost, slot) =
                     (lanes_of(edge.end as usize), T::of(edge.cost), T::of(slot as u64));
                 for lane in 0..GROUP {
-                    slots[lane] =
-                        select_unpredictable(next[lane] + cost == own[lane], slot, slots[lane]);
+                    let is_first = (next[lane] + cost == own[lane]) & (slot < slots[lane]);
+                    slots[lane] = select_unpredictable(is_first, slot, slots[lane]);
                 }
             }
-            cells = std::array::from_fn(|lane| cells[lane] << slot_bits | slots[lane].cost());
+            // A root has no first move, and the mask makes its slot 0.
+            let mask = (1 << slot_bits) - 1;
+            cells =
+                std::array::from_fn(|lane| cells[lane] << slot_bits | slots[lane].cost() & mask);
         }
         for lane in 0..GROUP {
             rows[lane][state] = if own[lane] == T::UNREACHED { NO_COST } else { cells[lane] };

@@ -120,9 +120,7 @@ impl<'a> RowSearch<'a> {
                         spread(departures, found, start, derived, |sum, at, _| sum + units[at])?
                     }
                     (RowKind::Sums { units, ends }, Backward) => {
-                        let row = blank(derived, found.len(), start)?;
-                        add_up(moves.split().lists(Forward), (found, slot_bits), units, ends, row)?;
-                        row
+                        add_up(moves.split().lists(Forward), found, slot_bits, start, units, ends)?
                     }
                 };
                 visit(place, moves.unsplit_row(direction, roots[place], row))
@@ -147,14 +145,6 @@ impl<'a> RowSearch<'a> {
     }
 }
 
-/// Makes `row` one in which only `start` has a value.
-fn blank(row: &mut Vec<u64>, states: usize, start: u32) -> Result<&mut [u64]> {
-    row.clear();
-    memory::resize(row, states, NO_COST)?;
-    row[start as usize] = 0;
-    Ok(row)
-}
-
 /// Fills `cells` with the `costs` of a target's row, each above the slot of the state's first move.
 fn add_first_moves<'a>(
     (departures, slot_bits): (&EdgeLists, u32),
@@ -172,28 +162,39 @@ fn add_first_moves<'a>(
     Ok(cells)
 }
 
-/// Gives a blank `row` the sum of `units` along the path of each of `ends`, by a target's `cells`.
-fn add_up(
+/// Turns the cells of the `row` of `target` into the sums of `units` along the paths of `ends`. The
+/// other places may be left with anything.
+fn add_up<'a>(
     departures: &EndLists,
-    (cells, slot_bits): (&[u64], u32),
+    row: &'a mut [u64],
+    slot_bits: u32,
+    target: u32,
     units: &[u64],
     ends: &[u32],
-    row: &mut [u64],
-) -> Result<()> {
+) -> Result<&'a mut [u64]> {
+    // No sum has this bit. Below it are the end and the number of the state's first move, so that
+    // a step of a walk waits for one read.
+    const UNSUMMED: u64 = 1 << 63;
+    for (cell, &first) in row.iter_mut().zip(&departures.first) {
+        let number = u64::from(first) + (*cell & ((1 << slot_bits) - 1));
+        let next = departures.entries.get(number as usize).copied().unwrap_or(0);
+        *cell = if *cell == NO_COST { NO_COST } else { UNSUMMED | u64::from(next) << 32 | number };
+    }
+    row[target as usize] = 0;
     let mut walked = Vec::new();
-    for &end in ends.iter().filter(|&&end| cells[end as usize] != NO_COST) {
+    for &end in ends {
         // Each path is followed only until it joins one whose sums are known.
         let (mut state, mut sum) = (end as usize, 0);
-        while row[state] == NO_COST {
-            let slot = cells[state] as usize & ((1 << slot_bits) - 1);
-            let number = departures.first[state] as usize + slot;
+        while let link = row[state]
+            && (UNSUMMED..NO_COST).contains(&link)
+        {
             memory::push(&mut walked, (state, sum))?;
-            (state, sum) = (departures.entries[number] as usize, sum + units[number]);
+            (state, sum) = (((link - UNSUMMED) >> 32) as usize, sum + units[link as u32 as usize]);
         }
         let whole = sum + row[state];
         walked.drain(..).for_each(|(state, before)| row[state] = whole - before);
     }
-    Ok(())
+    Ok(row)
 }
 
 /// Fills `row` outward from `source`, whose `costs` these are. `extend` gets the value of the state
@@ -208,7 +209,10 @@ fn spread<'a>(
     row: &'a mut Vec<u64>,
     extend: impl Fn(u64, usize, u64) -> u64,
 ) -> Result<&'a mut [u64]> {
-    let row = blank(row, costs.len(), source)?;
+    row.clear();
+    memory::resize(row, costs.len(), NO_COST)?;
+    let row = &mut row[..];
+    row[source as usize] = 0;
     // Each shortest move that is yet to be tried: its two ends, and its number.
     let (mut untried, mut count, mut from) = (Vec::new(), 0, source);
     loop {

@@ -6,9 +6,10 @@ use proptest::prelude::*;
 
 use super::{RowKind, contract, without_detours};
 use crate::error::Error;
+use crate::format::Direction;
 use crate::graph::GraphBuilder;
 use crate::search::tests::on_threads;
-use crate::search::{Direction, DistanceMatrix, Method, Plan, Solver};
+use crate::search::{DistanceMatrix, Method, Plan, Solver};
 use crate::simd::Isa;
 use crate::testing::seeded;
 use crate::{Engine, Generator, Graph, Progress, Route, State, Table, Weight};
