@@ -10,6 +10,7 @@ import earlier
 import generation
 import large
 import package
+import permutations
 import queries
 import readers
 import reading
@@ -33,7 +34,7 @@ SECTIONS = [
     tools.tools,
     large.no_table,
     large.partial_tables,
-    large.cube,
+    permutations.permutations,
     large.info_with_no_table,
     package.matrices,
     package.look_ups,

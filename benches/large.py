@@ -10,7 +10,6 @@ from tempfile import NamedTemporaryFile
 
 from puzzles import register
 from timing import (
-    EMPTY,
     HOPQ,
     HOPTABLE,
     RELEASE,
@@ -24,8 +23,7 @@ from timing import (
     report_times,
 )
 
-LADDER, CUBE = RELEASE / "examples" / "peer-ladder", RELEASE / "examples" / "cube"
-CUBE_COUNTS = "1 9 54 321 1847 9992 50136 227536 870072 1887748 623800 2644"
+LADDER = RELEASE / "examples" / "peer-ladder"
 
 
 def primes_of(digits: int) -> list[int]:
@@ -118,21 +116,6 @@ def info_with_no_table(disk: Path, _ram: Path) -> None:
     ratio = large / seven["states"] ** 2 / (small / five["states"] ** 2)
     report("time a pair, primes-7 / primes-5", ratio, f"{large:.0f} s and {ms(small)}", most=3)
     report("primes-7: memory", memory[0], most=2000, unit=" MB")
-
-
-def cube(disk: Path, ram: Path) -> None:
-    heading("The 2x2x2 cube's table to the solved state")
-    table, states = disk / "cube.hop", sum(map(int, CUBE_COUNTS.split()))
-    memory: list[float] = []
-    [seconds] = race([lambda: memory.append(peak_mb(Command([CUBE, table])))], 1)
-    if printed(Command([CUBE, table, "R", "U2"]), ram) != f"{CUBE_COUNTS}\nU2 R'\n":
-        raise SystemExit("the cube's table is wrong")
-    report("size a state", table.stat().st_size / states, most=64, unit=" bytes")
-    report("memory to generate", memory[0], f"in {seconds:.1f} s", most=471, unit=" MB")
-    query = Command([HOPQ, table, 76543211201200, 12345670000000, "--show", "moves"])
-    ours, empty = race([query, Command([EMPTY])], 501)
-    report_times("one query's moves / empty Rust program", ours, empty, most=3)
-    table.unlink()
 
 
 def grid_edges(states: int) -> list[tuple[int, int]]:

@@ -8,6 +8,7 @@ use crate::error::Damage;
 use crate::format::header::{HEADER_BYTES, MAGIC};
 use crate::label::flaw;
 use crate::limits::MAX_PUZZLE_NAME_BYTES;
+use crate::table_file::CheckedBlocks;
 
 pub(crate) const VERSION: u32 = 5;
 /// Bytes of the body that have one checksum.
@@ -128,7 +129,7 @@ impl Model {
     }
 
     /// Reads a file of this version. It checks all but the cells.
-    pub(crate) fn decode(file: &[u8]) -> Result<(Self, Extent), Damage> {
+    pub(crate) fn decode(file: &[u8]) -> Result<(Self, Extent, CheckedBlocks), Damage> {
         let truncated = |expected| Damage::Truncated { expected, found: file.len() as u64 };
         let header = file.get(..HEADER_BYTES).ok_or(truncated(HEADER_BYTES as u64))?;
         if crc32fast::hash(&header[..CHECKSUM_AT]).to_le_bytes() != header[CHECKSUM_AT..] {
@@ -159,10 +160,10 @@ impl Model {
                 offset: HEADER_BYTES as u64,
             });
         }
-        for block in 0..(extent.cells.start - extent.checksums.end).div_ceil(CHECKED_BYTES) {
+        let checked = CheckedBlocks::new(extent.blocks());
+        for block in 0..extent.index_blocks() {
             let bytes = extent.block(block);
-            if crc32fast::hash(&file[bytes.clone()]).to_le_bytes() != extent.checksums(file)[block]
-            {
+            if !checked.check(block, &file[bytes.clone()], extent.checksums(file)) {
                 return Err(Damage::Checksum { part: "index", offset: bytes.start as u64 });
             }
         }
@@ -170,7 +171,7 @@ impl Model {
         let mut model = Unread(&file[extent.checksums.end..extent.cells.start]).model(counts)?;
         (model.name, model.goals, model.any_target) = (name.into(), goals, any_target == 1);
         model.index.regular_from = regular_from as usize;
-        Ok((model, extent))
+        Ok((model, extent, checked))
     }
 }
 
@@ -186,6 +187,10 @@ impl Extent {
 
     pub(crate) fn blocks(&self) -> usize {
         self.checksums.len() / 4
+    }
+
+    pub(crate) fn index_blocks(&self) -> usize {
+        (self.cells.start - self.checksums.end).div_ceil(CHECKED_BYTES)
     }
 
     pub(crate) fn block(&self, number: usize) -> Range<usize> {

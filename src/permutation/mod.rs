@@ -18,6 +18,7 @@
 //! ```
 
 // Reading a table.
+mod bulk;
 mod format;
 mod index;
 mod position;

@@ -1,15 +1,13 @@
 //! A puzzle's table: each state's distance to solved, from which the moves follow.
 
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use hashbrown::HashMap;
-
-use super::format::{CHECKED_BYTES, Extent, Model, VERSION};
+use super::bulk::{BulkMoves, Distances, Walk};
+use super::format::{Extent, Model, VERSION};
 use super::position::{Points, recolouring, then, then_into};
 use super::scramble::Vocabulary;
-use super::transitions::{RowShape, Transitions};
+use super::transitions::RowShape;
 use crate::error::{Damage, Result};
 use crate::format::header::DefaultAnswer;
 use crate::format::{Coverage, Direction};
@@ -40,16 +38,9 @@ pub(crate) struct PuzzleTable {
     bulk: OnceLock<Option<BulkMoves>>,
 }
 
-/// Moves on states' numbers.
-struct BulkMoves {
-    transitions: Transitions,
-    /// The moves of solutions by `packed` name. Empty if a name of several words may start with one.
-    numbers: HashMap<u64, usize>,
-}
-
 impl PuzzleTable {
     pub(crate) fn open(file: Arc<TableFile>) -> Result<Self> {
-        let (model, extent) = Model::decode(file.bytes()).map_err(file.damaged())?;
+        let (model, extent, checked) = Model::decode(file.bytes()).map_err(file.damaged())?;
         let solved = model.index.rank(&model.pieces.solved, &mut model.index.scratch());
         let solved = State(solved.ok_or(NO_STATE).map_err(file.damaged())? as u32);
         let (states, moves) = (model.index.span(..), &model.solution_moves.names);
@@ -72,8 +63,7 @@ impl PuzzleTable {
         };
         let shape = RowShape::of(&model.index, moves.len());
         let shape = shape.filter(|shape| shape.entries <= MAX_TRANSITION_ENTRIES);
-        let (checked, ranks, bulk) =
-            (CheckedBlocks::new(extent.blocks()), 0.into(), OnceLock::new());
+        let (ranks, bulk) = (0.into(), OnceLock::new());
         Ok(Self { description, file, extent, checked, model, solved, shape, ranks, bulk })
     }
 
@@ -96,70 +86,26 @@ impl PuzzleTable {
         self.model.index.unrank(state.0.into())
     }
 
-    /// Calls `visit` with the number of each move and the state that it leads to, until it breaks.
-    #[inline(always)]
-    fn each_move<T>(
-        &self,
-        state: State,
-        mut visit: impl FnMut(usize, State) -> Result<ControlFlow<T>>,
-    ) -> Result<Option<T>> {
+    /// The state that each move leads to, in move order, from the move `first` on.
+    fn after(&self, state: State, first: usize) -> impl Iterator<Item = Result<State>> {
         let moves = &self.model.solution_moves.permutations;
-        if let Some(BulkMoves { transitions, .. }) = self.bulk() {
-            let at = transitions.split(state.0.into());
-            for number in 0..moves.len() {
-                let to = State(transitions.join(transitions.after(at, number)));
-                if let ControlFlow::Break(found) = visit(number, to)? {
-                    return Ok(Some(found));
-                }
+        let start =
+            self.bulk().map(|bulk| (bulk.transitions.split(state.0.into()), &bulk.transitions));
+        let position = if start.is_none() { self.position(state) } else { Vec::new() };
+        let (mut moved, mut scratch) = (position.clone(), position.repeat(2));
+        (first..moves.len()).map(move |number| match start {
+            Some((at, transitions)) => Ok(State(transitions.join(transitions.after(at, number)))),
+            None => {
+                then_into(&position, &moves[number], &mut moved);
+                self.rank(&moved, &mut scratch).ok_or(NO_STATE).map_err(self.file.damaged())
             }
-            return Ok(None);
-        }
-        let position = self.position(state);
-        let (mut moved, mut scratch) = (position.clone(), self.model.index.scratch());
-        for (number, permutation) in moves.iter().enumerate() {
-            then_into(&position, permutation, &mut moved);
-            let to =
-                self.rank(&moved, &mut scratch).ok_or(NO_STATE).map_err(self.file.damaged())?;
-            if let ControlFlow::Break(found) = visit(number, to)? {
-                return Ok(Some(found));
-            }
-        }
-        Ok(None)
-    }
-
-    #[inline(always)]
-    fn check(&self, block: usize) -> Result<()> {
-        if self.checked.has(block) { Ok(()) } else { self.check_now(block) }
-    }
-
-    #[cold]
-    fn check_now(&self, block: usize) -> Result<()> {
-        let (file, bytes) = (self.file.bytes(), self.extent.block(block));
-        if self.checked.check(block, &file[bytes.clone()], self.extent.checksums(file)) {
-            return Ok(());
-        }
-        let offset = bytes.start as u64;
-        Err(self.file.damaged()(Damage::Checksum { part: "block of cells", offset }))
-    }
-
-    /// The distance from `state` to solved, in `file`, which is the table's bytes.
-    #[inline(always)]
-    fn distance(&self, file: &[u8], state: State) -> Result<u32> {
-        let Extent { checksums, cells, cell_bits } = &self.extent;
-        let first = u64::from(state.0) * u64::from(*cell_bits);
-        let end = cells.start + (first + u64::from(*cell_bits)).div_ceil(8) as usize;
-        let start = cells.start + (first / 8) as usize;
-        self.check((start - checksums.end) / CHECKED_BYTES)?;
-        self.check((end - 1 - checksums.end) / CHECKED_BYTES)?;
-        // The word ends with the cell, since the file may.
-        let word = u32::from_le_bytes(*file[..end].last_chunk().expect("a header comes first"));
-        Ok(word >> (8 * (4 - (end - start)) + (first % 8) as usize) & ((1 << cell_bits) - 1))
+        })
     }
 
     /// `state`, or the solved one if it is solved in another orientation.
     #[inline]
     fn merged(&self, state: State) -> Result<State> {
-        let is_goal = self.model.goals > 1 && self.distance(self.file.bytes(), state)? == 0;
+        let is_goal = self.model.goals > 1 && self.cells().distance(state)? == 0;
         Ok(if is_goal { self.solved } else { state })
     }
 
@@ -206,78 +152,33 @@ impl PuzzleTable {
         state.map_or(Ok(State::UNREACHABLE), |state| self.merged(state))
     }
 
-    /// Fills a route's `states` and `names` with the first shortest way from `start` to solved.
-    fn walk(&self, start: State, states: &mut [u32], names: &mut [u32]) -> Result<()> {
-        let (file, mut state, steps) = (self.file.bytes(), start, states.len() - 1);
-        for step in 0..steps {
-            let nearer = self.each_move(state, |number, to| {
-                let is_nearer = self.distance(file, to)? as usize == steps - step - 1;
-                Ok(if is_nearer {
-                    ControlFlow::Break((number, to))
-                } else {
-                    ControlFlow::Continue(())
-                })
-            })?;
-            let (number, to) = nearer.ok_or(BROKEN_PATH).map_err(self.file.damaged())?;
-            (states[step], names[step], state) = (state.0, number as u32, to);
+    /// Fills the places of `routes` that come after each of `walks` starts.
+    fn walk(&self, walks: &[Walk], routes: &mut Routes) -> Result<()> {
+        let (cells, broken) = (self.cells(), || self.file.damaged()(BROKEN_PATH));
+        let mut walks = walks.iter();
+        while let (None, Some(walk)) = (self.bulk(), walks.as_slice().first()) {
+            for (place, left) in (walk.place as usize..).zip((0..walk.left).rev()) {
+                let mut moves = (0..).zip(self.after(State(routes.states[place]), 0));
+                (routes.names[place], routes.states[place + 1]) = loop {
+                    let (number, to) = moves.next().ok_or_else(broken)?;
+                    if let to = to?
+                        && cells.distance(to)? == left
+                    {
+                        break (number, to.0);
+                    }
+                };
+            }
+            walks.next();
         }
-        states[steps] = self.solved.0;
-        if self.merged(state)? == self.solved {
-            Ok(())
-        } else {
-            Err(self.file.damaged()(BROKEN_PATH))
-        }
+        let Some(bulk) = self.bulk() else { return Ok(()) };
+        let moves = self.model.solution_moves.names.len();
+        if bulk.walk(walks.as_slice(), moves, cells, routes)? { Ok(()) } else { Err(broken()) }
     }
 
-    /// Replaces `states` with those that the moves of `names` lead through from `source`.
-    fn replay(&self, source: State, states: &mut [u32], names: &[u32]) -> Result<()> {
-        states[0] = source.0;
-        for step in 1..states.len() {
-            let moves = &self.model.solution_moves.permutations;
-            let (from, number) = (State(states[step - 1]), names[step - 1] as usize);
-            states[step] = match self.bulk() {
-                Some(BulkMoves { transitions, .. }) => {
-                    transitions.join(transitions.after(transitions.split(from.0.into()), number))
-                }
-                None => {
-                    let moved = then(&self.position(from), &moves[number]);
-                    let to = self.rank(&moved, &mut self.model.index.scratch());
-                    to.ok_or(NO_STATE).map_err(self.file.damaged())?.0
-                }
-            };
-        }
-        Ok(())
-    }
-}
-
-impl BulkMoves {
-    fn new(model: &Model, shape: RowShape) -> Option<Self> {
-        let Model { index, pieces, scramble_moves, solution_moves, .. } = model;
-        let transitions =
-            Transitions::new(index, &pieces.solved, &solution_moves.permutations, shape)?;
-        let names = solution_moves.names.iter().enumerate();
-        let mut numbers = HashMap::new();
-        if !scramble_moves.names.iter().any(|name| name.contains(' ')) {
-            numbers.extend(names.filter_map(|(at, name)| Some((packed(name.as_bytes())?, at))));
-        }
-        Some(Self { transitions, numbers })
-    }
-
-    /// Where `text` leads from `solved`, if it is only moves of solutions with a space between.
     #[inline]
-    fn scrambled(&self, solved: State, text: &str) -> Option<State> {
-        let mut at = self.transitions.split(solved.0.into());
-        for word in text.as_bytes().split(|&byte| byte == b' ') {
-            at = self.transitions.after(at, *self.numbers.get(&packed(word)?)?);
-        }
-        (text.len() <= crate::limits::MAX_LINE_BYTES).then(|| State(self.transitions.join(at)))
+    fn cells(&self) -> Distances<'_> {
+        Distances::new(&self.file, &self.extent, &self.checked)
     }
-}
-
-/// A short name as a number that no other has.
-#[inline(always)]
-fn packed(name: &[u8]) -> Option<u64> {
-    (name.len() < 8).then(|| name.iter().fold(1, |word, &byte| word << 8 | u64::from(byte)))
 }
 
 #[allow(private_interfaces)]
@@ -306,26 +207,24 @@ impl Pathfinder for PuzzleTable {
     fn successors(&self, state: State, moves: &mut Vec<Successor>) -> Result<()> {
         moves.clear();
         if state != State::UNREACHABLE {
-            self.each_move(state, |number, to| {
-                let (to, name) = (self.merged(to)?, number as u32);
-                moves.push(Successor { to, name, cost: 1, number: name });
-                Ok(ControlFlow::<()>::Continue(()))
-            })?;
+            for (name, to) in (0..).zip(self.after(state, 0)) {
+                moves.push(Successor { to: self.merged(to?)?, name, cost: 1, number: name });
+            }
         }
         Ok(())
     }
 
     fn costs(&self, pairs: &[Pair], costs: &mut [u64]) -> Result<()> {
-        let file = self.file.bytes();
+        let cells = self.cells();
         pairs.iter().zip(costs).try_for_each(|(&pair, cost)| {
-            let distance = self.start(pair)?.map(|start| self.distance(file, start)).transpose()?;
+            let distance = self.start(pair)?.map(|start| cells.distance(start)).transpose()?;
             *cost = distance.map_or(NO_COST, u64::from);
             Ok(())
         })
     }
 
     fn check_checksums(&self) -> Result<()> {
-        (0..self.extent.blocks()).try_for_each(|block| self.check(block))
+        (0..self.extent.blocks()).try_for_each(|block| self.cells().check(block))
     }
 
     fn count_held(&self, pairs: &[Pair]) -> usize {
@@ -340,20 +239,36 @@ impl Pathfinder for PuzzleTable {
     }
 
     fn find_routes(&self, pairs: &[Pair], routes: &mut Routes) -> Result<()> {
+        let (cells, mut walks, mut ends) = (self.cells(), Vec::new(), Vec::new());
         routes.clear();
-        for &pair in pairs {
-            if routes.used >= Routes::FULL {
-                break;
-            }
+        for &pair in pairs.iter().take(BATCH_PAIRS) {
             let Some(start) = self.start(pair)? else {
                 routes.push(NO_PATH)?;
                 continue;
             };
-            let (states, names) = routes.push(self.distance(self.file.bytes(), start)?)?;
-            self.walk(start, states, names)?;
-            if pair.1 != self.solved {
-                self.replay(pair.0, states, names)?;
+            let (place, left) = (routes.used as u32, cells.distance(start)?);
+            routes.push(left)?.0[0] = start.0;
+            walks.push(Walk { place, left });
+            ends.push(pair);
+            if routes.used >= Routes::FULL {
+                break;
             }
+        }
+        self.walk(&walks, routes)?;
+        for (walk, (source, target)) in walks.into_iter().zip(ends) {
+            let (first, last) = (walk.place as usize, (walk.place + walk.left) as usize);
+            if self.merged(State(routes.states[last]))? != self.solved {
+                return Err(self.file.damaged()(BROKEN_PATH));
+            } else if target != self.solved {
+                // The same moves lead from the source itself to the target.
+                routes.states[first] = source.0;
+                for place in first..last {
+                    let mut to =
+                        self.after(State(routes.states[place]), routes.names[place] as usize);
+                    routes.states[place + 1] = to.next().expect("it is a move's number")?.0;
+                }
+            }
+            routes.states[last] = target.0;
         }
         Ok(())
     }
@@ -369,9 +284,9 @@ impl Pathfinder for PuzzleTable {
             Columns::Range(states)
                 if direction == Direction::Backward && roots == [self.solved] =>
             {
-                let file = self.file.bytes();
+                let cells = self.cells();
                 states.clone().zip(costs).try_for_each(|(state, cost)| {
-                    self.distance(file, State(state)).map(|distance| *cost = distance.into())
+                    cells.distance(State(state)).map(|distance| *cost = distance.into())
                 })
             }
             _ => look_up_rows(self, direction, roots, columns, costs),

@@ -17,8 +17,8 @@ use crate::memory;
 pub(crate) const MAX_BLOCK_BITS: usize = 64;
 /// Entries in the tables of blocks, which a search reads again for every row.
 const MAX_BLOCK_ENTRIES: u64 = 1 << 22;
-/// An entry for a row costs as much as this many for a block: each makes a search miss the cache.
-const ROW_ENTRY_COST: u64 = 50;
+/// An entry for a row costs this many more than one for a block: each makes a search miss the cache.
+const ROW_ENTRY_COST: u64 = 16;
 /// Points in all the permutations that are left over at one level.
 const MAX_LEFTOVER_POINTS: usize = 1 << 26;
 
@@ -37,30 +37,32 @@ pub(crate) struct RowShape {
 }
 
 impl RowShape {
-    /// The cheapest, unless the last level has a digit, which no transversal follows.
+    /// The cheapest of `all`.
     pub(crate) fn of(index: &StateIndex, moves: usize) -> Option<Self> {
+        let cost = |shape: &Self| shape.entries + (shape.rows * moves) as u64 * ROW_ENTRY_COST;
+        Self::all(index, moves).min_by_key(cost)
+    }
+
+    /// Those whose tables of blocks are small. There are none if the last level has a digit, since
+    /// no transversal follows it.
+    pub(crate) fn all(index: &StateIndex, moves: usize) -> impl Iterator<Item = Self> {
         let last = index.levels.len() - 1;
-        let starts = index.regular_from..=last;
-        let first_bit_level =
-            starts.clone().find(|&at| index.span(at..) <= MAX_BLOCK_BITS as u64)?;
-        let priced = |first_block_level| {
+        let fits = |&at: &usize| index.span(at..) <= MAX_BLOCK_BITS as u64;
+        let first_bit_level = (index.regular_from..last).find(fits).unwrap_or(last);
+        (index.regular_from..=first_bit_level).filter_map(move |first_block_level| {
             let rows = u32::try_from(index.span(..first_block_level)).ok()?;
             let blocks = u16::try_from(index.span(first_block_level..first_bit_level)).ok()?;
             let of_rows = u64::from(rows) * moves as u64;
             let of_blocks = index.span(first_block_level..).min(of_rows) * u64::from(blocks);
-            let shape = Self {
+            (of_blocks <= MAX_BLOCK_ENTRIES && index.span(last..) == 1).then(|| Self {
                 first_block_level,
                 first_bit_level,
                 rows: rows as usize,
                 blocks: blocks.into(),
                 bits: index.span(first_bit_level..) as usize,
                 entries: of_rows + of_blocks,
-            };
-            (of_blocks <= MAX_BLOCK_ENTRIES)
-                .then_some((of_rows * ROW_ENTRY_COST + of_blocks, shape))
-        };
-        let shapes = (index.regular_from..=first_bit_level).filter_map(priced);
-        Some(shapes.min_by_key(|priced| priced.0).filter(|_| index.span(last..) == 1)?.1)
+            })
+        })
     }
 }
 
@@ -74,9 +76,9 @@ pub(crate) struct Carry {
 /// A state's number, in its three parts.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Coordinates {
-    pub row: usize,
-    pub block: usize,
-    pub bit: usize,
+    pub row: u32,
+    pub block: u16,
+    pub bit: u8,
 }
 
 #[derive(Debug)]
@@ -100,7 +102,12 @@ impl Transitions {
     ) -> Option<Self> {
         let RowShape { first_block_level, first_bit_level, .. } = shape;
         let mut leftovers = moves.to_vec();
-        let mut through = |levels| table_through(index, solved, levels, &mut leftovers);
+        // Only a forged index leaves over more than its shape allows for.
+        let mut through = |levels: Range<usize>| {
+            let entries = leftovers.len() as u64 * index.span(levels.clone());
+            (entries <= shape.entries + MAX_BLOCK_ENTRIES)
+                .then(|| table_through(index, solved, levels, &mut leftovers))?
+        };
         let rows = through(0..first_block_level)?;
         let narrow = |carry: Carry| {
             let leftover = Some(carry.leftover as usize).filter(|&at| at < MAX_BLOCK_BITS)?;
@@ -118,22 +125,24 @@ impl Transitions {
     #[inline(always)]
     pub(crate) fn split(&self, state: u64) -> Coordinates {
         let (bits, blocks) = (self.shape.bits as u64, self.shape.blocks as u64);
-        let (block, bit) = (state / bits, (state % bits) as usize);
-        Coordinates { row: (block / blocks) as usize, block: (block % blocks) as usize, bit }
+        let (block, bit) = (state / bits, (state % bits) as u8);
+        Coordinates { row: (block / blocks) as u32, block: (block % blocks) as u16, bit }
     }
 
     #[inline(always)]
     pub(crate) fn join(&self, at: Coordinates) -> u32 {
-        ((at.row * self.shape.blocks + at.block) * self.shape.bits + at.bit) as u32
+        (at.row * self.shape.blocks as u32 + u32::from(at.block)) * self.shape.bits as u32
+            + u32::from(at.bit)
     }
 
     /// Where the move with this `number` leads.
     #[inline(always)]
     pub(crate) fn after(&self, at: Coordinates, number: usize) -> Coordinates {
-        let row = self.rows[number * self.shape.rows + at.row];
-        let [block, leftover] = self.blocks[row.leftover as usize * self.shape.blocks + at.block];
-        let bit = self.bits[usize::from(leftover)][at.bit % MAX_BLOCK_BITS];
-        Coordinates { row: row.to as usize, block: block.into(), bit: bit.into() }
+        let row = self.rows[number * self.shape.rows + at.row as usize];
+        let [block, leftover] =
+            self.blocks[row.leftover as usize * self.shape.blocks + usize::from(at.block)];
+        let bit = self.bits[usize::from(leftover)][usize::from(at.bit) % MAX_BLOCK_BITS];
+        Coordinates { row: row.to, block, bit }
     }
 }
 

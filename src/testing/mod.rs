@@ -3,6 +3,7 @@
 mod import;
 #[cfg(test)]
 pub(crate) mod oracle;
+mod permutation;
 mod queries;
 mod tables;
 
@@ -16,6 +17,7 @@ use crate::query::Answerer;
 use crate::text::Input;
 use crate::{Error, Generator};
 pub use import::exercise_import;
+pub use permutation::{exercise_definition, exercise_puzzle_table, exercise_scramble};
 pub use queries::exercise_queries;
 pub use tables::exercise_table;
 

@@ -7,12 +7,14 @@ use rayon::prelude::*;
 use super::layers::Layers;
 use crate::error::Result;
 use crate::memory;
-use crate::permutation::index::StateIndex;
+use crate::permutation::index::{ACCEPT, Decision, StateIndex};
 use crate::permutation::position::{Points, inverse, then_into};
 use crate::progress::Meter;
 
 /// Words that a thread takes at a time.
-const TASK_WORDS: usize = 256;
+const TASK_WORDS: usize = 32;
+/// Positions that are numbered side by side.
+const LANES: usize = 8;
 
 pub(super) fn search(
     index: &StateIndex,
@@ -29,6 +31,7 @@ pub(super) fn search(
     let mask = |state: u64| ((state / 32) as usize, 1 << (state % 32));
     let has = |bits: &[AtomicU32], state| bits[mask(state).0].load(Relaxed) & mask(state).1 != 0;
     let set = |bits: &[AtomicU32], state| bits[mask(state).0].fetch_or(mask(state).1, Relaxed);
+    let ranker = Ranker::new(index);
     for &goal in goals {
         set(reached, goal);
         set(last, goal);
@@ -37,28 +40,27 @@ pub(super) fn search(
         // An unreached state stops at its first move into the last layer, so it costs less.
         let looks_back = unreached / 2 < layers.histogram[layers.histogram.len() - 1];
         (0..words.div_ceil(TASK_WORDS)).into_par_iter().try_for_each(|task| {
-            let (mut moved, mut scratch) = (vec![0; index.points], index.scratch());
-            for word in task * TASK_WORDS..words.min((task + 1) * TASK_WORDS) {
-                let bits = if looks_back {
-                    !reached[word].load(Relaxed)
-                } else {
-                    last[word].load(Relaxed)
-                };
-                for state in members(word, bits).take_while(|&state| state < states) {
-                    let position = index.unrank(state);
-                    let mut after = |permutation: &Points| {
-                        then_into(&position, permutation, &mut moved);
-                        index
-                            .rank(&moved, &mut scratch)
-                            .expect("the index has all that moves reach")
-                    };
-                    if !looks_back {
-                        let found = inverses.iter().map(after).filter(|&to| !has(reached, to));
-                        found.for_each(|to| _ = set(next, to));
-                    } else if moves.iter().any(|permutation| has(last, after(permutation))) {
-                        set(next, state);
+            let is_member = |word: usize| {
+                if looks_back { !reached[word].load(Relaxed) } else { last[word].load(Relaxed) }
+            };
+            let task_words = task * TASK_WORDS..words.min((task + 1) * TASK_WORDS);
+            let members = task_words.flat_map(|word| members(word, is_member(word)));
+            let mut batch: Vec<_> = members
+                .take_while(|&state| state < states)
+                .map(|it| (it, index.unrank(it)))
+                .collect();
+            for permutation in if looks_back { moves } else { &inverses } {
+                let neighbours: Vec<_> =
+                    batch.chunks(LANES).map(|lanes| ranker.after(lanes, permutation)).collect();
+                let mut neighbours = neighbours.as_flattened().iter();
+                batch.retain(|&(state, _)| {
+                    let to = *neighbours.next().expect("each has one");
+                    let is_found = if looks_back { has(last, to) } else { !has(reached, to) };
+                    if is_found {
+                        set(next, if looks_back { state } else { to });
                     }
-                }
+                    !(is_found && looks_back)
+                });
             }
             meter.add(0)
         })?;
@@ -78,6 +80,55 @@ pub(super) fn search(
         std::mem::swap(&mut last, &mut next);
     }
     Ok(())
+}
+
+/// Numbers several positions at once. One alone would wait at each test of a diagram, for a load or
+/// for a branch that cannot be foreseen.
+struct Ranker<'a> {
+    index: &'a StateIndex,
+    /// By number, with two ends that lead to themselves.
+    decisions: Vec<Decision>,
+}
+
+impl<'a> Ranker<'a> {
+    fn new(index: &'a StateIndex) -> Self {
+        let ends = [0, 1].map(|end| Decision { point: 0, colour: 0, no: end, yes: end, skip: 0 });
+        Self { index, decisions: [&ends[..], &index.decisions].concat() }
+    }
+
+    /// The states that `permutation` takes the positions of `lanes` to.
+    fn after(&self, lanes: &[(u64, Points)], permutation: &[u16]) -> [u64; LANES] {
+        let (index, points) = (self.index, self.index.points);
+        let (mut positions, mut spare) = (vec![0; LANES * points], Vec::new());
+        for (moved, (_, position)) in positions.chunks_mut(points).zip(lanes.iter().cycle()) {
+            then_into(position, permutation, moved);
+        }
+        let mut states = [0; LANES];
+        for level in index.levels.iter().filter(|level| level.radix > 1) {
+            let (mut nodes, mut digits) = ([level.root; LANES], [0; LANES]);
+            while nodes.iter().fold(0, |all, node| all | node) > ACCEPT {
+                for lane in 0..LANES {
+                    let Decision { point, colour, no, yes, skip } =
+                        self.decisions[nodes[lane] as usize];
+                    let is_yes = positions[lane * points + usize::from(point)] == colour;
+                    nodes[lane] = std::hint::select_unpredictable(is_yes, yes, no);
+                    digits[lane] += std::hint::select_unpredictable(is_yes, skip, 0);
+                }
+            }
+            states = std::array::from_fn(|at| {
+                states[at] * u64::from(level.radix) + u64::from(digits[at])
+            });
+            if !level.transversals.is_empty() {
+                spare.clone_from(&positions);
+                for ((moved, old), digit) in
+                    positions.chunks_mut(points).zip(spare.chunks(points)).zip(digits)
+                {
+                    then_into(old, index.transversal(level, digit), moved);
+                }
+            }
+        }
+        states
+    }
 }
 
 /// The states that `bits` has, as the word with this number.

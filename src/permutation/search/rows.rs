@@ -58,9 +58,11 @@ pub(super) fn search(
     let mut old_counts = memory::filled(shape.rows, RowCounts::default())?;
     let mut new_counts = memory::filled(shape.rows, RowCounts::default())?;
     for at in goals.iter().map(|&goal| transitions.split(goal)) {
-        old[at.row * row_words + at.block * block_words + at.bit / 32] |= 1 << (at.bit % 32);
-        old_counts[at.row].reached += 1;
-        old_counts[at.row].gained += 1;
+        let (row, word) =
+            (at.row as usize, usize::from(at.block) * block_words + usize::from(at.bit / 32));
+        old[row * row_words + word] |= 1 << (at.bit % 32);
+        old_counts[row].reached += 1;
+        old_counts[row].gained += 1;
     }
     layers.block_bits = shape.bits;
     while layers.unreached() > 0 {

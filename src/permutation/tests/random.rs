@@ -6,6 +6,7 @@ use proptest::prelude::*;
 
 use super::oracle::{Places, Toy, toys};
 use crate::permutation::search::Method;
+use crate::permutation::transitions::RowShape;
 use crate::permutation::{Definition, Metric, PermutationPuzzle};
 use crate::simd::Isa;
 use crate::testing::seeded;
@@ -22,9 +23,9 @@ type Distances = HashMap<Places, u32>;
 fn table_of(puzzle: &PermutationPuzzle) -> Result<Table, Error> {
     let build = |method| PermutationPuzzle { method, ..puzzle.clone() }.build(&Progress::default());
     let bytes = build(Method::Plain)?;
-    if let Method::Rows(shape, _) = puzzle.method {
-        for isa in Isa::available() {
-            assert!(build(Method::Rows(shape, isa))? == bytes, "{isa:?}");
+    for shape in RowShape::all(&puzzle.model.index, puzzle.move_names().len()) {
+        for isa in Isa::available().take(2) {
+            assert!(build(Method::Rows(shape, isa))? == bytes, "{shape:?} {isa:?}");
         }
     }
     Table::from_bytes(bytes)
@@ -54,7 +55,7 @@ fn sample(distances: &Distances) -> Vec<&Places> {
 }
 
 proptest! {
-    #![proptest_config(seeded(160))]
+    #![proptest_config(seeded(120))]
 
     #[test]
     fn answers_are_those_of_a_plain_search(
