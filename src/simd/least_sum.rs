@@ -34,7 +34,7 @@ pub(crate) fn least_sum<const WIDTH: usize>(
 mod x86 {
     use std::arch::x86_64::*;
 
-    use bytemuck::cast;
+    use bytemuck::{cast, pod_read_unaligned};
 
     use super::BLOCK;
     use crate::format::cell::widen64;
@@ -46,13 +46,13 @@ mod x86 {
     ) -> u64 {
         let (mask, mut least) = (_mm512_set1_epi64(cost_mask as i64), [_mm512_set1_epi64(-1); 4]);
         each_overlap(lists, cost_mask, |one, other| {
-            let [low, high] = cast::<_, [__m256i; 2]>(other);
+            let [low, high] = halves(other);
             let other = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high);
             let negated =
                 _mm512_sub_epi64(_mm512_and_si512(mask, other), _mm512_andnot_si512(mask, other));
             // Several minima, so that each need not wait for the one before.
-            for (place, entry) in one.into_iter().enumerate() {
-                let sums = _mm512_add_epi64(negated, _mm512_set1_epi64(entry as i64));
+            for (place, entry) in one.iter().enumerate() {
+                let sums = _mm512_add_epi64(negated, _mm512_set1_epi64(widen64(entry) as i64));
                 least[place % 4] = _mm512_min_epu64(least[place % 4], sums);
             }
         });
@@ -67,15 +67,28 @@ mod x86 {
         let min = |a, b| _mm256_blendv_epi8(a, b, _mm256_cmpgt_epi64(a, b));
         let mut least = _mm256_set1_epi64x(i64::MAX);
         each_overlap(lists, cost_mask, |one, other| {
-            for other in cast::<_, [__m256i; 2]>(other) {
+            for other in halves(other) {
                 let costs = _mm256_or_si256(_mm256_and_si256(mask, other), offset);
                 let negated = _mm256_sub_epi64(costs, _mm256_andnot_si256(mask, other));
-                let sum = |at: usize| _mm256_add_epi64(negated, _mm256_set1_epi64x(one[at] as i64));
+                let sum = |at: usize| {
+                    _mm256_add_epi64(negated, _mm256_set1_epi64x(widen64(&one[at]) as i64))
+                };
                 let of_four = |at| min(min(sum(at), sum(at + 1)), min(sum(at + 2), sum(at + 3)));
                 least = min(least, min(of_four(0), of_four(4)));
             }
         });
         cast::<_, [u64; 4]>(_mm256_xor_si256(least, offset)).into_iter().fold(u64::MAX, u64::min)
+    }
+
+    /// The entries of `block`, in 64 bits each.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn halves<const WIDTH: usize>(block: &[[u8; WIDTH]; BLOCK]) -> [__m256i; 2] {
+        if WIDTH == 8 {
+            return pod_read_unaligned(block.as_flattened());
+        }
+        let [low, high] = pod_read_unaligned(block.as_flattened());
+        [_mm256_cvtepu32_epi64(low), _mm256_cvtepu32_epi64(high)]
     }
 
     /// Calls `visit` with each pair of blocks that may share a hub. The last block of a list
@@ -84,17 +97,16 @@ mod x86 {
     fn each_overlap<const WIDTH: usize>(
         [from, to]: [&[[u8; WIDTH]]; 2],
         cost_mask: u64,
-        mut visit: impl FnMut([u64; BLOCK], [u64; BLOCK]),
+        mut visit: impl FnMut(&[[u8; WIDTH]; BLOCK], &[[u8; WIDTH]; BLOCK]),
     ) {
-        let block = |list: &[[u8; WIDTH]], at: usize| {
-            let entries = &list[at.min(list.len() - BLOCK)..][..BLOCK];
-            std::array::from_fn(|place| widen64(&entries[place]))
-        };
+        let (Some(from_end), Some(to_end)) = (from.last_chunk(), to.last_chunk()) else { return };
         let (mut from_at, mut to_at) = (0, 0);
         while from_at < from.len() && to_at < to.len() {
-            let (one, other): ([u64; BLOCK], _) = (block(from, from_at), block(to, to_at));
+            let one = from[from_at..].first_chunk().unwrap_or(from_end);
+            let other = to[to_at..].first_chunk().unwrap_or(to_end);
             visit(one, other);
-            let (last, other_last) = (one[BLOCK - 1] | cost_mask, other[BLOCK - 1] | cost_mask);
+            let last = widen64(&one[BLOCK - 1]) | cost_mask;
+            let other_last = widen64(&other[BLOCK - 1]) | cost_mask;
             from_at += BLOCK * usize::from(last <= other_last);
             to_at += BLOCK * usize::from(other_last <= last);
         }

@@ -35,6 +35,7 @@ pub(super) fn best_hubs(
         let (nodes, sizes) = sampler.trees(sample_work, meter)?;
         // The largest tree soon shows a want of progress. The mean is less steady, and takes longer.
         let is_stuck = match history[..] {
+            [first] => sizes.largest > first.largest - first.largest / 128,
             [first, _] => sizes.largest > first.largest - first.largest / 64,
             [.., earlier, _, _, _, _, _, _, _] => sizes.mean > earlier.mean - earlier.mean / 4,
             _ => false,

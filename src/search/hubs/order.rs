@@ -4,6 +4,7 @@
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -20,6 +21,8 @@ use crate::search::weighted::{Contraction, Dijkstra};
 /// A state with more edges in, times edges out, stays in the core. That is ranked by the paths
 /// through each state, which takes longer than contraction and gives shorter lists.
 const MOST_PAIRS: u64 = 64;
+/// The top of the order is in every list, so this much of it is left to the core, if that is cheap.
+const AMPLE_CORE: usize = 2048;
 /// Each sample that ranks the core takes this many searches of it. More give shorter lists, so a
 /// core that is a small part of its graph gets more.
 const CORE_SEARCHES: RangeInclusive<usize> = 16..=128;
@@ -42,7 +45,8 @@ pub(super) struct Ranked {
 /// Contracts `graph` for as long as that makes it smaller.
 pub(super) fn contract_for_hubs(graph: &mut Contraction, meter: &Meter) -> Result<()> {
     let mut fewest_edges = graph.core_edges();
-    while graph.pass(MOST_PAIRS, u64::MAX, meter)? {
+    let least_core = (graph.core.len() / 64).min(AMPLE_CORE);
+    while graph.core.len() > least_core && graph.pass(MOST_PAIRS, u64::MAX, meter)? {
         let edges = graph.core_edges();
         if edges > fewest_edges + fewest_edges / 8 {
             break;
@@ -82,17 +86,22 @@ impl Ranked {
         let (states, core) = (self.states(), self.level_starts[1] as usize);
         let samples = (LEAST_SAMPLES * states / core.max(1)).min(MOST_SAMPLES).min(states);
         let (most, spares) = (longest.saturating_mul(samples as u64), Spares::new());
-        let found = (0..samples).into_par_iter().map(|place| {
+        let total = AtomicU64::new(0);
+        let costs = (0..samples).into_par_iter().map(|place| {
             meter.add(0)?;
-            let root = self.ranks
-                [((2 * place + 1) as u64 * states as u64 / (2 * samples) as u64) as usize];
+            let state = (2 * place + 1) as u64 * states as u64 / (2 * samples) as u64;
+            let (root, left) =
+                (self.ranks[state as usize], most.saturating_sub(total.load(Relaxed)));
             let make = || Ok((Dijkstra::new(states)?, memory::filled(states, 0)?));
-            spares.lend(make, |(search, highest)| {
-                Ok(self.measure(search, highest, place % 2, root, most))
-            })
+            let (length, dearest) = spares.lend(make, |(search, highest)| {
+                Ok(self.measure(search, highest, place % 2, root, left))
+            })?;
+            total.fetch_add(length, Relaxed);
+            Ok(dearest)
         });
-        let (length, dearest) =
-            found.try_reduce(|| (0, 0), |a, b| Ok((a.0 + b.0, a.1.max(b.1))))?;
+        let dearest = costs.try_reduce(|| 0, |a, b| Ok(a.max(b)))?;
+        // A search is cut short only if the total passes the limit, so threads do not change the outcome.
+        let length = total.into_inner();
         Ok((length <= most).then_some((length as f64 / samples as f64, dearest)))
     }
 
