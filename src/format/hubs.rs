@@ -112,3 +112,34 @@ impl EntryPacking {
 pub(crate) fn prefetch_list(list: &[u8]) {
     (0..list.len() + 63).step_by(64).for_each(|at| simd::prefetch(list, at));
 }
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn every_instruction_set_finds_the_least_sum_at_every_width() {
+        let list = || prop::collection::btree_map(0..127u32, any::<u64>(), 0..60);
+        proptest!(crate::testing::seeded(300), |(from in list(), to in list(), bytes in prop::sample::select(&ENTRY_WIDTHS))| {
+            let packing = EntryPacking { bytes: bytes as usize, hub_bits: 7 };
+            let cut = |cost: &u64| cost & packing.max_cost();
+            let sums = from.iter().filter_map(|(hub, cost)| Some(cut(cost) + cut(to.get(hub)?)));
+            let expected = sums.min().unwrap_or(NO_COST);
+            for_entry_width!(packing, WIDTH => {
+                let packed = |list: &BTreeMap<u32, u64>| {
+                    Vec::from_iter(list.iter().map(|(&hub, cost)| packing.pack::<WIDTH>(hub, cut(cost))))
+                };
+                let (from, to) = (packed(&from), packed(&to));
+                for (level, isa) in Isa::available().enumerate() {
+                    assert_eq!(packing.least_sum(isa, [from.as_flattened(), to.as_flattened()]), expected);
+                    let has_blocks = level > 0 && WIDTH <= 8 && from.len().min(to.len()) >= 8;
+                    assert_eq!(simd::least_sum(isa, [&from, &to], 1).is_some(), has_blocks);
+                }
+            });
+        });
+    }
+}

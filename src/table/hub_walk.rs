@@ -20,6 +20,8 @@ use crate::route::{NO_COST, Routes};
 
 /// Past this many moves in all, only the first path is walked on, which bounds the memory.
 const MOST_MOVES: usize = 8 * Routes::FULL;
+/// The room that a path starts with.
+const USUAL_STEPS: usize = 192;
 
 /// The numbers of the moves on the paths of `pairs`, which have `costs`, as far as `most_steps` each.
 /// Where paths are very long, it gives only the first.
@@ -37,16 +39,9 @@ pub(super) fn walk(
         if (1..NO_COST).contains(&left) {
             let list_in = lists.of(Direction::Backward, target.0).map_err(&damaged)?;
             let untried = lists.index.list(source.0).map_err(&damaged)?;
-            walks.push(Walk {
-                pair,
-                target,
-                list_in,
-                state: source.0,
-                before: source.0,
-                left,
-                untried,
-                has_passed: false,
-            });
+            let place = Place { state: source.0, before: source.0, left };
+            walks.push(Walk { pair, target, list_in, place, untried, has_passed: false });
+            paths[pair].reserve(most_steps.min(USUAL_STEPS));
         }
     }
     let (mut tests, mut rests, mut taken) =
@@ -70,7 +65,8 @@ pub(super) fn walk(
         }
         lists.packing.least_sums(lists.isa, &tests, &mut rests);
         for (walk, rest) in walks.iter_mut().zip(&rests) {
-            walk.has_passed = *rest == walk.left - lists.index.lists().cost(walk.untried.start);
+            walk.has_passed =
+                *rest == walk.place.left - lists.index.lists().cost(walk.untried.start);
             walk.untried.start += usize::from(!walk.has_passed);
         }
     }
@@ -84,14 +80,20 @@ struct Walk<'a> {
     target: State,
     /// The target's hub list.
     list_in: &'a [u8],
+    place: Place,
+    /// The numbers of the moves from there that have not been ruled out.
+    untried: Range<usize>,
+    /// Whether the first of those has passed its test.
+    has_passed: bool,
+}
+
+/// Where a walk has come to.
+#[derive(Clone, Copy)]
+struct Place {
     state: u32,
     before: u32,
     /// The cost from `state` on.
     left: u64,
-    /// The numbers of the moves of `state` that have not been ruled out.
-    untried: Range<usize>,
-    /// Whether the first of those has passed its test.
-    has_passed: bool,
 }
 
 struct Walker<'a> {
@@ -107,42 +109,49 @@ impl Walker<'_> {
     #[inline(always)]
     fn advance(&self, walk: &mut Walk, path: &mut Vec<u32>) -> Result<Option<u32>> {
         let damaged = |damage| self.description.damaged()(damage);
+        // Copies, which stay in registers.
+        let (target, mut place, mut untried) = (walk.target, walk.place, walk.untried.clone());
+        let mut has_passed = walk.has_passed;
         loop {
-            if walk.untried.len() > MANY_MOVES {
-                walk.untried = self.first_nearer(walk)?;
+            if untried.len() > MANY_MOVES {
+                untried = self.first_nearer(place, target)?;
             }
-            let (number, step) =
-                self.candidate(walk).map_err(damaged)?.ok_or_else(|| damaged(BROKEN_PATH))?;
-            if !std::mem::take(&mut walk.has_passed) && step.end != walk.target.0 {
-                walk.untried.start = number + 1;
-                if self.candidate(walk).map_err(damaged)?.is_some() {
-                    walk.untried.start = number;
-                    return Ok(Some(step.end));
-                }
+            let first = self.candidate(place, target, &mut untried).map_err(damaged)?;
+            let (step, number) = (first.ok_or_else(|| damaged(BROKEN_PATH))?, untried.start - 1);
+            let is_sure = std::mem::take(&mut has_passed) || step.end == target.0;
+            if !is_sure && self.candidate(place, target, &mut untried).map_err(damaged)?.is_some() {
+                (walk.place, walk.untried) = (place, number..untried.end);
+                return Ok(Some(step.end));
             }
             memory::push(path, number as u32)?;
             // A false table could otherwise lead round a circle for as long as its costs last.
             require(path.len() <= self.description.most_steps, BROKEN_PATH).map_err(damaged)?;
-            if step.end == walk.target.0 || path.len() == self.most_steps {
+            if step.end == target.0 || path.len() == self.most_steps {
                 return Ok(None);
             }
-            (walk.before, walk.state, walk.left) = (walk.state, step.end, walk.left - step.cost);
-            walk.untried = self.lists.index.list(step.end).map_err(damaged)?;
+            place = Place { state: step.end, before: place.state, left: place.left - step.cost };
+            untried = self.lists.index.list(step.end).map_err(damaged)?;
         }
     }
 
-    /// The first untried move that may lie on a shortest path, for all that the move itself shows.
+    /// Takes `untried` moves up to the first that may lie on a shortest path, for all that the move
+    /// itself shows.
     #[inline(always)]
-    fn candidate(&self, walk: &Walk) -> Result<Option<(usize, ListedMove)>, Damage> {
-        for number in walk.untried.clone() {
+    fn candidate(
+        &self,
+        Place { state, before, left }: Place,
+        target: State,
+        untried: &mut Range<usize>,
+    ) -> Result<Option<ListedMove>, Damage> {
+        for number in untried {
             let step @ ListedMove { end, cost, .. } = self.lists.index.listed(number)?;
-            let fits = if end == walk.target.0 { cost == walk.left } else { cost < walk.left };
-            if end != walk.before
-                && end != walk.state
-                && fits
-                && self.description.may_enter(State(end), walk.target)
+            let fits = if end == target.0 { cost == left } else { cost < left };
+            if fits
+                && end != before
+                && end != state
+                && self.description.may_enter(State(end), target)
             {
-                return Ok(Some((number, step)));
+                return Ok(Some(step));
             }
         }
         Ok(None)
@@ -150,12 +159,11 @@ impl Walker<'_> {
 
     /// The one move to try at a state that has very many.
     #[cold]
-    fn first_nearer(&self, walk: &Walk) -> Result<Range<usize>> {
-        let centre = Position { row: walk.target.0, column: walk.state };
+    fn first_nearer(&self, place: Place, target: State) -> Result<Range<usize>> {
+        let centre = Position { row: target.0, column: place.state };
         let ends = self.lists.index.lists().ends;
-        let may_take =
-            |&number: &usize| self.description.may_enter(State(ends.at(number)), walk.target);
-        let first = nearer_moves(self.table, centre, walk.left)?
+        let may_take = |&number: &usize| self.description.may_enter(State(ends.at(number)), target);
+        let first = nearer_moves(self.table, centre, place.left)?
             .iter()
             .map(|&number| number as usize)
             .find(may_take);

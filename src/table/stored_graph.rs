@@ -146,10 +146,26 @@ impl StoredGraph {
             self.check_index_blocks(&bytes[layout.index_parts()]).map_err(&damaged)?;
         }
         let labels = self.index()?.labels;
+        (0..self.header.roads.second_costs as usize)
+            .try_for_each(|column| self.check_sums(column))?;
         // Only readers over a network use the guide.
         let guide = [&layout.guide, &layout.guide_text].map(|part| &bytes[part.clone()]);
         let is_sound = self.header.version() < 4 || guide_to(labels) == guide;
         require(is_sound, Damage::Malformed("its guide does not match its labels")).map_err(damaged)
+    }
+
+    /// Checks that no path's sum of a second cost could pass 2^63. A path leaves each state once.
+    fn check_sums(&self, column: usize) -> Result<()> {
+        let (mut moves, mut sum) = (Vec::new(), 0);
+        for state in (0..self.header.states).map(State) {
+            self.successors(state, &mut moves)?;
+            let larger = |most: u64, step: &Successor| {
+                self.second_cost(column, step.number).map(|units| most.max(units))
+            };
+            sum += u128::from(moves.iter().try_fold(0, larger)?);
+        }
+        require(sum < 1 << 63, Damage::Malformed("a second cost is too large"))
+            .map_err(self.file.damaged())
     }
 
     #[inline]
@@ -339,6 +355,15 @@ impl<'a> LazyIndex<'a> {
             )?;
         }
         Ok(ListedMove { end, name, cost: lists.cost(number) })
+    }
+
+    /// Starts fetching the list of `state`, checked or not.
+    #[inline(always)]
+    pub(super) fn prefetch_moves(&self, state: u32) {
+        let lists = &self.index.lists;
+        let first = lists.of(state as usize).start;
+        lists.ends.prefetch(first);
+        crate::simd::prefetch(lists.weights, first);
     }
 
     /// The move that a cell of `state` names by its `slot`.

@@ -4,6 +4,8 @@
 mod damage;
 #[cfg(test)]
 mod forgery;
+#[cfg(test)]
+mod roads;
 
 use std::io;
 use std::ops::ControlFlow;
@@ -85,14 +87,16 @@ pub fn exercise_table(data: &[u8]) -> bool {
     let mut queries = Vec::new();
     allow(Cases::new(8).write(&checked, &mut queries).map(drop));
     for &field in Field::ALL {
-        if field != Field::Moves || lazy.has_move_names() {
+        let is_lacking = (field == Field::Moves && !lazy.has_move_names())
+            || (field == Field::Along && lazy.second_costs().len() == 0);
+        if !is_lacking {
             allow(answer(&open().unwrap(), field, &queries));
             if matches!(field, Field::Moves | Field::Path) {
                 allow(answer_by_row(&open().unwrap(), proven, field, &queries));
             }
         }
     }
-    allow(read_row(&lazy));
+    allow(read_row(&lazy, sound));
     allow(Facts::of(&lazy, &Progress::default()).map(drop));
     allow(Cases::new(1).hardest().draw(&lazy).map(drop));
     allow(Export::new(&lazy, export::Format::Csv).write(io::sink()));
@@ -107,12 +111,12 @@ fn follow_path(table: &Table, moves: Option<&Table>, (source, target): Pair) -> 
     assert_eq!(table.steps(source, target).unwrap(), Some(path.len() as u32 - 1));
     assert_eq!(before.unwrap(), path.iter().rev().nth(1).copied());
     assert_eq!(next.unwrap(), path.get(1).copied());
-    let Some(lists) = moves.map(|table| table.cell_table().graph.outgoing().unwrap()) else {
-        return Ok(());
-    };
+    let Some(sound) = moves else { return Ok(()) };
     let least_cost = |step: &[State]| {
-        let joining = lists.of(step[0].index()).filter(|&at| lists.ends.at(at) == step[1].0);
-        joining.map(|at| lists.cost(at)).min().expect("a move joins each step's states")
+        let mut moves = Vec::new();
+        sound.successors(step[0], &mut moves).unwrap();
+        let joining = moves.iter().filter(|taken| taken.to == step[1]);
+        joining.map(|taken| taken.cost).min().expect("a move joins each step's states")
     };
     assert!(path.windows(2).map(least_cost).sum::<u64>() <= table.cost((source, target)).unwrap());
     Ok(())
@@ -132,15 +136,15 @@ fn list_routes(table: &Table, proven: bool, (source, target): Pair) -> Result<()
     Ok(())
 }
 
-/// Takes the first root's row.
-fn read_row(table: &Table) -> Result<()> {
+/// Takes the first root's row. Hub lists that are out of order, and so not `sound`, may read either way.
+fn read_row(table: &Table, sound: bool) -> Result<()> {
     let (root, mut costs) = (table.roots().next().unwrap(), vec![0; table.states().len()]);
     let all = Columns::Range(0..costs.len() as u32);
     table.find_rows(table.description().direction(), &[root], &all, &mut costs)?;
     for (other, cost) in table.states().zip(costs) {
         let (source, target) = table.pair(root, other);
         let distance = (cost != NO_COST).then(|| table.scale().weight(cost));
-        assert_eq!(table.weighted_distance(source, target).unwrap(), distance);
+        assert!(!sound || table.weighted_distance(source, target).unwrap() == distance);
         table.moves_from(other)?.into_iter().try_for_each(|step| table.label(step.to).map(drop))?;
     }
     Ok(())

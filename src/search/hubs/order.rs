@@ -87,7 +87,7 @@ impl Ranked {
         let samples = (LEAST_SAMPLES * states / core.max(1)).min(MOST_SAMPLES).min(states);
         let (most, spares) = (longest.saturating_mul(samples as u64), Spares::new());
         let total = AtomicU64::new(0);
-        let costs = (0..samples).into_par_iter().map(|place| {
+        let costs = (0..samples).into_par_iter().map(|place| -> Result<u64> {
             meter.add(0)?;
             let state = (2 * place + 1) as u64 * states as u64 / (2 * samples) as u64;
             let (root, left) =

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::*;
+use crate::generate::TableLayout;
 use crate::graph::GraphBuilder;
 use crate::{Coverage, Damage, Error, Generator, Graph, State};
 
@@ -143,4 +144,54 @@ fn damage_in_any_block_of_the_index_never_changes_an_answer() {
 fn floats(table: &Table, pairs: &[(State, State)]) -> Result<Vec<f64>> {
     let mut distances = vec![0.0; pairs.len()];
     table.distances_into(pairs, &mut distances).map(|()| distances)
+}
+
+#[test]
+fn damage_in_any_block_of_a_hub_table_never_changes_an_answer() {
+    let mut builder = GraphBuilder::new();
+    builder.along(["km"]).unwrap();
+    for (from, to) in (0..700).flat_map(|state| [(state, (state + 1) % 700), (state, state / 2)]) {
+        let [from, to] =
+            [from, to].map(|room| builder.add_state(&*format!("room {room}")).unwrap());
+        builder
+            .link_along(from, to, None, Some((from as u64 % 3).into()), &[(to as u64).into()])
+            .unwrap();
+    }
+    let graph = builder.build().unwrap().with_zones([State(5)]).unwrap();
+    let mut file = Generator::new().layout(TableLayout::Hubs).build(&graph).unwrap();
+    let ask = |table: &Table, source: State| {
+        let (target, label) = (State(source.0 * 7 % 700), table.label(source)?);
+        let path = (table.path(source, target)?, table.along(&[(source, target)], "km")?);
+        Ok((
+            table.state(&*label)?,
+            table.weighted_distance(source, target)?,
+            table.count(source, target)?,
+            path,
+        ))
+    };
+    let right = Table::from_bytes(file.clone()).unwrap();
+    let answers = Vec::from_iter(
+        right.states().step_by(31).map(|source| (source, ask(&right, source).unwrap())),
+    );
+    let layout = Layout::new(&Header::decode(&file).unwrap());
+    let blocks = [layout.index_parts(), layout.entries.clone()]
+        .map(|part| part.skip(99).step_by(BLOCK_BYTES));
+    let (mut answered, mut refused) = (0, 0);
+    for place in blocks.into_iter().flatten().chain(layout.all_checksums().step_by(4)) {
+        file[place] ^= 1;
+        let opened = Table::from_bytes(file.clone());
+        for (table, (source, answer)) in opened.iter().cycle().zip(&answers) {
+            match ask(table, *source) {
+                found if is_bad_checksum(&found) => refused += 1,
+                found => {
+                    assert_eq!(&found.unwrap(), answer);
+                    answered += 1;
+                }
+            }
+        }
+        assert!(is_bad_checksum(&opened.and_then(|table| table.verify())));
+        file[place] ^= 1;
+    }
+    // Only what a look-up reads is checked.
+    assert!(answered > 0 && refused > 0);
 }

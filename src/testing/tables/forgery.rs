@@ -5,6 +5,7 @@ use std::cell::Cell;
 use proptest::prelude::*;
 
 use super::*;
+use crate::generate::TableLayout;
 use crate::graph::GraphBuilder;
 use crate::testing::seeded;
 use crate::{Damage, Error, Generator, Puzzle, State, Table};
@@ -27,7 +28,28 @@ fn samples() -> Vec<Vec<u8>> {
     graphs.push("dslr-1".parse::<Puzzle>().unwrap().graph());
     let (new, roots) = (Generator::new, [State(0), State(2)]);
     let generators = [new(), new().sources(roots), new().targets(roots)];
-    graphs.iter().flat_map(|graph| generators.iter().map(|how| how.build(graph).unwrap())).collect()
+    let cells =
+        graphs.iter().flat_map(|graph| generators.iter().map(|how| how.build(graph).unwrap()));
+    cells.chain(format_4()).collect()
+}
+
+/// Hub lists with entries of two widths, and cells either way, all with a zone and a second cost.
+fn format_4() -> Vec<Vec<u8>> {
+    let graph = |unit: Option<u64>| {
+        let mut builder = GraphBuilder::new();
+        builder.along(["km"]).unwrap();
+        for (from, to, weight) in
+            [("a", "b", 1), ("a", "c", 1), ("b", "d", 0), ("c", "d", 0), ("d", "a", 2)]
+        {
+            let [from, to] = [from, to].map(|label| builder.add_state(label).unwrap());
+            let weight = unit.map(|unit| (unit * weight).into());
+            builder.link_along(from, to, None, weight, &[(to as u64).into()]).unwrap();
+        }
+        builder.build().unwrap().with_zones([State(1)]).unwrap()
+    };
+    let (hubs, cells) = (Generator::new().layout(TableLayout::Hubs), Generator::new());
+    let kinds = [(&hubs, None), (&hubs, Some(1 << 30)), (&cells, None), (&cells, Some(1))];
+    kinds.map(|(generator, unit)| generator.build(&graph(unit)).unwrap()).into()
 }
 
 fn layout_of(file: &[u8]) -> Layout {
@@ -37,7 +59,7 @@ fn layout_of(file: &[u8]) -> Layout {
 /// The bytes that are neither padding nor checksums.
 fn telling_places(file: &[u8]) -> Vec<usize> {
     let layout = layout_of(file);
-    (0..70).chain(228..=layout.padding.start).chain(layout.striping.start..file.len()).collect()
+    (0..70).chain(200..=layout.padding.start).chain(layout.striping.start..file.len()).collect()
 }
 
 fn flipped(file: &[u8], place: usize, bit: usize) -> Vec<u8> {
@@ -95,7 +117,7 @@ fn nor_do_several_changed_bytes() {
 
 #[test]
 fn the_proof_finds_every_false_cell() {
-    for file in samples() {
+    for file in samples().into_iter().filter(|file| layout_of(file).entries.is_empty()) {
         prove(&Table::from_bytes(file.to_vec()).unwrap(), &Progress::default()).unwrap();
         for mut false_file in flips(&file, layout_of(&file).striping.start..file.len()) {
             repair(&mut false_file).unwrap();
@@ -103,6 +125,51 @@ fn the_proof_finds_every_false_cell() {
             table.verify().unwrap();
             let error = prove(&table, &Progress::default()).unwrap_err();
             assert!(matches!(error, Error::Damaged { damage: Damage::FalseCell { .. }, .. }));
+        }
+    }
+}
+
+/// Some changes, such as to an entry that no pair needs, leave every answer right.
+#[test]
+fn hub_lists_that_pass_the_proof_give_the_right_answers() {
+    let costs = |table: &Table| {
+        let pairs =
+            table.states().flat_map(|source| table.states().map(move |target| (source, target)));
+        Vec::from_iter(pairs.map(|pair| table.cost(pair).unwrap()))
+    };
+    for file in format_4().into_iter().filter(|file| !layout_of(file).entries.is_empty()) {
+        let (layout, right) = (layout_of(&file), costs(&Table::from_bytes(file.clone()).unwrap()));
+        let mut refused = 0;
+        for mut false_file in flips(&file, layout.list_bounds.chain(layout.entries)) {
+            repair(&mut false_file).unwrap();
+            let table = Table::from_bytes(false_file).unwrap();
+            match prove(&table, &Progress::default()) {
+                Ok(_) => assert_eq!(costs(&table), right),
+                Err(error) => refused += usize::from(matches!(error, Error::Damaged { .. })),
+            }
+        }
+        assert!(refused > 100);
+    }
+}
+
+#[test]
+fn false_zones_second_costs_and_guides_are_refused() {
+    for sound in format_4() {
+        let layout = layout_of(&sound);
+        for (place, byte, words) in [
+            (layout.zones.start, 4, "zones are not states"),
+            (layout.cost_decimals.start, 19, "bad decimals"),
+            (layout.cost_text.start, b' ', "bad name"),
+            (layout.second_costs.start + 7, 0x80, "second cost is too large"),
+            (layout.guide_text.start, b'b', "guide"),
+            (200, 2, "out of range"),
+            (216, 3, "out of range"),
+        ] {
+            let mut file = sound.clone();
+            file[place] = byte;
+            repair(&mut file);
+            let error = Table::from_bytes(file).and_then(|table| table.verify()).unwrap_err();
+            assert!(error.to_string().contains(words), "{place}: {error}");
         }
     }
 }
@@ -122,7 +189,7 @@ fn the_proof_finds_every_false_rank() {
 #[test]
 fn blocks_of_another_table_do_not_match_the_header() {
     for mut file in
-        samples().into_iter().filter(|file| Header::decode(file).unwrap().version() == 3)
+        samples().into_iter().filter(|file| Header::decode(file).unwrap().version() >= 3)
     {
         let header = file[..HEADER_BYTES].to_vec();
         *file.last_mut().unwrap() ^= 1;
@@ -156,7 +223,8 @@ fn a_weight_or_a_scale_that_no_graph_has_is_refused() {
 #[test]
 fn a_header_that_claims_a_huge_table_is_refused_for_its_length() {
     for mut file in samples() {
-        file[12..16].copy_from_slice(&262_144u32.to_le_bytes());
+        let count = if layout_of(&file).entries.is_empty() { 12 } else { 220 };
+        file[count..count + 4].copy_from_slice(&262_144u32.to_le_bytes());
         repair(&mut file);
         let error = Table::from_bytes(file).unwrap_err();
         assert!(matches!(error, Error::Damaged { damage: Damage::Truncated { .. }, .. }));
