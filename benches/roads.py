@@ -111,7 +111,7 @@ def roads(disk: Path, ram: Path) -> None:
         detail = f"{ms(seconds)}: {seconds / count * 1e9:,.0f} ns each / {query * 1e9:,.0f} ns"
         rate = query * count / seconds
         report(f"{count:,} {name}, against fast_paths' rate", rate, detail, least=least)
-    one, empty = race([Command([HOPQ, table, *pairs[0]]), Command([EMPTY])], 500)
+    one, empty = race([Command([HOPQ, table, *map(int, pairs[0, :])]), Command([EMPTY])], 500)
     report_times("one query, against an empty program", one, empty, most=1.5)
 
     tiled = region(links, states)

@@ -175,7 +175,7 @@ pub(super) fn check_limits(graph: &Graph, coverage: Coverage) -> Result<()> {
         }
         Coverage::Whole if graph.moves.len() > MAX_WHOLE_MOVES => {
             let most = grouped(MAX_WHOLE_MOVES as u64);
-            Err(super::smaller_ways(&format!("a whole table of cells has at most {most} moves")))
+            Err(smaller_ways(&format!("a whole table of cells has at most {most} moves")))
         }
         _ => Ok(()),
     }

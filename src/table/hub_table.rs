@@ -22,6 +22,8 @@ const IMPOSSIBLE_COST: Damage = Damage::Malformed("its hub lists give an impossi
 const WALKED_AT_ONCE: usize = 64;
 /// Rows that share one pass over the columns' lists, a vector lane for each.
 const LANES: usize = 16;
+/// Columns whose lanes are turned into rows together. Stored whole, the lanes stay in vector registers.
+const TILE_COLUMNS: usize = 64;
 /// Clearing a place for each hub takes as long as looking up one pair for this many hubs.
 const HUBS_PER_PAIR: usize = 512;
 /// How many columns ahead lists are fetched.
@@ -152,19 +154,28 @@ impl HubTable {
                 of_roots[places[hub] as usize][lane] = cost;
             }
         }
-        let list_at = |column| lists.of(direction.reversed(), columns.at(column).0);
-        for column in 0..columns.len() {
-            if matches!(columns, Columns::Listed(states) if column + COLUMNS_AHEAD < states.len()) {
-                prefetch_list(list_at(column + COLUMNS_AHEAD)?);
-            }
-            let mut least = [ABSENT; ROOTS];
-            for (hub, cost) in list_at(column)?.as_chunks().0.iter().map(unpack) {
-                for (least, of_root) in least.iter_mut().zip(&of_roots[places[hub] as usize]) {
-                    *least = (of_root + cost).min(*least);
+        let (direction, count) = (direction.reversed(), columns.len());
+        let mut tile = vec![[ABSENT; ROOTS]; count.min(TILE_COLUMNS)];
+        for first in (0..count).step_by(TILE_COLUMNS) {
+            for (column, found) in (first..count).zip(&mut tile) {
+                if let Columns::Listed(states) = columns
+                    && let Some(ahead) = states.get(column + COLUMNS_AHEAD)
+                {
+                    prefetch_list(lists.of(direction, ahead.0)?);
                 }
+                let mut least = [ABSENT; ROOTS];
+                for entry in lists.of(direction, columns.at(column).0)?.as_chunks().0 {
+                    let (hub, cost) = unpack(entry);
+                    for (least, of_root) in least.iter_mut().zip(&of_roots[places[hub] as usize]) {
+                        *least = (of_root + cost).min(*least);
+                    }
+                }
+                *found = least;
             }
-            for (lane, &least) in least.iter().enumerate().take(roots.len()) {
-                costs[lane * columns.len() + column] = if least < ABSENT { least } else { NO_COST };
+            for (lane, row) in (0..ROOTS).zip(costs.chunks_mut(count)) {
+                for (cost, found) in row[first..].iter_mut().zip(&tile) {
+                    *cost = if found[lane] < ABSENT { found[lane] } else { NO_COST };
+                }
             }
         }
         hubs.into_iter().for_each(|hub| places[hub] = 0);

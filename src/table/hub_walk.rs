@@ -55,6 +55,8 @@ pub(super) fn walk(
             taken += path.len();
             match tested {
                 Some(end) => {
+                    // If the test passes, the moves of that state come next.
+                    lists.index.prefetch_moves(end);
                     tests.push([lists.of(Direction::Forward, end).map_err(&damaged)?, walk.list_in])
                 }
                 None => drop(walks.swap_remove(tests.len())),

@@ -147,20 +147,22 @@ fn what_is_not_a_file_is_refused_without_waiting() {
 }
 
 #[test]
-fn every_command_names_damage_to_a_weighted_table() {
+fn every_command_names_damage_to_a_table_of_format_3_or_4() {
     let scratch = Scratch::empty();
     for (name, pair) in [
-        ("town", "depot 'old town'"),
-        ("town-sources", "island depot"),
-        ("road-targets", "599 600"),
+        ("format-3/town", "depot 'old town'"),
+        ("format-3/town-sources", "island depot"),
+        ("format-3/road-targets", "599 600"),
+        ("format-4/town", "depot gate"),
+        ("format-4/town-hubs", "depot gate"),
     ] {
-        let sound = std::fs::read(format!("{ROOT}/tests/fixtures/format-3/{name}.hop")).unwrap();
+        let sound = std::fs::read(format!("{ROOT}/tests/fixtures/{name}.hop")).unwrap();
         for (bytes, cause) in [
             (sound[..sound.len() - 1].to_vec(), "truncated"),
             ([&sound[..], b"\n"].concat(), "extra bytes"),
             (flipped(&sound, 228), "checksum of its header"),
             (flipped(&sound, 256), "checksum of its index"),
-            (flipped(&sound, sound.len() - 1), "checksum of its block of cells"),
+            (flipped(&sound, sound.len() - 1), "checksum of its block of"),
         ] {
             scratch.write("t", &bytes);
             for command in [

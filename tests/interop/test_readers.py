@@ -33,7 +33,7 @@ def test_it_refuses_a_pair_that_a_partial_table_lacks():
     assert_refused(ROOT / "tests/fixtures/format-3/town-targets.hop", "depot", "gate")
 
 
-# Each pair has the file's last cell in its block.
+# Each pair has the file's last cell or entry in its block.
 @pytest.mark.parametrize("place", [0, 8, 20, 230, 244, 300, -1])
 @pytest.mark.parametrize(
     ("table", "pair"),
@@ -43,6 +43,8 @@ def test_it_refuses_a_pair_that_a_partial_table_lacks():
         ("tests/fixtures/format-2/dslr-3-targets.hop", ["1", "16"]),
         ("tests/fixtures/format-3/town.hop", ["depot", "old town"]),
         ("tests/fixtures/format-3/road-targets.hop", ["599", "600"]),
+        ("tests/fixtures/format-4/town.hop", ["depot", "old town"]),
+        ("tests/fixtures/format-4/town-hubs.hop", ["depot", "old town"]),
     ],
 )
 def test_it_refuses_damage(table, pair, place, tmp_path):
