@@ -153,7 +153,7 @@ fn every_command_names_damage_to_a_table_of_format_3_or_4() {
         ("format-3/town", "depot 'old town'"),
         ("format-3/town-sources", "island depot"),
         ("format-3/road-targets", "599 600"),
-        ("format-4/town", "depot gate"),
+        ("format-4/town", "depot île"),
         ("format-4/town-hubs", "depot gate"),
     ] {
         let sound = std::fs::read(format!("{ROOT}/tests/fixtures/{name}.hop")).unwrap();

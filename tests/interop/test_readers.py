@@ -9,7 +9,7 @@ import pytest
 from conftest import ROOT, run
 
 READER = [sys.executable, "-I", "-S", ROOT / "examples/read_table.py"]
-FIXTURES = sorted((ROOT / "tests/fixtures").glob("format-*/*.hop"))
+FIXTURES = sorted((ROOT / "tests/fixtures").glob("format-[1-4]/*.hop"))
 
 
 def test_the_example_reader_agrees_with_hopq(tables):
@@ -43,7 +43,7 @@ def test_it_refuses_a_pair_that_a_partial_table_lacks():
         ("tests/fixtures/format-2/dslr-3-targets.hop", ["1", "16"]),
         ("tests/fixtures/format-3/town.hop", ["depot", "old town"]),
         ("tests/fixtures/format-3/road-targets.hop", ["599", "600"]),
-        ("tests/fixtures/format-4/town.hop", ["depot", "old town"]),
+        ("tests/fixtures/format-4/town.hop", ["depot", "île"]),
         ("tests/fixtures/format-4/town-hubs.hop", ["depot", "old town"]),
     ],
 )
