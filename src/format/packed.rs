@@ -32,12 +32,6 @@ impl<'a> Packed<'a> {
         word.map_or(0, |word| u32::from_le_bytes(*word) & self.mask)
     }
 
-    /// Starts fetching a number. `place` may be out of range.
-    #[inline(always)]
-    pub(crate) fn prefetch(self, place: usize) {
-        crate::simd::prefetch(self.bytes, place.wrapping_mul(self.width));
-    }
-
     /// The bytes of one number.
     pub(crate) fn bytes(self, place: usize) -> &'a [u8] {
         &self.bytes[place * self.width..][..self.width]

@@ -12,6 +12,7 @@ use super::hub_table::{HubTable, StoredLists};
 use super::stored_graph::{ListedMove, MANY_MOVES};
 use crate::error::{Damage, Result};
 use crate::format::Direction;
+use crate::format::hubs::prefetch_list;
 use crate::format::index::require;
 use crate::label::{Pair, State};
 use crate::memory;
@@ -44,8 +45,7 @@ pub(super) fn walk(
             paths[pair].reserve(most_steps.min(USUAL_STEPS));
         }
     }
-    let (mut tests, mut rests, mut taken) =
-        (Vec::with_capacity(walks.len()), vec![0; walks.len()], 0);
+    let (mut tests, mut taken) = (Vec::with_capacity(walks.len()), 0);
     while !walks.is_empty() {
         tests.clear();
         while let Some(walk) = walks.get_mut(tests.len()) {
@@ -55,9 +55,9 @@ pub(super) fn walk(
             taken += path.len();
             match tested {
                 Some(end) => {
-                    // If the test passes, the moves of that state come next.
-                    lists.index.prefetch_moves(end);
-                    tests.push([lists.of(Direction::Forward, end).map_err(&damaged)?, walk.list_in])
+                    let list_out = lists.of(Direction::Forward, end).map_err(&damaged)?;
+                    prefetch_list(list_out);
+                    tests.push(list_out);
                 }
                 None => drop(walks.swap_remove(tests.len())),
             }
@@ -65,10 +65,9 @@ pub(super) fn walk(
                 return self::walk(table, &pairs[..1], costs, most_steps);
             }
         }
-        lists.packing.least_sums(lists.isa, &tests, &mut rests);
-        for (walk, rest) in walks.iter_mut().zip(&rests) {
-            walk.has_passed =
-                *rest == walk.place.left - lists.index.lists().cost(walk.untried.start);
+        for (walk, list_out) in walks.iter_mut().zip(&tests) {
+            let rest = walk.place.left - lists.index.lists().cost(walk.untried.start);
+            walk.has_passed = lists.packing.least_sum(lists.isa, [list_out, walk.list_in]) == rest;
             walk.untried.start += usize::from(!walk.has_passed);
         }
     }

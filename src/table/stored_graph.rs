@@ -181,15 +181,6 @@ impl StoredGraph {
         verdict.map(|()| self.unchecked_index()).map_err(self.file.damaged())
     }
 
-    /// Each state's outgoing moves, in move order.
-    #[cfg(any(test, fuzzing))]
-    pub(crate) fn outgoing(&self) -> Result<MoveLists<'_>> {
-        match self.header.direction() {
-            Direction::Forward => Ok(self.reversed()?.lists(self.header.scale())),
-            Direction::Backward => Ok(self.index()?.lists),
-        }
-    }
-
     /// The first call builds them.
     pub(super) fn reversed(&self) -> Result<&Reversed> {
         if let Some(built) = self.reversed.get() {
@@ -355,15 +346,6 @@ impl<'a> LazyIndex<'a> {
             )?;
         }
         Ok(ListedMove { end, name, cost: lists.cost(number) })
-    }
-
-    /// Starts fetching the list of `state`, checked or not.
-    #[inline(always)]
-    pub(super) fn prefetch_moves(&self, state: u32) {
-        let lists = &self.index.lists;
-        let first = lists.of(state as usize).start;
-        lists.ends.prefetch(first);
-        crate::simd::prefetch(lists.weights, first);
     }
 
     /// The move that a cell of `state` names by its `slot`.
