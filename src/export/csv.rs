@@ -1,7 +1,7 @@
 //! CSV: a row for each pair, or a matrix with a row for each source.
 
 use super::details::{Detail, MISSING};
-use super::grid::{Grid, Piece};
+use super::grid::{Entry, Grid, Piece};
 use super::options::{Column, Export, Sink};
 use crate::error::Result;
 use crate::label::State;
@@ -37,32 +37,18 @@ pub(super) fn write_pairs(export: &Export, grid: &Grid, sink: &mut Sink) -> Resu
     }));
     let encode = |piece: &Piece, text: &mut Vec<u8>| {
         text.clear();
-        let (mut entries, mut words, mut label) = (piece.entries(), Vec::new(), String::new());
-        let mut row = |states: &[u32], names: &[u32]| {
-            let Some(entry) = entries.next() else { return Ok(()) };
-            speller.label(text, entry.pair.0, &mut label)?;
-            text.push(b',');
-            speller.label(text, entry.pair.1, &mut label)?;
-            text.push(b',');
-            speller.amount(text, entry.cost, speller.scale);
-            let mut values = entry.details.iter().copied();
-            for &cell in &further {
-                text.push(b',');
-                if let Further::Detail(detail) = cell {
-                    speller.detail(text, detail, values.next().unwrap_or(MISSING), &mut label)?;
-                } else {
-                    speller.join(&mut words, cell, (states, names), &mut label)?;
-                    spell::csv_cell(text, &words);
-                }
-            }
-            text.push(b'\n');
-            Ok(())
-        };
+        let (mut entries, mut buffers) = (piece.entries(), Default::default());
         if details.len() == further.len() {
-            return piece.costs.iter().try_for_each(|_| row(&[], &[]));
+            for entry in entries {
+                speller.row(text, (&entry, &further), Default::default(), &mut buffers)?;
+            }
+            return Ok(());
         }
         let pairs = Vec::from_iter(piece.entries().map(|entry| entry.pair));
-        each_route(table, &pairs, |_, states, names| row(states, names))
+        each_route(table, &pairs, |_, states, names| {
+            let row = |entry| speller.row(text, (&entry, &further), (states, names), &mut buffers);
+            entries.next().map_or(Ok(()), row)
+        })
     };
     let step_bytes = further.iter().map(|cell| match cell {
         Further::Moves => table.names().iter().map(str::len).max().unwrap_or(0) + 1,
@@ -202,20 +188,36 @@ impl<'a> CellSpeller<'a> {
         Scale { decimals: self.table.description().second_costs[column].decimals, free_bits: 0 }
     }
 
+    /// `path` has the states and the move names of the pair, if any of its `further` cells needs them.
     #[inline(always)]
-    fn detail(
+    fn row(
         &self,
         text: &mut Vec<u8>,
-        detail: Detail,
-        value: u64,
-        buffer: &mut String,
+        (entry, further): (&Entry, &[Further]),
+        path: (&[u32], &[u32]),
+        (words, buffer): &mut (Vec<u8>, String),
     ) -> Result<()> {
-        match detail {
-            _ if value == MISSING => {}
-            Detail::State(_) => self.label(text, State(value as u32), buffer)?,
-            Detail::Steps => spell::number(text, value),
-            Detail::Sum(column) => self.amount(text, value, self.scale_of(column)),
+        for state in [entry.pair.0, entry.pair.1] {
+            self.label(text, state, buffer)?;
+            text.push(b',');
         }
+        self.amount(text, entry.cost, self.scale);
+        let mut values = entry.details.iter().copied();
+        for &cell in further {
+            text.push(b',');
+            let Further::Detail(detail) = cell else {
+                self.join(words, cell, path, buffer)?;
+                spell::csv_cell(text, words);
+                continue;
+            };
+            match (detail, values.next().unwrap_or(MISSING)) {
+                (_, MISSING) => {}
+                (Detail::State(_), state) => self.label(text, State(state as u32), buffer)?,
+                (Detail::Steps, steps) => spell::number(text, steps),
+                (Detail::Sum(column), sum) => self.amount(text, sum, self.scale_of(column)),
+            }
+        }
+        text.push(b'\n');
         Ok(())
     }
 

@@ -173,11 +173,14 @@ impl Piece<'_> {
     pub(super) fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
         let (Grid { direction, lines, along, .. }, mut next) = (self.grid, self.start);
         let (length, stride) = (along.len(), self.details.len() / self.costs.len());
-        self.costs.iter().enumerate().map(move |(at, &cost)| {
-            let (line, place) = next;
-            next = if place + 1 == length { (line + 1, 0) } else { (line, place + 1) };
-            let pair = direction.orient((lines.at(line), along.at(place)));
-            Entry { pair, place, cost, details: &self.details[at * stride..][..stride] }
-        })
+        self.costs.iter().enumerate().map(
+            #[inline(always)]
+            move |(at, &cost)| {
+                let (line, place) = next;
+                next = if place + 1 == length { (line + 1, 0) } else { (line, place + 1) };
+                let pair = direction.orient((lines.at(line), along.at(place)));
+                Entry { pair, place, cost, details: &self.details[at * stride..][..stride] }
+            },
+        )
     }
 }

@@ -1,10 +1,13 @@
-//! Exports against look-ups and an oracle. Pieces are tiny here, so they cut lines anywhere.
+//! Exports against an oracle. Pieces are tiny here, so they cut lines anywhere.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use proptest::prelude::*;
 
+use super::details::{Detail, DetailFinder, Way};
 use super::*;
 use crate::graph::GraphBuilder;
 use crate::testing::oracle::{self, Answer};
@@ -26,45 +29,6 @@ fn csv(export: Export) -> String {
     let mut text = Vec::new();
     export.write(&mut text).unwrap();
     String::from_utf8(text).unwrap()
-}
-
-proptest! {
-    #![proptest_config(seeded(60))]
-
-    #[test]
-    fn every_kind_of_table_exports_what_the_whole_one_answers(
-        states in 1..90u64,
-        edges in prop::collection::vec(any::<(u64, u64)>(), 0..200),
-        roots in prop::collection::vec(any::<u32>(), 1..12),
-        chosen in prop::option::of(prop::collection::vec(any::<usize>(), 1..9)),
-        predecessors: bool,
-    ) {
-        let graph = graph(states, edges);
-        let roots = || roots.iter().map(|root| State(root % states as u32));
-        let (new, all) = (Generator::new, graph.states().collect::<Vec<_>>());
-        let whole = table(new(), &graph);
-        for generator in [new(), new().sources(roots()), new().targets(roots())] {
-            let table = table(generator, &graph);
-            let rows = table.description().direction();
-            let (mut sources, targets) = rows.orient((table.roots().collect(), all.clone()));
-            let mut export = Export::new(&table, Format::Csv).predecessors(predecessors);
-            if let Some(chosen) = &chosen {
-                sources = chosen.iter().map(|place| sources[place % sources.len()]).collect();
-                export = export.sources(sources.clone());
-            }
-            let (outer, inner) = rows.orient((sources, targets));
-            let pairs = outer.iter().flat_map(|&a| inner.iter().map(move |&b| (a, b)));
-            let rows = pairs.map(|pair| rows.orient(pair)).map(|(source, target)| {
-                let before = whole.predecessor(source, target).unwrap().map(|state| state.0);
-                let distance = whole.distance(source, target).unwrap();
-                let cells = [Some(source.0), Some(target.0), distance, before]
-                    .map(|cell| cell.map_or(String::new(), |number| number.to_string()));
-                cells[..3 + usize::from(predecessors)].join(",")
-            });
-            let text = csv(export);
-            prop_assert_eq!(text.lines().skip(1).collect::<Vec<_>>(), rows.collect::<Vec<_>>());
-        }
-    }
 }
 
 #[test]
@@ -123,23 +87,41 @@ fn npy(path: PathBuf) -> (String, Vec<f64>) {
     let (element, data) = (String::from_utf8_lossy(&bytes[21..24]).into_owned(), &bytes[128..]);
     let numbers = match &element[..] {
         "<f8" => data.as_chunks().0.iter().map(|&n| f64::from_le_bytes(n)).collect(),
-        "<i8" => data.as_chunks().0.iter().map(|&n| i64::from_le_bytes(n) as f64).collect(),
         _ => data.as_chunks().0.iter().map(|&n| i32::from_le_bytes(n).into()).collect(),
     };
     (element, numbers)
 }
 
-proptest! {
-    #![proptest_config(seeded(60))]
+/// What the oracle's `answer` has under each name of a header.
+fn cell(name: &str, (source, target): (usize, usize), answer: Option<&Answer>) -> String {
+    let words = |list: &[usize], prefix| {
+        Vec::from_iter(list.iter().map(|item| format!("{prefix}{item}"))).join(" ")
+    };
+    let state = |state: Option<&usize>| state.map_or(String::new(), usize::to_string);
+    match (name, answer) {
+        ("source", _) => source.to_string(),
+        ("target", _) => target.to_string(),
+        (_, None) => String::new(),
+        ("distance", Some(answer)) => oracle::decimal(answer.hundredths),
+        ("km", Some(answer)) => oracle::decimal(answer.km()),
+        ("predecessor", Some(answer)) => state(answer.states.iter().nth_back(1)),
+        ("next", Some(answer)) => state(answer.states.get(1)),
+        ("steps", Some(answer)) => answer.moves.len().to_string(),
+        ("moves", Some(answer)) => words(&answer.moves, "m"),
+        ("path", Some(answer)) => words(&answer.states, ""),
+        _ => panic!("{name}"),
+    }
+}
 
-    /// One source is searched from, and one target is walked to, so both ways are taken.
-    #[test]
-    fn weighted_tables_export_the_first_cheapest_paths(
-        sample in oracle::samples(),
-        from in prop::option::of(prop::collection::vec(any::<usize>(), 1..4)),
-        to in prop::option::of(prop::collection::vec(any::<usize>(), 1..30)),
-    ) {
+#[test]
+fn every_format_has_the_first_shortest_paths_whichever_way_they_are_found() {
+    let chosen = |most| prop::option::of(prop::collection::vec(any::<usize>(), 1..most));
+    let ways = RefCell::new(BTreeSet::new());
+    proptest!(seeded(60), |(sample in oracle::mixed_samples(), from in chosen(12), to in chosen(12))| {
         let answers = sample.answers();
+        let cell = |name: &str, (source, target): (State, State)| {
+            cell(name, (source.index(), target.index()), answers[source.index()][target.index()].as_ref())
+        };
         for (table, sources, targets) in sample.tables() {
             let (sources, targets) = (pick(sources, &from), pick(targets, &to));
             let export = |format| {
@@ -147,40 +129,45 @@ proptest! {
                 let export = if from.is_some() { export.sources(sources.clone()) } else { export };
                 if to.is_some() { export.targets(targets.clone()) } else { export }
             };
-            let mut pairs: Vec<_> =
-                (0..sources.len()).flat_map(|s| (0..targets.len()).map(move |t| (s, t))).collect();
-            if table.coverage() == Coverage::Targets {
-                pairs.sort_by_key(|&(source, target)| (target, source));
+            let order = if table.coverage() == Coverage::Targets { Direction::Backward } else { Direction::Forward };
+            let (lines, along) = order.orient((&sources, &targets));
+            let pairs = || lines.iter().flat_map(|&line| along.iter().map(move |&other| order.orient((line, other))));
+
+            let has = |column: &Column| match column {
+                Column::Moves => table.has_move_names(),
+                Column::Along => table.second_costs().len() > 0,
+                _ => true,
+            };
+            let text = csv(export(Format::Csv).columns(Column::ALL.iter().copied().filter(has)));
+            let header = Vec::from_iter(text.lines().next().unwrap().split(','));
+            let rows = pairs().map(|pair| Vec::from_iter(header.iter().map(|name| cell(name, pair))).join(","));
+            prop_assert_eq!(header.len(), 4 + Column::ALL.iter().copied().filter(has).count());
+            prop_assert_eq!(Vec::from_iter(text.lines().skip(1)), Vec::from_iter(rows));
+
+            for second_cost in [None].into_iter().chain(table.second_costs().map(Some)) {
+                let mut matrix = String::from_iter(targets.iter().map(|target| format!(",{}", target.0)));
+                for &source in &sources {
+                    let cells = targets.iter().map(|&target| cell(second_cost.unwrap_or("distance"), (source, target)));
+                    matrix += &format!("\n{},{}", source.0, Vec::from_iter(cells).join(","));
+                }
+                prop_assert_eq!(csv(second_cost.into_iter().fold(export(Format::Matrix), Export::along)), matrix + "\n");
             }
-            let (mut rows, mut distances, mut predecessors) = (vec![], vec![], vec![]);
-            for (source, target) in pairs {
-                let (source, target) = (sources[source].index(), targets[target].index());
-                let Some(Answer { hundredths, states, moves }) = &answers[source][target] else {
-                    rows.push(format!("{source},{target},,,,,,"));
-                    distances.push(f64::INFINITY);
-                    predecessors.push(-9999.0);
-                    continue;
-                };
-                let words = |list: &[usize], prefix| {
-                    list.iter().map(|item| format!("{prefix}{item}")).collect::<Vec<_>>().join(" ")
-                };
-                let (before, distance) = (states.iter().nth_back(1), oracle::decimal(*hundredths));
-                let [before_cell, next] =
-                    [before, states.get(1)].map(|state| state.map_or(String::new(), usize::to_string));
-                let (steps, moves, path) = (moves.len(), words(moves, "m"), words(states, ""));
-                rows.push(format!("{source},{target},{distance},{before_cell},{moves},{path},{next},{steps}"));
-                distances.push(distance.parse().unwrap());
-                predecessors.push(before.map_or(-9999.0, |&state| state as f64));
-            }
-            if table.has_move_names() {
-                let text = csv(export(Format::Csv).columns(Column::ALL[..4].iter().copied()));
-                prop_assert_eq!(text.lines().skip(1).collect::<Vec<_>>(), rows);
-            }
-            let folder = tempfile::tempdir().unwrap();
-            export(Format::Npy).save(&folder).unwrap();
-            let element = "<f8";
-            prop_assert_eq!(npy(folder.path().join("distance.npy")), (element.into(), distances));
-            prop_assert_eq!(npy(folder.path().join("predecessor.npy")).1, predecessors);
+
+            let (folder, arrays) = (tempfile::tempdir().unwrap(), export(Format::Npy));
+            arrays.save(&folder).unwrap();
+            let (element, no_path) = if table.decimals().is_some() { ("<f8", f64::INFINITY) } else { ("<i4", -1.0) };
+            let numbers = |name, none| Vec::from_iter(pairs().map(|pair| cell(name, pair).parse().unwrap_or(none)));
+            prop_assert_eq!(npy(folder.path().join("distance.npy")), (element.into(), numbers("distance", no_path)));
+            prop_assert_eq!(npy(folder.path().join("predecessor.npy")).1, numbers("predecessor", -9999.0));
+
+            let (grid, wanted) = (arrays.grid().unwrap(), [Detail::PREDECESSOR]);
+            let finder = DetailFinder::new(&*table, &wanted, order, (&grid.lines, &grid.along), 99).unwrap();
+            ways.borrow_mut().insert(match finder.way {
+                Way::Trees(direction, _) => format!("{order:?} {direction:?} {}", table.decimals().is_some()),
+                way => format!("{way:?}"),
+            });
         }
-    }
+    });
+    // Trees run along lines of either kind and across those of sources, with weights and without.
+    assert_eq!(ways.borrow().len(), 2 + 3 * 2, "{ways:?}");
 }

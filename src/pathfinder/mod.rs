@@ -68,6 +68,7 @@ pub(crate) enum Columns<'a> {
 }
 
 impl Columns<'_> {
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         match self {
             Self::Range(range) => range.len(),

@@ -113,15 +113,8 @@ impl Link {
         Ok(Adjacency { first, entries })
     }
 
-    /// The moves that join each state to those that may be nearer to the root of a row.
-    pub(crate) fn towards_root(
-        finder: &dyn Pathfinder,
-        direction: Direction,
-    ) -> Result<Adjacency<Self>> {
-        let outgoing = Self::outgoing(finder)?;
-        if direction == Direction::Backward {
-            return Ok(outgoing);
-        }
+    /// The same moves, as the states that they lead to have them.
+    pub(crate) fn incoming(outgoing: &Adjacency<Self>) -> Result<Adjacency<Self>> {
         let turned = |state: usize| {
             outgoing
                 .of(state)
@@ -199,15 +192,17 @@ impl PathTree {
     ) {
         self.branches.resize(links.states(), Branch::default());
         let (queue, is_joined) = (&mut self.branches[..], &mut self.is_joined[..]);
+        let (first, entries, has_zones) =
+            (&links.first[..], &links.entries[..], !description.zones.is_empty());
         let (mut parent, mut head, mut tail) = (root.0, 0, 0);
         is_joined[root.index()] = true;
         loop {
-            if description.may_enter(State(parent), root) {
-                for &Link { end, number, .. } in links.of(parent as usize) {
+            if !has_zones || description.may_enter(State(parent), root) {
+                let numbers = first[parent as usize] as usize..first[parent as usize + 1] as usize;
+                for &Link { end, number, .. } in &entries[numbers] {
                     // Whether a state is new cannot be foreseen, so no branch depends on it.
                     queue[tail] = Branch { state: end, parent, number };
-                    tail += usize::from(!is_joined[end as usize]);
-                    is_joined[end as usize] = true;
+                    tail += usize::from(!std::mem::replace(&mut is_joined[end as usize], true));
                 }
             }
             if head == tail {

@@ -10,7 +10,7 @@ use crate::format::Direction;
 use crate::label::State;
 use crate::message::grouped;
 use crate::parallel::share_out;
-use crate::pathfinder::rows::{Block, Link, MAX_READ_PAIRS, PathTree};
+use crate::pathfinder::rows::{Block, Branch, Link, MAX_READ_PAIRS, PathTree};
 use crate::pathfinder::{ABSENT, Columns, Description, Pathfinder};
 use crate::route::NO_COST;
 use crate::{Progress, memory};
@@ -84,8 +84,10 @@ fn prove_positions(table: &dyn Pathfinder, goal: State, progress: &Progress) -> 
 fn prove_rows(table: &dyn Pathfinder, progress: &Progress) -> Result<()> {
     let (description, roots) = (table.description(), memory::collect(table.roots())?);
     let (direction, states) = (description.direction(), description.states as usize);
-    let towards_root = Link::towards_root(table, direction)?;
-    let outgoing = (direction == Direction::Forward).then(|| Link::outgoing(table)).transpose()?;
+    let (towards_root, outgoing) = match (direction, Link::outgoing(table)?) {
+        (Direction::Forward, outgoing) => (Link::incoming(&outgoing)?, Some(outgoing)),
+        (Direction::Backward, outgoing) => (outgoing, None),
+    };
     let (meter, prover) =
         (progress.start(description.pairs()), RowProver { description, towards_root, outgoing });
     let prove = |(costs, moves, memory): &mut (Vec<_>, Vec<_>, _), block: Block| {
@@ -118,9 +120,30 @@ impl RowProver<'_> {
         (copy, tree): &mut (Vec<u64>, PathTree),
     ) -> Result<()> {
         let fail = |field, state| Err(false_cell(self.description, field, row, state));
+        // Ties are broken at the source, so the right last move takes a search to find.
+        let mut false_move = None;
+        if let (Some(moves), Some(outgoing)) = (moves, &self.outgoing) {
+            let all = (Direction::Forward, root, &Columns::Range(0..self.description.states));
+            let has_grown = match tree.grow((self.description, outgoing), all, costs) {
+                Err(Error::Damaged { .. }) => false,
+                outcome => outcome.map(|()| true)?,
+            };
+            let mut are_levels =
+                has_grown && costs[root.index()] == 0 && self.description.weights.is_none();
+            false_move = (!has_grown || moves[root.index()] != ABSENT).then_some(root.index());
+            for &Branch { state, parent, number } in &tree.branches {
+                are_levels &= costs[state as usize] == costs[parent as usize].wrapping_add(1);
+                false_move =
+                    false_move.or((moves[state as usize] != number).then_some(state as usize));
+            }
+            // Without weights, that search has proved the distances too.
+            if are_levels && false_move.is_none() {
+                return Ok(());
+            }
+        }
         let passable = self.description.past_zones(root, costs, copy)?;
         let first_moves = moves.filter(|_| self.outgoing.is_none());
-        let (mut false_cost, mut false_move) = (None, None);
+        let mut false_cost = None;
         for (state, &cost) in costs.iter().enumerate() {
             let links = if state == root.index() { &[] } else { self.towards_root.of(state) };
             let (least, first) = Link::cheapest(links, passable);
@@ -136,20 +159,11 @@ impl RowProver<'_> {
                 }
             }
         }
-        if let Some((_, state)) = false_cost {
-            return fail("distance", state);
-        } else if let Some(state) = false_move {
-            return fail("first move", state);
+        match (false_cost, false_move) {
+            (Some((_, state)), _) => fail("distance", state),
+            (_, Some(state)) if self.outgoing.is_some() => fail("predecessor", state),
+            (_, Some(state)) => fail("first move", state),
+            (None, None) => Ok(()),
         }
-        // Ties are broken at the source, so the right last move takes a search to find.
-        let (Some(moves), Some(outgoing)) = (moves, &self.outgoing) else { return Ok(()) };
-        let row = (Direction::Forward, root, &Columns::Range(0..self.description.states));
-        tree.grow((self.description, outgoing), row, costs)?;
-        let wrong =
-            tree.branches.iter().find(|branch| moves[branch.state as usize] != branch.number);
-        let at_root = (moves[root.index()] != ABSENT).then_some(root.0);
-        at_root
-            .or(wrong.map(|branch| branch.state))
-            .map_or(Ok(()), |state| fail("predecessor", state as usize))
     }
 }

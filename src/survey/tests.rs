@@ -1,4 +1,4 @@
-//! Surveys and rows of weighted tables, against an oracle.
+//! Surveys and rows of every kind of table, against an oracle.
 
 use std::cmp::Reverse;
 
@@ -8,7 +8,7 @@ use super::{Facts, prove};
 use crate::export::{Export, Format};
 use crate::format::header::{HEADER_BYTES, Header};
 use crate::format::layout::Layout;
-use crate::testing::oracle::{decimal, samples};
+use crate::testing::oracle::{decimal, mixed_samples, samples};
 use crate::testing::seeded;
 use crate::{Coverage, Damage, Error, Progress, State, Table};
 
@@ -30,10 +30,10 @@ fn forged(table: &Table, (row, column): (usize, usize), change: impl Fn(u64) -> 
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(40))]
 
     #[test]
-    fn weighted_statistics_are_in_the_weights_own_units(sample in samples()) {
+    fn statistics_are_in_the_weights_own_units(sample in mixed_samples()) {
         let (answers, progress) = (sample.answers(), Progress::default());
         for (table, sources, targets) in sample.tables() {
             prove(&table, &progress).unwrap();
@@ -59,21 +59,22 @@ proptest! {
             prop_assert_eq!(found.mean_distance.is_some(), paths > 0);
             prop_assert!((found.mean_distance.unwrap_or(0.0) * paths as f64 - total).abs() <= total * 1e-12);
 
-            let unit = 10u64.pow(2 - table.decimals().unwrap());
+            let unit = 10u64.pow(2 - table.decimals().unwrap_or(0));
             let width = (0..).map(|power| unit * 10u64.pow(power)).find(|w| largest < 1000 * w).unwrap();
             let mut bins = vec![0; (largest / width) as usize + 1];
             reached.iter().for_each(|pair| bins[(pair.0 / width) as usize] += 1);
-            prop_assert_eq!((found.bin_width.unwrap().to_string(), found.histogram), (decimal(width), bins));
+            prop_assert_eq!(found.bin_width.map(|it| it.to_string()), table.decimals().map(|_| decimal(width)));
+            prop_assert_eq!(found.histogram, bins);
         }
     }
 
     /// A low bit names another move, which often ties. A higher one adds a free move or a weight.
     #[test]
-    fn the_deep_check_names_the_false_cell_of_a_weighted_table(
-        sample in samples(),
+    fn the_deep_check_names_the_false_cell_of_a_table(
+        sample in mixed_samples(),
         changes in prop::collection::vec((any::<u8>(), any::<u8>(), prop_oneof![0..3u32, 0..64u32]), 12),
     ) {
-        for (table, ..) in sample.tables() {
+        for (table, ..) in sample.tables().into_iter().take(3) {
             for &(row, column, bit) in &changes {
                 let place = (row as usize % table.roots().len(), column as usize % sample.states);
                 let bit = bit % (8 * table.cell_width() as u32);

@@ -6,7 +6,7 @@ use super::CellTable;
 use super::cells::IMPOSSIBLE_DISTANCE;
 use crate::error::{Damage, Result};
 use crate::format::Direction;
-use crate::format::cell::{for_any_width, widen64};
+use crate::format::cell::{Packing, for_any_width, widen64};
 use crate::format::index::{BAD_SLOT, require};
 use crate::format::layout::BLOCK_BYTES;
 use crate::label::State;
@@ -61,16 +61,7 @@ impl CellTable {
             let costs = &mut costs[first - run.start..];
             let faults = for_any_width!(packing, WIDTH => Isa::best().run(
                 #[inline(always)]
-                || {
-                    let (mut zeros, mut excessive) = (0, 0);
-                    for (cost, cell) in costs.iter_mut().zip(cells.as_chunks::<WIDTH>().0) {
-                        let (cell, has_path) = (widen64(cell), widen64(cell) != packing.no_path());
-                        *cost = if has_path { packing.cost(cell) } else { NO_COST };
-                        zeros += u64::from(*cost == 0);
-                        excessive |= u64::from(has_path & (*cost > most));
-                    }
-                    (zeros, excessive)
-                },
+                || unpack::<WIDTH>(packing, most, cells.as_chunks().0, costs),
             ));
             (zeros, excessive) = (zeros + faults.0, excessive | faults.1);
             Ok(())
@@ -102,7 +93,7 @@ impl CellTable {
         }
         memory::reserve(found, run.len())?;
         self.each_block(root, run, |first, cells| {
-            for_any_width!(packing, WIDTH => {
+            for_any_width!(packing, WIDTH => Isa::best().run(#[inline(always)] || {
                 for (number, group) in cells.as_chunks::<WIDTH>().0.chunks(64).enumerate() {
                     let mut marks = within(group, least, most);
                     while marks != 0 {
@@ -113,8 +104,8 @@ impl CellTable {
                         marks &= marks - 1;
                     }
                 }
-            });
-            Ok(())
+                Ok(())
+            }))
         })
     }
 
@@ -156,21 +147,19 @@ impl CellTable {
     ) -> Result<()> {
         let (lists, packing) = (self.graph.index()?.lists, self.cells().striping.packing);
         self.each_block(root, run, |first, cells| {
+            let (lists, packing, mut are_named) = (lists, packing, true);
             let places = states[first - run.start..].iter_mut().zip(lists.first[first..].windows(2));
             for_any_width!(packing, WIDTH => {
-                for ((state, list), cell) in places.zip(cells.as_chunks::<WIDTH>().0) {
-                    let (cell, [start, end]) = (widen64(cell), [list[0], list[1]].map(u32::from_le_bytes));
-                    let number = start as usize + packing.slot(cell as u32) as usize;
-                    if cell == packing.no_path() || packing.cost(cell) == 0 {
-                        *state = ABSENT;
-                    } else if number < end as usize {
-                        *state = lists.ends.at(number);
-                    } else {
-                        return Err(self.graph.file.damaged()(BAD_SLOT));
-                    }
+                for ((state, list), cell) in places.zip(cells.as_chunks::<WIDTH>().0.iter().map(widen64)) {
+                    let number = u32::from_le_bytes(list[0]).saturating_add(packing.slot(cell as u32));
+                    let is_listed = number < u32::from_le_bytes(list[1]);
+                    // The root's cell is 0, and that of no path is all ones.
+                    let has_move = cell.wrapping_sub(1) < packing.no_path() - 1;
+                    *state = if has_move & is_listed { lists.ends.at(number as usize) } else { ABSENT };
+                    are_named &= is_listed | !has_move;
                 }
             });
-            Ok(())
+            require(are_named, BAD_SLOT).map_err(self.graph.file.damaged())
         })
     }
 
@@ -212,6 +201,25 @@ impl CellTable {
         require(are_in_order, Damage::Malformed("its moves are out of order"))
             .map_err(self.graph.file.damaged())
     }
+}
+
+/// Fills `costs` from `cells`. It gives how many are 0, and 1 if any is over `most`.
+#[inline(always)]
+fn unpack<const WIDTH: usize>(
+    packing: Packing,
+    most: u64,
+    cells: &[[u8; WIDTH]],
+    costs: &mut [u64],
+) -> (u64, u64) {
+    let (no_path, mut zeros, mut excessive) = (packing.no_path(), 0, 0);
+    for (place, cell) in costs.iter_mut().zip(cells.iter().map(widen64)) {
+        let (cost, missing) = (packing.cost(cell), u64::from(cell == no_path));
+        // `NO_COST` is all ones.
+        *place = cost | missing.wrapping_neg();
+        zeros += u64::from(cost == 0);
+        excessive |= u64::from(cost > most) & !missing;
+    }
+    (zeros, excessive)
 }
 
 /// A bit for each of up to 64 `cells` that is from `least` to `most`.

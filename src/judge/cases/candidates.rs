@@ -15,6 +15,7 @@ use crate::message::grouped;
 use crate::pathfinder::rows::{Block, Link, MAX_READ_PAIRS};
 use crate::pathfinder::{Columns, Pathfinder};
 use crate::route::NO_COST;
+use crate::weight::Scale;
 use crate::{Generator, Graph, Table, memory};
 
 /// Where a path passes a state with more moves than this, counting is quicker than trying them all.
@@ -112,7 +113,10 @@ impl<'a> Candidates<'a> {
             _ => table.coverage().direction(table.weights().is_some()),
         };
         let has_links = conditions.unique && table.goal().is_none();
-        let links = has_links.then(|| Link::towards_root(table, direction)).transpose()?;
+        let mut links = has_links.then(|| Link::outgoing(table)).transpose()?;
+        if direction == Direction::Forward {
+            links = links.as_ref().map(Link::incoming).transpose()?;
+        }
         Ok(Self { table, graph, conditions, sides, direction, their_states, links })
     }
 
@@ -228,14 +232,15 @@ impl<'a> Candidates<'a> {
         if let Some(against) = self.conditions.against.filter(|_| !found.is_empty()) {
             let is_dense = found.len() * PAIRS_A_LOOK_UP >= against.states().len();
             let row = is_dense.then(|| self.row(against, self.theirs(root))).transpose()?;
-            try_retain(found, |(other, cost)| {
-                let pair = self.direction.orient((self.theirs(root), self.theirs(other)));
-                let at_hand = row.as_ref().and_then(|row| row.get(self.theirs(other).index()));
-                Ok(self.differ(
-                    cost,
-                    against,
-                    at_hand.map_or_else(|| against.cost(pair), |&it| Ok(it))?,
-                ))
+            let scales = (self.table.scale(), against.scale());
+            try_retain(found, |(other, ours)| {
+                let theirs = match row.as_ref().and_then(|row| row.get(self.theirs(other).index()))
+                {
+                    Some(&cost) => cost,
+                    None => against
+                        .cost(self.direction.orient((self.theirs(root), self.theirs(other))))?,
+                };
+                Ok(differ((ours, theirs), scales))
             })?;
         }
         match &self.links {
@@ -252,6 +257,7 @@ impl<'a> Candidates<'a> {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn qualifies(&self, pair: Pair) -> Result<bool> {
         let Conditions { no_equal, unique, against, .. } = *self.conditions;
         // Several positions of a puzzle may count as solved.
@@ -262,7 +268,7 @@ impl<'a> Candidates<'a> {
         }
         if let Some(other) = against {
             let theirs = other.cost((self.theirs(pair.0), self.theirs(pair.1)))?;
-            if !self.differ(self.table.cost(pair)?, other, theirs) {
+            if !differ((self.table.cost(pair)?, theirs), (self.table.scale(), other.scale())) {
                 return Ok(false);
             }
         }
@@ -273,19 +279,6 @@ impl<'a> Candidates<'a> {
     #[inline]
     fn theirs(&self, ours: State) -> State {
         self.their_states[ours.index()].unwrap_or(ours)
-    }
-
-    /// Whether a cost of ours and one of the `other` table's are different distances.
-    #[inline]
-    fn differ(&self, ours: u64, other: &dyn Pathfinder, theirs: u64) -> bool {
-        if ours == NO_COST || theirs == NO_COST {
-            return ours != theirs;
-        }
-        let [our_scale, their_scale] = [self.table.scale(), other.scale()];
-        if our_scale.decimals == their_scale.decimals {
-            return our_scale.units(ours) != their_scale.units(theirs);
-        }
-        our_scale.weight(ours) != their_scale.weight(theirs)
     }
 
     /// The costs of the whole row of `root`, or none where `table` lacks some of them.
@@ -376,6 +369,18 @@ impl<'a> Candidates<'a> {
             }
         }
         Ok(found.filter(|_| cost != NO_COST))
+    }
+}
+
+/// Whether the costs of two tables, which have these scales, are different distances.
+#[inline]
+fn differ((ours, theirs): (u64, u64), (our_scale, their_scale): (Scale, Scale)) -> bool {
+    if ours == NO_COST || theirs == NO_COST {
+        ours != theirs
+    } else if our_scale.decimals == their_scale.decimals {
+        our_scale.units(ours) != their_scale.units(theirs)
+    } else {
+        our_scale.weight(ours) != their_scale.weight(theirs)
     }
 }
 

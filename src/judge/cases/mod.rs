@@ -147,21 +147,16 @@ impl<'a> Cases<'a> {
 
     fn spell(&self, subject: Subject, mut out: impl Write) -> Result<()> {
         let (table, mut text) = (subject.0, format!("{}\n", self.count).into_bytes());
-        let (labels, mut buffer) = (table.stored_labels()?, String::new());
+        let (labels, goal) = (table.stored_labels()?, table.goal().unwrap_or(State(0)));
         self.each(subject, |(source, target)| {
-            if let Some(goal) = table.goal() {
+            if let Some(labels) = labels {
+                Syntax::Query.label(&mut text, labels.at(source.index()));
+                text.push(b' ');
+                Syntax::Query.label(&mut text, labels.at(target.index()));
+            } else {
                 text.extend(scramble(table, (source, goal))?.bytes());
                 if target != goal {
                     text.extend(format!("\t{}", scramble(table, (target, goal))?).bytes());
-                }
-            } else {
-                for (state, gap) in [(source, None), (target, Some(b' '))] {
-                    text.extend(gap);
-                    let stored = labels.map(|labels| Ok(labels.at(state.index())));
-                    Syntax::Query.label(
-                        &mut text,
-                        stored.unwrap_or_else(|| table.spell(state, &mut buffer))?,
-                    );
                 }
             }
             text.push(b'\n');
@@ -209,12 +204,11 @@ impl<'a> Cases<'a> {
             MAX_CASES
         })?;
         let (mut left, mut misses) = (self.count, 0);
-        let sides = <[_; 2]>::from(candidates.sides());
-        while left > 0 && misses < MOST_MISSES && sides.iter().all(|side| side.len() > 0) {
-            let pair = sides
-                .each_ref()
-                .map(|side| side.at(random.below(side.len() as u64) as usize))
-                .into();
+        let (sources, targets) = candidates.sides();
+        let [down, across] = [sources.len() as u64, targets.len() as u64];
+        while left > 0 && misses < MOST_MISSES && down > 0 && across > 0 {
+            let source = sources.at(random.below(down) as usize);
+            let pair = (source, targets.at(random.below(across) as usize));
             misses += 1;
             if candidates.qualifies(pair)? {
                 visit(pair)?;

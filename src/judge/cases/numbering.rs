@@ -149,10 +149,10 @@ impl Random {
 
     /// Uniform below `bound`, by rejecting the draws past its last whole multiple.
     pub(super) fn below(&mut self, bound: u64) -> u64 {
-        let fair = u64::MAX - u64::MAX % bound;
         loop {
             let draw = self.0.next_u64();
-            if draw < fair {
+            // The first test spares nearly every draw a second division.
+            if draw < u64::MAX - bound || draw < u64::MAX - u64::MAX % bound {
                 return draw % bound;
             }
         }
