@@ -54,14 +54,74 @@ fn arrays_of_an_earlier_export_do_not_stay_beside_new_ones() {
     assert_eq!(arrays("all --only distance"), "distance states");
     assert_eq!(arrays("all --targets 3"), "distance predecessor states targets");
     assert_eq!(arrays("all --only distance"), "distance states");
-    scratch.write("x/targets.npy", "the user's own");
-    assert_eq!(arrays("all"), "distance predecessor states targets");
+    // The user's own arrays may have any name, and may be just as NumPy writes them.
+    let ours = String::from_utf8_lossy(&scratch.read("x/states.npy")[10..128]).into_owned();
+    let numpys =
+        [b"\x93NUMPY\x01\x00\x76\x00", ours.replace(",    }", ", }   ").as_bytes(), &[0; 80]]
+            .concat();
+    for theirs in [&b"mine"[..], &numpys] {
+        let names = ["x/predecessor.npy", "x/sources.npy", "x/targets.npy"];
+        names.iter().for_each(|name| scratch.write(name, theirs));
+        arrays("all --only distance");
+        assert_eq!(names.map(|name| scratch.read(name)), [theirs; 3]);
+    }
+}
+
+#[test]
+fn a_matrix_follows_its_lists_and_may_hold_a_second_cost() {
+    let scratch = Scratch::empty();
+    scratch.write("edges", "from,to,minutes,km\n-1,=c,10,3\n-1,b,3,2.5\nb,=c,4,4.25\n");
+    scratch.write("zones", "zone\n=c\n-1\n");
+    for kind in ["--layout cells", "--layout hubs", "--sources-from zones", "--targets-from zones"]
+    {
+        scratch.ok(&format!(
+            "hoptable generate --edges edges --weight minutes --along km {kind} -o t --force"
+        ));
+        let matrix =
+            |options| scratch.ok(&format!("hoptable export t --format matrix -o - {options}"));
+        assert_eq!(
+            matrix("--sources-from zones --targets-from zones"),
+            ",'=c,-1\n'=c,0,\n-1,7,0\n"
+        );
+        let lengths = "--sources-from - --targets-from - --along km --no-path -1 < zones";
+        assert_eq!(matrix(lengths), ",'=c,-1\n'=c,0,-1\n-1,6.75,0\n");
+    }
+    scratch.ok("hoptable export t --format csv --show along,next -o out");
+    scratch.ok("hopq t out --show predecessor,along,next --format csv | cmp - out");
+    let export = "hoptable export t --format";
+    scratch.ends(&format!("{export} matrix -o x --along toll"), 2, "second costs: `km`");
+    scratch.ends(&format!("{export} npy -o x --along km"), 2, "pass --format matrix");
+    scratch.ends(
+        &format!("{export} matrix --targets-from zones -o zones --force"),
+        2,
+        "also an input",
+    );
+    assert!(!scratch.path("x").exists());
+}
+
+#[test]
+fn a_table_that_is_overwritten_ends_its_export() {
+    let scratch = Scratch::empty();
+    scratch.ok("seq 1999 | awk '{ print $1, $1 + 1 }' > line; (cat line; echo 1 1500) > ring");
+    scratch.ok("for t in line ring; do hoptable generate --edges $t --undirected -o $t.hop; done");
+    // The export waits for its reader, who overwrites the table before reading on.
+    let reader = "{ head -c 1; dd if=ring.hop of=line.hop conv=notrunc; cat; }";
+    let rows = scratch.ends(
+        &format!("hoptable export line.hop --format csv -o - | {reader}"),
+        1,
+        "overwritten",
+    );
+    for row in rows.lines().skip(1) {
+        let numbers =
+            Vec::from_iter(row.split(',').take(3).map(|cell| cell.parse::<u32>().unwrap()));
+        assert_eq!(numbers[0].abs_diff(numbers[1]), numbers[2]);
+    }
 }
 
 #[test]
 fn a_narrow_dtype_saves_room_or_is_refused() {
     let scratch = Scratch::empty();
-    scratch.ok("paste <(seq 199) <(seq 2 200) | hoptable generate --edges - -o t");
+    scratch.ok("paste <(seq 199) <(seq 2 200) | hoptable generate --edges - --directed -o t");
     let export = "hoptable export t --format npy -o x";
     let refusal = "reach 199, which does not fit int8; pass --dtype auto";
     scratch.ends(&format!("{export} --dtype int8"), 2, refusal);
@@ -130,6 +190,8 @@ fn weighted_distances_get_a_type_that_holds_them() {
     ] {
         scratch.write("edges", format!("a b 1\nb c {weight}\n"));
         scratch.ok("hoptable generate --edges edges --weighted -o t --force");
+        scratch.ok(export);
+        assert_eq!(&scratch.read("x/distance.npy")[21..24], b"<f8");
         scratch.ok(&format!("{export} --dtype auto"));
         assert_eq!(&scratch.read("x/distance.npy")[21..24], narrowest.as_bytes());
         scratch.ends(&format!("{export} --dtype int8"), 2, refusal);

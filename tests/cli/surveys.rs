@@ -50,7 +50,7 @@ fn info_describes_a_one_way_chain_in_either_width() {
     let scratch = Scratch::empty();
     for (states, cell_bytes) in [(20, 1), (200, 1), (400, 2)] {
         scratch.ok(&format!(
-            "paste <(seq {}) <(seq 2 {states}) | hoptable generate --edges - -o t --force",
+            "paste <(seq {}) <(seq 2 {states}) | hoptable generate --edges - --directed -o t --force",
             states - 1
         ));
         let facts = info(&scratch, "t");
@@ -114,6 +114,42 @@ fn info_gives_weighted_distances_in_the_files_units() {
         assert!(text.contains(" 12.75\n") && text.contains("12.5 to <13.0      2"), "{text}");
     }
     assert!(scratch.ok("hoptable verify t --deep").contains("distance and first move is right"));
+}
+
+#[test]
+fn info_names_the_layout_the_zones_and_the_second_costs() {
+    let scratch = Scratch::empty();
+    scratch.write("edges", "from,to,minutes,km\na,z,1,1\nz,b,1,1\na,b,9,1\n");
+    let graph = "--edges edges --weight minutes --along km --no-through z";
+    scratch
+        .ok(&format!("for t in cells hubs; do hoptable generate {graph} --layout $t -o $t; done"));
+    for (subject, layout) in
+        [("cells", json!("cells")), ("hubs", json!("hubs")), (graph, Value::Null)]
+    {
+        let facts = info(&scratch, subject);
+        let found = ["layout", "zones", "second_costs", "diameter"].map(|name| &facts[name]);
+        assert_eq!(json!(found), json!([layout, ["z"], ["km"], 9]));
+        let text = scratch.ok(&format!("hoptable info {subject}"));
+        assert!(text.contains("second costs     km\nzones            z\n"), "{text}");
+    }
+}
+
+#[test]
+fn hub_lists_of_too_many_pairs_are_described_and_drawn_but_not_read_through() {
+    let scratch = Scratch::empty();
+    scratch.ok("seq 270000 | sed 's/^/0 /' | hoptable generate --edges - --undirected -o t");
+    let facts = info(&scratch, "t");
+    assert_eq!(
+        json!([facts["layout"], facts["states"], facts["histogram"]]),
+        json!(["hubs", 270001, null])
+    );
+    assert!(scratch.ok("hoptable info t").contains("not counted"));
+    for command in ["verify t --deep", "export t --format matrix -o x", "cases t -n 1 --hardest"] {
+        scratch.ends(&format!("hoptable {command}"), 2, "72,900,540,001 pairs, and the limit");
+    }
+    let few = "hoptable export t --format csv --sources 7 --targets 9 -o - | tail -n 1";
+    assert_eq!(scratch.ok(few), "7,9,2,0\n");
+    scratch.ok("hoptable plot t -o t.png");
 }
 
 #[test]

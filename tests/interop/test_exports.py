@@ -5,6 +5,7 @@ import shutil
 import duckdb
 import networkx
 import numpy as np
+import pandas
 import pytest
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import reconstruct_path, shortest_path
@@ -138,19 +139,21 @@ def test_duckdb_reads_what_hopq_answers(form, table, tmp_path):
     assert len({(row[0], row[1]) for row in rows}) == len(sources) * len(targets)
 
 
-@pytest.mark.parametrize(("unit", "dtype", "no_path"), [(1, "i8", -1), (0.25, "f8", np.inf)])
-def test_scipy_finds_every_weighted_distance(unit, dtype, no_path, tmp_path):
+@pytest.mark.parametrize("layout", ["cells", "hubs"])
+@pytest.mark.parametrize("unit", [1, 0.25])
+def test_scipy_finds_every_weighted_distance(unit, layout, tmp_path):
     graph = networkx.gnm_random_graph(300, 700, seed=2, directed=True)
     graph.remove_nodes_from(list(networkx.isolates(graph)))
     weights = np.random.default_rng(2).integers(1, 6, 700) * unit
     networkx.set_edge_attributes(graph, dict(zip(graph.edges, weights, strict=True)), "weight")
     networkx.write_weighted_edgelist(graph, tmp_path / "edges")
-    run("hoptable", "generate", "--edges", tmp_path / "edges", "--weighted", "-o", tmp_path / "t")
+    options = ["--weighted", "--directed", "--layout", layout]
+    run("hoptable", "generate", "--edges", tmp_path / "edges", *options, "-o", tmp_path / "t")
     ours = export_npy(tmp_path / "t", tmp_path / "npy")
     moves = networkx.to_numpy_array(graph, ours["states"].tolist())
     theirs = shortest_path(moves)
-    assert ours["distance"].dtype == dtype
-    assert np.array_equal(ours["distance"], np.where(np.isinf(theirs), no_path, theirs))
+    assert ours["distance"].dtype == "f8"
+    assert np.array_equal(ours["distance"], theirs)
     sources, targets = np.nonzero(np.isfinite(theirs) & (theirs > 0))
     before = ours["predecessor"][sources, targets]
     assert np.array_equal(
@@ -162,6 +165,11 @@ def test_scipy_finds_every_weighted_distance(unit, dtype, no_path, tmp_path):
         run("hoptable", "export", tmp_path / "t", "--format", form, "-o", export)
         found = duckdb.sql(f"select coalesce(distance::double, 'inf') as d from '{export}'")
         assert np.array_equal(found.fetchnumpy()["d"], theirs.ravel())
+
+    run("hoptable", "export", tmp_path / "t", "--format", "matrix", "-o", tmp_path / "matrix")
+    frame = pandas.read_csv(tmp_path / "matrix", index_col=0)
+    assert frame.index.tolist() == list(map(int, frame.columns)) == ours["states"].tolist()
+    assert np.array_equal(frame.fillna(np.inf), theirs)
 
 
 def test_targets_pick_columns_in_their_order(tmp_path):
@@ -198,7 +206,7 @@ def test_edge_lists_that_networkx_writes_are_read(options, tmp_path):
     graph = networkx.gnm_random_graph(30, 70, seed=1, directed=True)
     networkx.set_edge_attributes(graph, 1.0, "weight")
     networkx.write_edgelist(graph, tmp_path / "edges", **options)
-    run("hoptable", "generate", "--edges", tmp_path / "edges", "-o", tmp_path / "t")
+    run("hoptable", "generate", "--edges", tmp_path / "edges", "--directed", "-o", tmp_path / "t")
     lengths = networkx.single_source_shortest_path_length(graph, 0)
     answers = run("hopq", tmp_path / "t", stdin="".join(f"0 {target}\n" for target in lengths))
     assert answers.split() == [str(length) for length in lengths.values()]

@@ -32,7 +32,7 @@ fn with_long_paths() -> Scratch {
     let edges = (1..3000).map(|state| format!("{},{}\n", label(state - 1), label(state)));
     scratch.write("edges", format!("source,target\n{}", String::from_iter(edges)));
     scratch.write("in", format!("{},{}\n", label(0), label(2999)));
-    scratch.ok("hoptable generate --edges edges -o t");
+    scratch.ok("hoptable generate --edges edges --directed -o t");
     scratch
 }
 

@@ -95,7 +95,7 @@ fn conditions_are_drawn_as_documented() {
         scratch.write(name, String::from_iter(edges));
     }
     // As text, its labels are in another order.
-    scratch.ok("hoptable generate --edges theirs --labels text -o other");
+    scratch.ok("hoptable generate --edges theirs --directed --labels text -o other");
     let [found, other] = [&ours, &theirs]
         .map(|moves| Vec::from_iter((0..STATES).map(|source| search(moves, source))));
     let distance = |(source, target): (usize, usize)| found[source][target].map(|found| found.0);
@@ -111,7 +111,7 @@ fn conditions_are_drawn_as_documented() {
     {
         let partial =
             if end.is_empty() { String::new() } else { format!("{end} {}", listed(&roots)) };
-        scratch.ok(&format!("hoptable generate --edges ours {partial} -o t --force"));
+        scratch.ok(&format!("hoptable generate --edges ours --directed {partial} -o t --force"));
         for conditions in
             ["", "--no-equal", "--unique", "--against other", "--unique --against other --targets"]
         {

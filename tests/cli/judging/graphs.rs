@@ -11,13 +11,15 @@ fn with_graph() -> Scratch {
         print $1 "," ($1 * $1 + 1) % 57 ",c," $1 % 4 / 2 }' > edges"#);
     scratch
         .ok("seq 0 59 | awk '{ print $1, $1 * 2 % 57; print $1, ($1 * 7 + 3) % 57 }' > mistaken");
-    scratch.ok("hoptable generate --edges mistaken -o other");
+    scratch.ok("hoptable generate --edges mistaken --directed -o other");
     scratch
 }
 
-const GRAPHS: [&str; 2] = [
+const GRAPHS: [&str; 4] = [
     "--edges edges --columns source,target,move",
     "--edges edges --columns source,target,move --weight km",
+    "--edges edges --columns source,target,move --no-through 3,8,10,24",
+    "--edges edges --columns source,target,move --no-through 3,8,10,24 --weight km",
 ];
 
 #[test]
@@ -25,6 +27,7 @@ fn a_graph_gives_the_cases_of_its_whole_table_and_accepts_its_answers() {
     let scratch = with_graph();
     for graph in GRAPHS {
         scratch.ok(&format!("hoptable generate {graph} -o t --force"));
+        scratch.ok(&format!("hoptable generate {graph} --layout hubs -o hubs --force"));
         for options in [
             "--hardest",
             "--hardest --unique --sources 3,4,58",
@@ -35,7 +38,11 @@ fn a_graph_gives_the_cases_of_its_whole_table_and_accepts_its_answers() {
         ] {
             let cases =
                 |subject| scratch.ok(&format!("hoptable cases {subject} -n 40 {options} | tee in"));
-            assert_eq!(cases(graph), cases("t"), "{graph} {options}");
+            let wanted = cases("t");
+            assert_eq!([cases(graph), cases("hubs")], [&wanted[..]; 2], "{graph} {options}");
+            if options.contains("--unique") {
+                assert_eq!(scratch.ok("hopq t in --show count | uniq"), "1\n");
+            }
         }
         scratch.ends(&format!("hoptable validate {graph} in"), 0, "ok 40 cases");
         for show in ["distance,moves", "path,steps", "next", "predecessor", "count"] {
@@ -123,6 +130,31 @@ fn any_cheapest_answer_is_right_and_no_other() {
         verdicts("steps", &[("2", 0, "ok"), ("3", 0, "ok"), ("1", 1, "steps"), ("4", 1, "steps")]);
         verdicts("steps,path", &[("3 a c\nb d", 0, "ok"), ("2\na c b d", 1, "number of steps")]);
         verdicts("path,steps", &[("a c b d\n3", 0, "ok"), ("a c b d\n2", 1, "number of steps")]);
+    }
+}
+
+#[test]
+fn no_path_passes_through_a_zone_and_second_costs_are_those_of_the_answer() {
+    let scratch = Scratch::empty();
+    scratch.write("edges", "from,to,km\na,z,1\nz,b,1\na,m,2\nm,b,0.5\na,n,3\nn,b,3\n");
+    scratch.write("in", "a b\n");
+    let graph = "--edges edges --ignore-weights --along km --no-through z";
+    scratch
+        .ok(&format!("for t in cells hubs; do hoptable generate {graph} --layout $t -o $t; done"));
+    for subject in ["cells", "hubs", graph] {
+        let verdicts = |show, outputs: &[_]| {
+            assert_verdicts(&scratch, &format!("{subject} --show {show}"), outputs)
+        };
+        verdicts("path", &[("a n b", 0, "ok"), ("a z b", 1, "passes through the zone `z`")]);
+        verdicts(
+            "next,predecessor",
+            &[("n m", 0, "ok"), ("z m", 1, "after"), ("m z", 1, "before")],
+        );
+        verdicts(
+            "along",
+            &[("2.50", 0, "ok"), ("6", 0, "ok"), ("2", 1, "`2.5`"), ("x", 2, "number")],
+        );
+        verdicts("path,along", &[("a n b 6", 0, "ok"), ("a n b\n2.5", 1, "this answer's path")]);
     }
 }
 

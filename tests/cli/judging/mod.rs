@@ -6,4 +6,5 @@ mod cases;
 mod conventions;
 mod draws;
 mod graphs;
+mod scrambles;
 mod validate;
