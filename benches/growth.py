@@ -13,7 +13,7 @@ from timing import HOPQ, HOPTABLE, heading, ms, report
 Edges = Iterator[tuple[int, int]]
 
 ROOTS, QUERIES = 8, 200
-ENGINES = ["bfs", "lanes"]
+ENGINES = ["plain", "lanes"]
 # A time that grows this much faster than its job is a cliff, unless it is too short to tell.
 CLIFF, NOTICEABLE_SECONDS = 2.5, 0.05
 PATIENCE_SECONDS = 5

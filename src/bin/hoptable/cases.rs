@@ -65,16 +65,16 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let Some(other) = &against {
         cases = cases.against(other);
     }
-    common.on_pool(|| match &subject {
+    common.on_pool(|| match subject {
         Subject::Table(table, _) => {
-            Ok(limit(cases, &**table, args)?.write(&**table, stdio::stdout())?)
+            Ok(limit(cases, &*table, args)?.write(&*table, stdio::stdout())?)
         }
         Subject::Rules(Rules::Permutations(puzzle)) => {
             let table = common.build(&puzzle)?;
             Ok(limit(cases, &table, args)?.write(&table, stdio::stdout())?)
         }
         Subject::Rules(Rules::Graph(graph)) => {
-            Ok(limit(cases, &**graph, args)?.write_from_graph(graph, stdio::stdout())?)
+            Ok(limit(cases, &*graph, args)?.write_from_graph(graph, stdio::stdout())?)
         }
     })
 }

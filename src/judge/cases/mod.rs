@@ -8,6 +8,7 @@ mod numbering;
 
 use std::cmp::Reverse;
 use std::io::Write;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -141,8 +142,9 @@ impl<'a> Cases<'a> {
 
     /// As [`write`](Self::write) with no table. It gives the cases that the graph's whole table
     /// would, and works out only the distances that the conditions need.
-    pub fn write_from_graph(&self, graph: &Graph, out: impl Write) -> Result<()> {
-        self.spell((&Solver::new(graph.clone()), Some(graph)), out)
+    pub fn write_from_graph(&self, graph: impl Into<Arc<Graph>>, out: impl Write) -> Result<()> {
+        let graph: Arc<Graph> = graph.into();
+        self.spell((&Solver::new(graph.clone()), Some(&graph)), out)
     }
 
     fn spell(&self, subject: Subject, mut out: impl Write) -> Result<()> {
