@@ -13,9 +13,9 @@ use crate::text::spell::{self, Syntax};
 use crate::weight::Scale;
 
 /// Labels are spelled once and kept, up to about this many bytes. The rest are spelled at each use.
-const KEPT_BYTES: usize = if cfg!(test) { 256 } else { 16 << 20 };
-/// What keeping one costs beside its text.
-const OVERHEAD_BYTES: usize = 48;
+const KEPT_BYTES: usize = if cfg!(test) { 32 } else { 8 << 20 };
+/// A kept label up to this long is copied as this many bytes, which takes no call.
+const SHORT_BYTES: usize = 16;
 /// About the bytes in a row of short labels.
 const USUAL_ROW_BYTES: usize = 32;
 
@@ -135,8 +135,10 @@ struct CellSpeller<'a> {
     scale: Scale,
     /// The bytes in the longest label.
     longest: usize,
-    /// The cells of the first states, and that of a puzzle's goal, which is in every row.
-    kept: Vec<Vec<u8>>,
+    /// The cells of the first states end to end, and where each starts and the last one ends.
+    kept: Vec<u8>,
+    bounds: Vec<u32>,
+    /// The cell of a puzzle's goal, which is in every row.
     goal: Option<(State, Vec<u8>)>,
     no_path: Vec<u8>,
     move_gap: &'static str,
@@ -147,16 +149,22 @@ impl<'a> CellSpeller<'a> {
         let cell = |state| {
             let mut cell = Vec::new();
             Syntax::Csv.label(&mut cell, table.spell(state, &mut String::new())?);
-            Ok(cell)
+            Result::<_>::Ok(cell)
         };
         let (longest, mut no_path_cell) = (table.longest_label()?, Vec::new());
         spell::csv_cell(&mut no_path_cell, no_path.as_deref().unwrap_or_default().as_bytes());
-        let kept = table.states().take(KEPT_BYTES / (longest + OVERHEAD_BYTES));
+        let (mut kept, mut bounds) = (Vec::new(), vec![0]);
+        for state in table.states().take(KEPT_BYTES / (longest + size_of::<u32>())) {
+            kept.append(&mut cell(state)?);
+            bounds.push(kept.len() as u32);
+        }
+        kept.extend([0; SHORT_BYTES]);
         Ok(Self {
             table,
             scale: table.scale(),
             longest,
-            kept: kept.map(cell).collect::<Result<_>>()?,
+            kept,
+            bounds,
             goal: table.goal().map(|goal| cell(goal).map(|cell| (goal, cell))).transpose()?,
             no_path: no_path_cell,
             move_gap: table.description().move_gap(),
@@ -165,8 +173,15 @@ impl<'a> CellSpeller<'a> {
 
     #[inline(always)]
     fn label(&self, text: &mut Vec<u8>, state: State, buffer: &mut String) -> Result<()> {
-        match (self.kept.get(state.index()), &self.goal) {
-            (Some(cell), _) => text.extend_from_slice(cell),
+        match (self.bounds.get(state.index()..).and_then(<[_]>::first_chunk), &self.goal) {
+            (Some(&[start, end]), _) if (end - start) as usize <= SHORT_BYTES => {
+                let length = text.len() + (end - start) as usize;
+                text.extend_from_slice(&self.kept[start as usize..][..SHORT_BYTES]);
+                text.truncate(length);
+            }
+            (Some(&[start, end]), _) => {
+                text.extend_from_slice(&self.kept[start as usize..end as usize])
+            }
             (_, Some((goal, cell))) if *goal == state => text.extend_from_slice(cell),
             _ => Syntax::Csv.label(text, self.table.spell(state, buffer)?),
         }

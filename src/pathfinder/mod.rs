@@ -292,7 +292,7 @@ pub trait Pathfinder: Send + Sync + std::any::Any {
     }
 
     /// Adds the pairs at each cost to `counts`, if that is quicker than reading their rows, and
-    /// says whether it did. The rows run in `Description::direction`.
+    /// says whether it did. The rows run in `Description::direction`, and moves have no weights.
     #[doc(hidden)]
     fn count_costs(
         &self,

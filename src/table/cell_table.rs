@@ -261,8 +261,9 @@ impl Pathfinder for CellTable {
         columns: &Columns,
         counts: &mut Vec<u64>,
     ) -> Result<bool> {
-        let run = self.run_of(self.description.direction(), columns);
-        let Some(run) = run.filter(|_| self.graph.header.cell_width == 1) else { return Ok(false) };
+        let Some(run) = self.run_of(self.description.direction(), columns) else {
+            return Ok(false);
+        };
         roots.iter().try_for_each(|&root| self.count_run(root, &run, counts)).map(|()| true)
     }
 

@@ -91,7 +91,6 @@ impl CellTable {
         if least > most {
             return Ok(());
         }
-        memory::reserve(found, run.len())?;
         self.each_block(root, run, |first, cells| {
             for_any_width!(packing, WIDTH => Isa::best().run(#[inline(always)] || {
                 for (number, group) in cells.as_chunks::<WIDTH>().0.chunks(64).enumerate() {
@@ -100,7 +99,7 @@ impl CellTable {
                         let place = marks.trailing_zeros() as usize;
                         let state = State((first + 64 * number + place) as u32);
                         let cost = all.cost(widen64(&group[place]), state == root);
-                        found.push((state, cost.map_err(self.graph.file.damaged())?));
+                        memory::push(found, (state, cost.map_err(self.graph.file.damaged())?))?;
                         marks &= marks - 1;
                     }
                 }
@@ -109,7 +108,7 @@ impl CellTable {
         })
     }
 
-    /// Adds the pairs of `run` at each distance to `counts`, where a cell is one byte.
+    /// Adds the pairs of `run` at each distance to `counts`.
     #[cfg(feature = "survey")]
     pub(super) fn count_run(
         &self,
@@ -118,20 +117,35 @@ impl CellTable {
         counts: &mut Vec<u64>,
     ) -> Result<()> {
         use crate::simd::count::VALUES;
-        let (isa, shift) = (Isa::best(), self.cells().striping.packing.slot_bits);
+        let (isa, packing) = (Isa::best(), self.cells().striping.packing);
+        let lengthen = |counts: &mut Vec<u64>, cost: u64| {
+            require(cost <= self.graph.header.max_cost(), IMPOSSIBLE_DISTANCE)
+                .map_err(self.graph.file.damaged())?;
+            memory::resize(counts, counts.len().max(cost as usize + 1), 0)
+        };
         self.each_block(root, run, |_, cells| {
+            if packing.bytes > 1 {
+                return for_any_width!(packing, WIDTH => {
+                    let all = cells.as_chunks::<WIDTH>().0.iter().map(widen64);
+                    for cost in all.filter(|&cell| cell != packing.no_path()).map(|cell| packing.cost(cell)) {
+                        if cost >= counts.len() as u64 {
+                            lengthen(counts, cost)?;
+                        }
+                        counts[cost as usize] += 1;
+                    }
+                    Ok(())
+                });
+            }
             // Adding one takes all ones, which is no path, round to zero.
             let above = isa.run_wide(
                 #[inline(always)]
                 || cells.iter().fold(0, |most, cell| cell.wrapping_add(1).max(most)),
             );
-            let used = above.checked_sub(1).map_or(0, |cell| usize::from(cell >> shift) + 1);
-            require(used as u64 <= self.graph.header.max_cost() + 1, IMPOSSIBLE_DISTANCE)
-                .map_err(self.graph.file.damaged())?;
-            counts.resize(counts.len().max(used), 0);
-            for (pass, totals) in counts[..used].chunks_mut(VALUES).enumerate() {
+            let Some(most) = above.checked_sub(1).map(|cell| packing.cost(cell.into())) else { return Ok(()) };
+            lengthen(counts, most)?;
+            for (pass, totals) in counts[..=most as usize].chunks_mut(VALUES).enumerate() {
                 let mut more = [0; VALUES];
-                isa.count(cells, shift, (pass * VALUES) as u8, &mut more);
+                isa.count(cells, packing.slot_bits, (pass * VALUES) as u8, &mut more);
                 totals.iter_mut().zip(more).for_each(|(total, count)| *total += count);
             }
             Ok(())

@@ -6,20 +6,18 @@ use std::ops::{Range, RangeInclusive};
 
 use rayon::prelude::*;
 
-use crate::adjacency::Adjacency;
+use super::unique::Uniqueness;
 use crate::error::{Problem, Result};
 use crate::format::{Coverage, Direction};
 use crate::label::{Pair, State};
 use crate::limits::MAX_WHOLE_STATES;
 use crate::message::grouped;
-use crate::pathfinder::rows::{Block, Link, MAX_READ_PAIRS};
+use crate::pathfinder::rows::{Block, MAX_READ_PAIRS};
 use crate::pathfinder::{Columns, Pathfinder};
 use crate::route::NO_COST;
 use crate::weight::Scale;
 use crate::{Generator, Graph, Table, memory};
 
-/// Where a path passes a state with more moves than this, counting is quicker than trying them all.
-const MOST_TRIED: usize = 64;
 /// A look-up takes about as long as reading this many pairs of a whole row.
 const PAIRS_A_LOOK_UP: usize = 8;
 /// A graph's rows are worked out in partial tables of about this many pairs. Larger ones take more
@@ -58,8 +56,8 @@ pub(super) struct Candidates<'a> {
     pub direction: Direction,
     /// By state: the one that has its label in the table that cases are drawn against.
     their_states: Vec<Option<State>>,
-    /// The moves towards a root, where pairs must be unique and moves are stored.
-    links: Option<Adjacency<Link>>,
+    /// Where pairs must be unique.
+    unique: Option<Uniqueness<'a>>,
 }
 
 impl<'a> Candidates<'a> {
@@ -112,12 +110,8 @@ impl<'a> Candidates<'a> {
             Some(_) if states > MAX_WHOLE_STATES => Direction::Forward,
             _ => table.coverage().direction(table.weights().is_some()),
         };
-        let has_links = conditions.unique && table.goal().is_none();
-        let mut links = has_links.then(|| Link::outgoing(table)).transpose()?;
-        if direction == Direction::Forward {
-            links = links.as_ref().map(Link::incoming).transpose()?;
-        }
-        Ok(Self { table, graph, conditions, sides, direction, their_states, links })
+        let unique = conditions.unique.then(|| Uniqueness::new(table, direction)).transpose()?;
+        Ok(Self { table, graph, conditions, sides, direction, their_states, unique })
     }
 
     /// Whether it takes distances to tell which pairs qualify.
@@ -243,12 +237,10 @@ impl<'a> Candidates<'a> {
                 Ok(differ((ours, theirs), scales))
             })?;
         }
-        match &self.links {
-            _ if !self.conditions.unique || found.is_empty() => {}
-            Some(links) => self.keep_unique(links, root, &self.row(table, root)?, found)?,
-            None => try_retain(found, |(other, _)| {
-                self.is_unique(self.direction.orient((root, other)))
-            })?,
+        if let Some(unique) = self.unique.as_ref().filter(|_| !found.is_empty()) {
+            let row = self.row(table, root)?;
+            let mut test = unique.of_row(root, &row)?;
+            try_retain(found, |(other, _)| test(other))?;
         }
         if let Some(scale) = table.weights() {
             let reached = found.iter_mut().filter(|(_, cost)| *cost != NO_COST);
@@ -259,7 +251,7 @@ impl<'a> Candidates<'a> {
 
     #[inline]
     pub(super) fn qualifies(&self, pair: Pair) -> Result<bool> {
-        let Conditions { no_equal, unique, against, .. } = *self.conditions;
+        let Conditions { no_equal, against, .. } = *self.conditions;
         // Several positions of a puzzle may count as solved.
         if no_equal
             && (pair.0 == pair.1 || self.table.goal().is_some() && self.table.cost(pair)? == 0)
@@ -272,7 +264,7 @@ impl<'a> Candidates<'a> {
                 return Ok(false);
             }
         }
-        Ok(!unique || self.is_unique(pair)?)
+        self.unique.as_ref().map_or(Ok(true), |unique| unique.holds(pair))
     }
 
     /// For a possible source or target, all of which the other table has.
@@ -297,78 +289,6 @@ impl<'a> Candidates<'a> {
             &mut costs,
         )?;
         Ok(costs)
-    }
-
-    /// Walks towards the root until the way forks, which is mostly far sooner than a count would end.
-    fn is_unique(&self, pair: Pair) -> Result<bool> {
-        let (table, (root, mut state)) = (self.table, self.direction.orient(pair));
-        let (mut moves, mut worked_out) = (Vec::new(), Vec::new());
-        while state != root {
-            if self.links.is_none() {
-                table.successors(state, &mut moves)?;
-                worked_out.clear();
-                worked_out.extend(moves.iter().copied().map(Link::from));
-            }
-            let links =
-                self.links.as_ref().map_or(&worked_out[..], |links| links.of(state.index()));
-            if links.len() > MOST_TRIED || self.graph.is_some() {
-                return Ok(table.count(pair.0, pair.1)?.to_u64() == Some(1));
-            }
-            let cost_of = |state| table.cost(self.direction.orient((root, state)));
-            let Some(nearer) = self.sole_step(links, (root, state), cost_of)? else {
-                return Ok(false);
-            };
-            state = nearer;
-        }
-        Ok(true)
-    }
-
-    /// The same for many pairs of a row, whose walks end where they meet an earlier one.
-    fn keep_unique(
-        &self,
-        links: &Adjacency<Link>,
-        root: State,
-        costs: &[u64],
-        found: &mut Found,
-    ) -> Result<()> {
-        let (mut is_unique, mut passed) = (memory::filled(costs.len(), None)?, Vec::new());
-        is_unique[root.index()] = Some(true);
-        try_retain(found, |(mut state, _)| {
-            let verdict = loop {
-                if let Some(known) = is_unique[state.index()] {
-                    break known;
-                }
-                memory::push(&mut passed, state)?;
-                let cost_of = |state: State| Ok(costs[state.index()]);
-                match self.sole_step(links.of(state.index()), (root, state), cost_of)? {
-                    Some(nearer) => state = nearer,
-                    None => break false,
-                }
-            };
-            passed.drain(..).for_each(|state| is_unique[state.index()] = Some(verdict));
-            Ok(verdict)
-        })
-    }
-
-    /// Where the only one of `links` leads that takes `state` along a shortest path to the root.
-    /// `None` if there are several, or there is no path.
-    #[inline]
-    fn sole_step(
-        &self,
-        links: &[Link],
-        (root, state): Pair,
-        cost_of: impl Fn(State) -> Result<u64>,
-    ) -> Result<Option<State>> {
-        let (cost, mut found) = (cost_of(state)?, None);
-        for link in links {
-            let end = State(link.end);
-            let is_shortest = cost_of(end)?.saturating_add(link.cost) == cost
-                && self.table.description().may_enter(end, root);
-            if is_shortest && found.replace(end).is_some() {
-                return Ok(None);
-            }
-        }
-        Ok(found.filter(|_| cost != NO_COST))
     }
 }
 

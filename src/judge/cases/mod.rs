@@ -5,6 +5,7 @@
 
 mod candidates;
 mod numbering;
+mod unique;
 
 use std::cmp::Reverse;
 use std::io::Write;

@@ -109,7 +109,10 @@ pub(super) fn farthest(candidates: &Candidates, count: u64) -> Result<Option<(u6
         found.iter().for_each(|&(_, distance)| farthest.add(distance, count));
         Ok(found.iter().map(|&(_, distance)| distance).max())
     };
-    let greatest = candidates.map_runs(&runs, distances, note)?;
+    // The first run alone mostly gives a cutoff, which spares listing all the pairs of many.
+    let (first, rest) = runs.split_at(usize::from(!runs.is_empty() && candidates.graph.is_none()));
+    let mut greatest = candidates.map_runs(first, distances, note)?;
+    greatest.extend(candidates.map_runs(rest, distances, note)?);
     let Some(cutoff) = farthest().cutoff else { return Ok(None) };
     let runs = runs.into_iter().zip(greatest).filter(|run| run.1 >= Some(cutoff));
     Ok(Some((cutoff, runs.map(|run| run.0).collect())))
