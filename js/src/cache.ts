@@ -34,16 +34,6 @@ export function mapTogether<T, R>(items: readonly T[], read: (item: T) => R): R[
   return results;
 }
 
-/** Calls `read`. If that lacks a block, the blocks that `readAhead` lacks are fetched with it. */
-export function fetchingAhead<T>(read: () => T, readAhead: () => unknown): T {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof MissingBlocks) mapTogether([read, readAhead], (reader) => reader());
-    throw error;
-  }
-}
-
 /** Settles as `promise` does, or as soon as `signal` aborts. */
 export function abortable<T>(promise: Promise<T>, signal?: AbortSignal): Promise<T> {
   if (!signal) return promise;

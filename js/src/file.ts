@@ -64,10 +64,6 @@ export class TableFile {
     return this.source.bytesFetched ?? this.#bytesRead;
   }
 
-  get hasWholeIndex(): boolean {
-    return this.#index !== undefined;
-  }
-
   async fetchIndexIfSmall(signal?: AbortSignal): Promise<void> {
     if (this.layout.padding > Math.min(MOST_LATER_INDEX_BYTES, this.cacheBytes / 2)) return;
     this.#index ??= await this.cache.run(() => this.cache.get(WHOLE_INDEX), signal);

@@ -69,7 +69,10 @@ export abstract class Graph extends Pathfinder<number> {
   async successors(state: number, signal?: AbortSignal): Promise<Step<number>[]> {
     if (this.header.rowsAreTargets) {
       return this.run(
-        () => mapTogether(this.listed(state), (move) => this.step(move, this.otherEnd(move))),
+        () =>
+          mapTogether(range(this.firstMove(state), this.firstMove(state + 1)), (move) =>
+            this.step(move, this.otherEnd(move)),
+          ),
         signal,
       );
     }
@@ -207,11 +210,7 @@ export abstract class Graph extends Pathfinder<number> {
     return firstWhere(this.header.listedRoots, (row) => this.rootAt(row) >= least);
   }
 
-  /** The moves in the list of `state`: those into it, or under targets those out of it. */
-  protected listed(state: number): number[] {
-    return range(this.firstMove(state), this.firstMove(state + 1));
-  }
-
+  /** The first move in the list of `state`: that of the moves into it, or under targets out of it. */
   protected firstMove(state: number): number {
     const move = this.file.uint(this.layout.first + 4 * state);
     check(move <= this.header.moves, MALFORMED);

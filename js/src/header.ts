@@ -26,7 +26,8 @@ export interface PuzzleHeader extends SharedFields {
   sets: number;
   levels: number;
   nodes: number;
-  transversals: number;
+  /** The index is the start of the body, and the cells follow it. */
+  indexBytes: number;
   scrambleMoves: number;
   /** The moves of solutions. */
   moves: number;
@@ -92,7 +93,7 @@ function puzzleHeader(shared: SharedFields, field: (offset: number) => number): 
     sets: field(20),
     levels: field(24),
     nodes: field(28),
-    transversals: field(244),
+    indexBytes: field(244),
     scrambleMoves: field(32),
     moves: field(36),
     recolourings: field(40),

@@ -1,13 +1,10 @@
 // A table of hub lists: a pair's cost is the least sum over the hubs that its two lists share.
 
 import { firstWhere, uintAt } from "./bytes.js";
-import { fetchingAhead, mapTogether } from "./cache.js";
+import { mapTogether } from "./cache.js";
 import { check, MALFORMED } from "./error.js";
 import { Graph } from "./graph.js";
 import { BROKEN_PATH, type Cost, type Needed, type Step } from "./pathfinder.js";
-
-/** A step that lacks a list also fetches those of this many states ahead. More saves round trips, and costs bytes. */
-const STATES_AHEAD = 32;
 
 export class Hubs extends Graph {
   protected readonly costsInAFetch = 16;
@@ -42,21 +39,7 @@ export class Hubs extends Graph {
   protected override choose(moves: Step<number>[], left: Cost, before: number, target: number) {
     const mayEnter = mapTogether(moves, ({ to }) => to === target || !this.#isZone(to));
     const allowed = moves.filter((_, at) => mayEnter[at]);
-    const choose = () => super.choose(allowed, left, before, target);
-    if (!this.file.hasWholeIndex) return choose();
-    return fetchingAhead(choose, () =>
-      mapTogether(this.#ahead(allowed, before), (state) => this.#list(state)),
-    );
-  }
-
-  /** The states that the fewest moves reach after `moves`. */
-  #ahead(moves: Step<number>[], before: number): number[] {
-    const states = new Set([before, ...moves.map(({ to }) => to)]);
-    for (const state of states) {
-      if (states.size > STATES_AHEAD) break;
-      if (state !== before) for (const move of this.listed(state)) states.add(this.otherEnd(move));
-    }
-    return [...states].slice(1, STATES_AHEAD + 1);
+    return super.choose(allowed, left, before, target);
   }
 
   #isZone(state: number): boolean {

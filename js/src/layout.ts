@@ -33,15 +33,11 @@ export function layOut(header: Header): Layout {
   return header.kind === "puzzle" ? layOutPuzzle(header) : layOutGraph(header);
 }
 
-/** A puzzle's index is the start of its body, and `cells` is where it ends there. */
-export function layOutPuzzle(header: PuzzleHeader) {
-  const arrays = 3 + header.recolourings + header.scrambleMoves + header.moves + header.transversals;
-  const cells =
-    12 * header.sets + 8 * header.levels + 20 * header.nodes + 2 * header.points * arrays + header.nameBytes;
-  const rowBytes = cells + Math.ceil((header.states * header.cellBits) / 8);
+function layOutPuzzle(header: PuzzleHeader): Layout {
+  const rowBytes = header.indexBytes + Math.ceil((header.states * header.cellBits) / 8);
   const body = HEADER_BYTES + 4 * blocksIn(rowBytes);
   const noIndex = { padding: HEADER_BYTES, indexBlocks: 0, isGuided: false, firstNeeded: [] };
-  return { ...noIndex, checksums: HEADER_BYTES, body, rows: 1, rowBytes, fileBytes: body + rowBytes, cells };
+  return { ...noIndex, checksums: HEADER_BYTES, body, rows: 1, rowBytes, fileBytes: body + rowBytes };
 }
 
 function blocksIn(bytes: number): number {

@@ -5,7 +5,6 @@ import { decodeText, uintAt } from "./bytes.js";
 import { check, HoptableError, MALFORMED } from "./error.js";
 import type { TableFile } from "./file.js";
 import type { PuzzleHeader } from "./header.js";
-import { layOutPuzzle } from "./layout.js";
 import { type Cost, Pathfinder, randomBelow, range, type Step, Unknown } from "./pathfinder.js";
 import { apply, inverse, type Points, readScramble } from "./scramble.js";
 import type { Info, Label } from "./types.js";
@@ -42,8 +41,6 @@ export class Puzzle extends Pathfinder<Points> {
   /** The moves of solutions, and their names. */
   readonly #moves: Points[];
   readonly #names: string[];
-  /** Where the cells start in the body. */
-  readonly #cells: number;
 
   constructor(
     file: TableFile,
@@ -51,8 +48,7 @@ export class Puzzle extends Pathfinder<Points> {
   ) {
     super(file);
     const { points, states, levels, scrambleMoves, moves } = header;
-    this.#cells = layOutPuzzle(header).cells;
-    const index = file.body(0, this.#cells);
+    const index = file.body(0, header.indexBytes);
     let at = 0;
     const bytes = (length: number) => {
       check(at + length <= index.length, MALFORMED);
@@ -107,7 +103,7 @@ export class Puzzle extends Pathfinder<Points> {
   /** The position that `label` gives, coloured so that it has a state if any colouring has. */
   find(label: Label): Points | Unknown {
     const text = String(label).trim();
-    if (text === SOLVED) return this.#solved;
+    if (text.toLowerCase() === SOLVED) return this.#solved;
     const isPosition =
       /^\d[\d ,+/]*$/.test(text) &&
       (/[,+/]/.test(text) || this.#sets.flatMap((set) => set.places).length === 1);
@@ -257,10 +253,10 @@ export class Puzzle extends Pathfinder<Points> {
   #distance(position: Points): number | undefined {
     const index = this.#indexOf(position);
     if (index === undefined) return undefined;
-    const { cellBits } = this.header;
+    const { cellBits, indexBytes } = this.header;
     const shift = (index * cellBits) % 8;
     const bytes = this.file.body(
-      this.#cells + Math.floor((index * cellBits) / 8),
+      indexBytes + Math.floor((index * cellBits) / 8),
       Math.ceil((shift + cellBits) / 8),
     );
     return (uintAt(bytes, 0) >>> shift) & ((1 << cellBits) - 1);

@@ -7,15 +7,16 @@ import { test } from "node:test";
 import { open } from "hoptable";
 import { openFile } from "hoptable/node";
 
-import { failure, fixture, fixtures, generate, heldPairs, hopq, seeded } from "./support.js";
+import { failure, fixture, fixtures, generate, generateCity, heldPairs, hopq, seeded } from "./support.js";
 
 const spelled = (label) => (label === null ? null : String(label));
+const numberIn = (text) => (text === null ? null : Number(text));
 
 async function assertAgrees(path, count, options) {
   const table = await openFile(path, options);
-  const { hasMoveNames, weighted, rowsAre } = table.info;
+  const { hasMoveNames, weighted, along } = table.info;
   const pairs = await heldPairs(table, count);
-  const fields = `path,next,predecessor${hasMoveNames ? ",moves" : ""}${weighted ? ",steps" : ""}`;
+  const fields = `path,next,predecessor${hasMoveNames ? ",moves" : ""}${weighted ? ",steps" : ""}${along.length > 0 ? ",along" : ""}`;
   const answers = hopq(path, pairs, fields);
   assert.equal(answers.length, count);
   for (const [at, pair] of pairs.entries()) {
@@ -29,6 +30,8 @@ async function assertAgrees(path, count, options) {
       const names = await table.moves(...pair);
       assert.equal(names?.join("").replaceAll(" ", ""), expected.moves?.replaceAll(" ", ""));
     }
+    for (const name of along)
+      assert.equal((await table.along(...pair))?.[name] ?? null, numberIn(expected[name]));
     const route = await table.route(...pair);
     assert.equal(route?.distance ?? null, expected.distance);
     assert.deepEqual(
@@ -36,12 +39,16 @@ async function assertAgrees(path, count, options) {
       expected.path?.slice(1),
     );
   }
-  const [root, other] = rowsAre === "sources" ? [0, 1] : [1, 0];
+  if (table.info.labels !== "position") await assertRowAgrees(table, pairs, answers);
+  await table.close();
+}
+
+async function assertRowAgrees(table, pairs, answers) {
+  const [root, other] = table.info.rowsAre === "sources" ? [0, 1] : [1, 0];
   const row = await table.row(pairs[0][root]);
   for (const [at, pair] of pairs.entries()) {
     if (pair[root] === pairs[0][root]) assert.equal(row.get(pair[other]) ?? null, answers[at].distance);
   }
-  await table.close();
 }
 
 for (const name of fixtures) {
@@ -49,7 +56,7 @@ for (const name of fixtures) {
 }
 
 test("there are fixtures of every format", () => {
-  assert.deepEqual([...new Set(fixtures.map((name) => readFileSync(fixture(name))[8]))], [1, 2, 3]);
+  assert.deepEqual([...new Set(fixtures.map((name) => readFileSync(fixture(name))[8]))], [1, 2, 3, 4, 5]);
 });
 
 test("an index that is read by block agrees with hopq, even with no room in the cache", async () => {
@@ -100,6 +107,46 @@ test("weighted tables agree with hopq, in every width of cell and with free move
     ),
     10,
   );
+});
+
+test("random tables of every kind agree with hopq", async () => {
+  const below = seeded(6);
+  const weights = [null, () => 0, () => below(3), () => below(1000) / 10, () => (below(4) ? below(1e12) : 0)];
+  const [kinds, entryWidths] = [new Set(), new Set()];
+  for (let round = 0; round < 75; round++) {
+    const [states, weight] = [[2, 9, 60, 600][round % 4], weights[round % weights.length]];
+    const label = below(2) ? (state) => 3 * state : (state) => `stop ${state}`;
+    // Most moves are between near states, as on roads, which gives many ties.
+    const edges = Array.from({ length: 3 * states }, (_, at) => {
+      const from = at % states;
+      const to = at < 2 ? 1 - at : (from + states + below(7) - 3 + 2 * states) % states;
+      return [label(from), label(to), `m${below(3)}`, weight?.() ?? 1, below(500) / 100, below(1e12)].join();
+    });
+    const ends = [label(0), label(1)].join();
+    const zones = new Set(Array.from({ length: 1 + states / 8 }, () => label(below(states))));
+    const path = generate(
+      ...["--edges", ["source,target,move,time,km,toll", ...edges]],
+      ...(weight ? ["--weight", "time"] : []),
+      ...[["--layout", "hubs"], ["--layout", "hubs"], [], ["--sources", ends], ["--targets", ends]][
+        Math.floor(round / 5) % 5
+      ],
+      ...(round % 3 > 0 ? ["--no-through", [...zones].join()] : []),
+      ...(round % 3 > 0 && below(2) ? ["--along", "km", "--along", "toll"] : []),
+      ...(below(4) ? [] : ["--undirected"]),
+    );
+    const { format, layout, coverage } = (await open(readFileSync(path))).info;
+    kinds.add(`${format} ${layout} ${coverage}`);
+    if (layout === "hubs") entryWidths.add(readFileSync(path)[36]);
+    await assertAgrees(path, 25);
+  }
+  assert.equal(kinds.size, 10, [...kinds].join());
+  assert.equal(entryWidths.size, 3);
+});
+
+test("a city whose index is read in pieces agrees with hopq, even with no room in the cache", async () => {
+  const path = generateCity((junction) => `junction ${junction}`);
+  await assertAgrees(path, 30);
+  await assertAgrees(path, 3, { cacheBytes: 0 });
 });
 
 test("a table in which every move is free agrees with hopq", async () => {

@@ -10,10 +10,11 @@ import { HoptableError, open } from "hoptable";
 
 import { failure, fixture, fixtures, generateBytes, heldPairs, hopq, scratch, seeded } from "./support.js";
 
-/** Reads every block of cells. */
+/** Reads every block. A kept puzzle has only one, which opening reads. */
 async function readAll(bytes) {
   const table = await open(bytes);
-  for (let row = 0; row < table.info.rows; row++) await table.row(await table.rootAt(row));
+  const rows = table.info.labels === "position" ? 0 : table.info.rows;
+  for (let row = 0; row < rows; row++) await table.row(await table.rootAt(row));
 }
 
 function flipped(bytes, offset, bit = 0) {
@@ -34,13 +35,13 @@ for (const name of fixtures) {
       236,
       252,
       256,
-      4095,
+      Math.min(4095, sound.length - 2),
       sound.length - 1,
       ...Array.from({ length: 30 }, () => below(sound.length)),
     ];
     for (const offset of offsets)
       await assert.rejects(readAll(flipped(sound, offset, below(8))), HoptableError, `at ${offset}`);
-    for (const length of [0, 10, 255, 256, 4096, sound.length - 1]) {
+    for (const length of [0, 10, 255, 256, Math.min(4096, sound.length - 2), sound.length - 1]) {
       const cut = sound.subarray(0, length);
       await assert.rejects(open(cut), HoptableError);
       await assert.rejects(
@@ -56,12 +57,15 @@ for (const name of fixtures) {
 
   test(`${name} with a damaged cell is refused as hopq refuses it`, async () => {
     const table = await open(sound);
-    const pair = [await table.rootAt(table.info.rows - 1), await table.labelAt(table.info.states - 1)];
+    const { rows, states, layout } = table.info;
+    // The last byte is in the last root's row, or in its list.
+    const other = layout === "distances" ? "solved" : await table.labelAt(layout === "hubs" ? 0 : states - 1);
+    const pair = [await table.rootAt(rows - 1), other];
     if (table.info.rowsAre === "targets") pair.reverse();
     const [path, damaged] = [join(scratch, "damaged.hop"), flipped(sound, sound.length - 1)];
     writeFileSync(path, damaged);
     assert.deepEqual(hopq(path, [pair], "path"), []);
-    await assert.rejects((await open(damaged)).path(...pair), failure("damaged"));
+    await assert.rejects(async () => (await open(damaged)).path(...pair), failure("damaged"));
   });
 }
 

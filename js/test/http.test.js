@@ -8,7 +8,7 @@ import { after, test } from "node:test";
 import { open } from "hoptable";
 
 import { roundTrips, serve } from "./server.js";
-import { generate, generateBytes, heldPairs, hopq } from "./support.js";
+import { generate, generateBytes, generateCity, heldPairs, hopq } from "./support.js";
 
 const dslr = generate("dslr");
 const files = { "dslr.hop": readFileSync(dslr), "small.hop": generateBytes("dslr-3") };
@@ -30,6 +30,29 @@ test("a first DSLR answer takes three round trips and under 800 kB, and a later 
       await roundTrips(async () => assert.deepEqual((await table.path(...pairs[at])).map(String), path)),
       1,
     );
+  }
+});
+
+test("a first distance from hub lists takes five round trips at most, and few of the table's bytes", async () => {
+  for (const [label, mostTrips] of [
+    [(junction) => junction, 4],
+    [(junction) => `junction ${junction}`, 5],
+  ]) {
+    const path = generateCity(label);
+    files["city.hop"] = readFileSync(path);
+    const pair = [label(17), label(9000)];
+    const [expected] = hopq(path, [pair], "path");
+    let table;
+    const trips = await roundTrips(async () => {
+      table = await open(host.url("city.hop"));
+      assert.equal(await table.distance(...pair), expected.distance);
+    });
+    assert.ok(trips <= mostTrips, `${trips} round trips`);
+    assert.ok(table.bytesFetched < 200_000, `${table.bytesFetched} of ${table.info.fileBytes} bytes`);
+    const more = await roundTrips(async () =>
+      assert.deepEqual((await table.path(...pair)).map(String), expected.path),
+    );
+    assert.ok(more <= expected.path.length, `${more} round trips for ${expected.path.length} states`);
   }
 });
 

@@ -171,13 +171,13 @@ test("a partial table offers only what it has answers for", async () => {
 });
 
 test("a random pair has a path, however few do", async () => {
-  const star = ["source,target", ...Array.from({ length: 500 }, (_, leaf) => `centre,${leaf}`)];
+  const star = ["source,target", ...Array.from({ length: 500 }, (_, leaf) => `999,${leaf}`)];
   const leaves = Array.from({ length: 500 }, (_, leaf) => leaf).join(",");
   for (const options of [
     [SPARSE.slice(0, 1500)],
     [SPARSE, "--targets", "a1,a2,a3,b77"],
     [star],
-    [star, "--sources", `centre,${leaves}`],
+    [star, "--sources", `999,${leaves}`],
   ]) {
     const table = await open(readFileSync(generate("--edges", ...options)));
     for (let draw = 0; draw < 10; draw++)

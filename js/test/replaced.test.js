@@ -11,7 +11,7 @@ import { openFile } from "hoptable/node";
 import { generateBytes, heldPairs, scratch } from "./support.js";
 
 /** A table of a graph whose moves lead from each state to the next, to its double, and to `jump` times it. */
-function multiples(states, jump, options) {
+function multiples(states, jump, ...options) {
   const edges = ["source,target,weight"];
   for (let from = 0; from < states; from++) {
     for (const to of [from + 1, from * 2, from * jump]) edges.push(`${from},${to % states},1`);
@@ -19,18 +19,31 @@ function multiples(states, jump, options) {
   return generateBytes("--edges", edges, ...options);
 }
 
+/** Stacks of eight pancakes, of which any but the top `jump` may be flipped. */
+function pancakes(jump) {
+  const swaps = (count) =>
+    Array.from({ length: count >> 1 }, (_, at) => `(${at + 1},${count - at})`).join("");
+  const counts = [2, 3, 4, 5, 6, 7, 8].filter((count) => count !== jump);
+  return generateBytes(
+    "--puzzle",
+    counts.map((count, at) => `${"ABCDEF"[at]} := ${swaps(count)};`),
+  );
+}
+
 const KINDS = {
-  "format 1": [211, []],
-  "format 2": [2003, ["--targets", "1,2,3"]],
-  "format 2, read by block": [50_021, ["--sources", "1,2,3"]],
-  "format 3": [211, ["--weighted"]],
-  "format 3, read by block": [50_021, ["--weighted", "--targets", "1,2,3"]],
+  "format 1": (jump) => multiples(211, jump),
+  "format 2": (jump) => multiples(2003, jump, "--targets", "1,2,3"),
+  "format 2, read by block": (jump) => multiples(50_021, jump, "--sources", "1,2,3"),
+  "format 3": (jump) => multiples(211, jump, "--weighted"),
+  "format 3, read by block": (jump) => multiples(50_021, jump, "--weighted", "--targets", "1,2,3"),
+  "format 4, of cells": (jump) => multiples(211, jump, "--no-through", "7"),
+  "format 4, of hub lists": (jump) => multiples(211, jump, "--layout", "hubs"),
+  "format 5": pancakes,
 };
 
-for (const [kind, [states, options]] of Object.entries(KINDS)) {
+for (const [kind, generate] of Object.entries(KINDS)) {
   test(kind, async () => {
-    const versions = [3, 5].map((jump) => multiples(states, jump, options));
-    assert.equal(versions[0].length, versions[1].length);
+    const versions = [3, 5].map((jump) => generate(jump));
     const pairs = await heldPairs(await open(versions[0]), 8);
     const routes = (table) => pairs.map((pair) => () => table.route(...pair));
     const [before, after] = await Promise.all(

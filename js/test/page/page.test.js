@@ -27,6 +27,22 @@ const tables = {
     "--name",
     "Trams",
   ),
+  "city.hop": edges(
+    ["from,to,minutes,km,<i>toll", "a,c,10,3,0", "a,b,3,2.5,1", "b,c,4,4.25,2", "a,z,1,1,0", "z,c,1,1,0"],
+    ...[
+      "--weight",
+      "minutes",
+      "--along",
+      "km",
+      "--along",
+      "<i>toll",
+      "--no-through",
+      "z",
+      "--layout",
+      "hubs",
+    ],
+  ),
+  "wheel.hop": generateBytes("--puzzle", ["A := (1,5,4,3,2);", "B := (1,3,2);"]),
   "sparse.hop": edges(sparse),
   "partial.hop": edges(sparse, "--targets", Array.from({ length: 20 }, (_, at) => `b${300 + at}`).join()),
   "markup.hop": edges(["source,target,move", `${MARKUP},${"long".repeat(40)},<b>go</b>`], "--name", MARKUP),
@@ -209,6 +225,30 @@ function onEachScreen(visitor) {
       await button("Random pair").click();
       await visitor.reads("1 move");
     }
+  });
+
+  test("a city shows its distance, its path and its second costs", async () => {
+    await visitor.visit("city.hop", "a", "c");
+    await visitor.seesPath("a", "b", "c");
+    assert.deepEqual(await texts("#headline, dt, dd"), ["7", "km", "6.75", "<i>toll", "3"]);
+  });
+
+  test("a puzzle has one field, for a scramble", async () => {
+    await visitor.visit("wheel.hop");
+    await visitor.reads("No solution is shorter");
+    assert.equal(await field().count(), 1);
+    for (const [typed, answer] of [
+      ["A B A2 B'", /2 moves.*B' A /s],
+      ["2,1,3,4,5", "cannot solve that position"],
+      ["A Q", "“Q” is not one of its moves"],
+      ["A A'", "Solved"],
+    ]) {
+      await field("Scramble").fill(typed);
+      await button("Solve").click();
+      await visitor.reads(answer);
+    }
+    await button("Random scramble").click();
+    await visitor.reads("No solution is shorter");
   });
 
   test("labels stay text, and long ones fit the screen", async () => {
