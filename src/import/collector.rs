@@ -8,9 +8,9 @@ use super::report::{Notes, at, miscount};
 use super::roles::Roles;
 use super::weights::WeightParser;
 use crate::error::{Error, Problem, Result};
-use crate::graph::builder::Limits;
+use crate::graph::builder::{check_moves, check_states};
 use crate::graph::{Graph, GraphBuilder};
-use crate::label::Label;
+use crate::label::{Label, State};
 use crate::message::{counted, quoted};
 use crate::text::fields::Field;
 use crate::text::{Column, lines, number};
@@ -28,7 +28,6 @@ pub(super) struct Collector<'a> {
     pub notes: Notes,
     pub roles: Roles,
     pub weights: WeightParser,
-    pub limits: Limits,
     /// It has only the states until the file ends.
     pub builder: GraphBuilder,
     /// By state: the line of its first use.
@@ -60,7 +59,6 @@ impl<'a> Collector<'a> {
             notes: Notes::default(),
             roles: Roles::default(),
             weights: WeightParser::default(),
-            limits: Limits::default(),
             builder: options.builder(),
             first_lines: Vec::new(),
             edges: Vec::new(),
@@ -153,7 +151,7 @@ impl<'a> Collector<'a> {
 
     /// Refuses a declared number of states that is past the limit, before any is made.
     pub(super) fn expect_states(&self, count: u64) -> Result<()> {
-        self.limits.check_states(count.try_into().unwrap_or(usize::MAX))
+        check_states(count.try_into().unwrap_or(usize::MAX))
     }
 
     /// Notes the counts that `line` declares, and adds the states, which count from 1.
@@ -178,7 +176,7 @@ impl<'a> Collector<'a> {
 
     #[inline]
     fn hold(&mut self, edge: Edge) -> Result<()> {
-        self.limits.check_moves(self.edges.len() + 1)?;
+        check_moves(self.edges.len() + 1)?;
         memory::push(&mut self.edges, edge)
     }
 
@@ -371,8 +369,12 @@ impl<'a> Collector<'a> {
         drop((edges, std::mem::take(&mut self.numbers)));
         let mut graph = builder.build()?;
         if self.first_through > 1 {
-            let numbers = 1..self.first_through.min(graph.states().len() as u64 + 1);
-            let zones: Vec<_> = numbers.filter_map(|number| graph.state(number).ok()).collect();
+            let is_zone = |&state: &State| {
+                let number =
+                    graph.label(state).ok().and_then(|label| label.to_string().parse().ok());
+                number.is_some_and(|number: u64| number < self.first_through)
+            };
+            let zones: Vec<_> = graph.states().filter(is_zone).collect();
             self.notes.say(format!(
                 "{} that no path passes through",
                 counted(zones.len() as u64, "zone")

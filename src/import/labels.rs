@@ -24,7 +24,8 @@ pub(super) fn has_text(builder: &GraphBuilder) -> bool {
 }
 
 /// By state: its number, if some labels are text but each is a program's spelling of a number, such
-/// as `7.0`. Zeros in front make text. Two labels become one only where R has written `1e+05`.
+/// as `7.0`. Zeros in front make text. Two labels become one only where one has an exponent, as in
+/// `1e+05`: R and Excel write some of a column so.
 pub(super) fn as_numbers(builder: &GraphBuilder) -> Result<Option<Vec<u64>>> {
     let is_number = |label| match label {
         Label::Text(text) => {
@@ -33,13 +34,13 @@ pub(super) fn as_numbers(builder: &GraphBuilder) -> Result<Option<Vec<u64>>> {
         }
         Label::Number(_) => true,
     };
-    let unless_by_r = |label: Label| match label {
-        Label::Text(text) if number::as_r_writes(text).is_some() => None,
+    let without_exponent = |label: Label| match label {
+        Label::Text(text) if text.contains(['e', 'E']) => None,
         _ => loose_number(label),
     };
     if !has_text(builder)
         || !all(builder).all(is_number)
-        || first_repeat(builder, unless_by_r)?.is_some()
+        || first_repeat(builder, without_exponent)?.is_some()
     {
         return Ok(None);
     }
@@ -65,7 +66,10 @@ pub(super) fn review(
     let numbers = all(builder).filter_map(loose_number).count();
     let others = all(builder).filter(|&label| matches!(label, Label::Text(text) if is_stray(text)));
     let are_missing = others.clone().all(|label| number::is_missing(label.to_string().as_bytes()));
-    let is_among_numbers = numbers > others.count() || numbers > 0 && are_missing;
+    // `1.033` may be a number with its thousands marked.
+    let are_unclear =
+        others.clone().all(|label| number::parse(&quoted_field(&label.to_string())).is_err());
+    let is_among_numbers = numbers > others.count() || numbers > 0 && (are_missing || are_unclear);
     let doubt = if !are_open {
         None
     } else if let Some(state) = find(&is_stray).filter(|_| is_among_numbers) {
@@ -109,10 +113,12 @@ fn loose_number(label: Label) -> Option<u64> {
     match label {
         Label::Number(number) => Some(number),
         Label::Text(text) if text.starts_with(|letter: char| letter.is_ascii_alphabetic()) => None,
-        Label::Text(text) => {
-            number::parse(&Field { bytes: text.as_bytes().into(), quoted: true }).ok()?
-        }
+        Label::Text(text) => number::parse(&quoted_field(text)).ok()?,
     }
+}
+
+fn quoted_field(text: &str) -> Field<'_> {
+    Field { bytes: text.as_bytes().into(), quoted: true }
 }
 
 /// `label` without what a slip of the hand would change: case, width and a final full stop.

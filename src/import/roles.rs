@@ -48,10 +48,14 @@ impl Roles {
         self.along = options.along.iter().map(place).collect::<Result<_>>()?;
         self.move_name = move_name.or(self.move_name);
         self.direction = direction.map(|place| (place, Convention::of(self.name(place))));
-        let others: Vec<_> = self.ends.iter().copied().chain(move_name).chain(back).collect();
+        let others: Vec<_> =
+            self.ends.iter().copied().chain(move_name).chain(back).chain(direction).collect();
         self.own.retain(|place| !others.contains(place));
+        if self.own.iter().any(|place| !self.along.contains(place)) {
+            self.own.retain(|place| !self.along.contains(place));
+        }
         // pgRouting's `cost` is the weight, though a length may stand beside it.
-        let paired = self.own.iter().copied().find(|&own| self.reverse_of(own).is_some());
+        let paired = self.own.iter().copied().take(16).find(|&own| self.reverse_of(own).is_some());
         self.own = paired.map_or(std::mem::take(&mut self.own), |own| vec![own]);
         self.weight = weight.or(self.own.first().copied().filter(|_| options.weighted));
         if options.weighted && weight.is_none() && self.own.len() != 1 {
@@ -116,7 +120,9 @@ impl Roles {
             if all(&|cell| Convention::of(name).ways(cell).is_some()) {
                 question = question.pass_all(vec![("direction", option(suspect))], "if it does");
             }
-        } else if all(&|cell| cell.is_empty() || number::decimal(cell).is_some()) {
+        } else if all(&|cell| cell.is_empty() || number::decimal(cell).is_some())
+            && !all(&|cell| matches!(cell, b"" | b"0" | b"1"))
+        {
             let forward = (0..self.names.len()).find(|&forward| is_back_of(suspect, forward));
             let mut flags = vec![("reverse-weight", option(suspect))];
             if self.weight.is_none() && !options.ignore_weights {
@@ -139,8 +145,9 @@ impl Roles {
     pub(super) fn unasked(&self, weight: &[u8], line: u64) -> Problem {
         let doubt = "is a weight other than 1, which could be a cost or a strength";
         let question = at(line, format!("{} {doubt}", quoted(weight)));
-        let question = match self.own.len() {
-            1 => question.pass("weighted", "to find the cheapest paths"),
+        let question = match self.own.iter().filter(|&&place| !self.name(place).is_empty()).count()
+        {
+            0 | 1 => question.pass("weighted", "to find the cheapest paths"),
             _ => self.offer_own(question),
         };
         question.pass("ignore-weights", "to count each edge as one move")

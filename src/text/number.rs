@@ -82,7 +82,7 @@ pub(crate) fn is_count(text: &[u8]) -> bool {
 
 /// The number that R would write as `text`, such as `1e+05`. R takes that form only where it is
 /// both exact and shorter, which tells it from a number that was rounded for show.
-pub(crate) fn as_r_writes(text: &str) -> Option<u64> {
+fn as_r_writes(text: &str) -> Option<u64> {
     let (mantissa, exponent) = text.split_once("e+").filter(|parts| parts.1.len() == 2)?;
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let exponent = digits(exponent)? as usize;

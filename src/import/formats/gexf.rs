@@ -3,7 +3,8 @@
 
 use hashbrown::HashMap;
 
-use super::network::{Item, Network, Rules, second_graph, too_many_attributes};
+use super::attributes::{Item, too_many_attributes};
+use super::network::{Network, Rules, second_graph};
 use super::scanner::Scanner;
 use super::xml::{Element, Xml};
 use crate::error::Result;
@@ -33,7 +34,8 @@ pub(super) fn read(scanner: Scanner, out: &mut Collector) -> Result<()> {
             match element.name() {
                 "graph" if two_way.is_some() => return Err(second_graph()),
                 "graph" => {
-                    two_way = Some(is_two_way(&element, "defaultedgetype")?.unwrap_or(true));
+                    let kind = element.get("defaultedgetype")?;
+                    two_way = Some(is_two_way(kind.as_deref().unwrap_or("undirected"))?);
                     if element.get("mode")?.as_deref() == Some("dynamic") {
                         reader.network.timed_line = Some(element.line);
                     }
@@ -49,13 +51,11 @@ pub(super) fn read(scanner: Scanner, out: &mut Collector) -> Result<()> {
     reader.network.finish(two_way)
 }
 
-/// What the attribute `name` says of direction.
-fn is_two_way(element: &Element, name: &str) -> Result<Option<bool>> {
-    match element.get(name)?.as_deref() {
-        None => Ok(None),
-        Some("directed") => Ok(Some(false)),
-        Some("undirected" | "mutual") => Ok(Some(true)),
-        Some(other) => bad_line(other.as_bytes(), "`directed`, `undirected` or `mutual`"),
+fn is_two_way(kind: &str) -> Result<bool> {
+    match kind {
+        "directed" => Ok(false),
+        "undirected" | "mutual" => Ok(true),
+        other => bad_line(other.as_bytes(), "`directed`, `undirected` or `mutual`"),
     }
 }
 
@@ -66,10 +66,8 @@ impl Gexf<'_, '_> {
         let mut found = 0;
         while let Some(child) = xml.child()? {
             found += 1;
-            if self.network.timed_line.is_none()
-                && (element.name() == "spells" || has_time(&child)?)
-            {
-                self.network.timed_line = Some(child.line);
+            if element.name() == "spells" {
+                self.network.timed_line.get_or_insert(child.line);
             }
             match (element.name(), child.name()) {
                 ("attributes", "attribute") => self.attribute(&child, is_for_edges, xml)?,
@@ -89,6 +87,12 @@ impl Gexf<'_, '_> {
         Ok(())
     }
 
+    fn note_time(&mut self, attribute: &str, line: u64) {
+        if TIMES.contains(&attribute) {
+            self.network.timed_line.get_or_insert(line);
+        }
+    }
+
     fn attribute(&mut self, element: &Element, is_for_edges: bool, xml: &mut Xml) -> Result<()> {
         let id = element.get("id")?.unwrap_or_default().into_owned();
         let title = element.get("title")?.map_or(id.clone(), String::from);
@@ -105,9 +109,13 @@ impl Gexf<'_, '_> {
 
     fn node(&mut self, element: &Element, xml: &mut Xml) -> Result<()> {
         let mut node = Item::on(element.line);
-        for name in ["id", "label"] {
-            let value = element.get(name)?.unwrap_or_default();
-            self.network.of_nodes.set(&mut node, name, value.as_bytes())?;
+        for attribute in element.attributes() {
+            match attribute? {
+                (name @ ("id" | "label"), value) => {
+                    self.network.of_nodes.set(&mut node, name, &*value)?
+                }
+                (name, _) => self.note_time(name, element.line),
+            }
         }
         while let Some(child) = xml.child()? {
             if child.name() != "attvalues" {
@@ -123,10 +131,14 @@ impl Gexf<'_, '_> {
 
     fn edge(&mut self, element: &Element, xml: &mut Xml) -> Result<()> {
         let mut edge = Item::on(element.line);
-        edge.two_way = is_two_way(element, "type")?;
-        for name in ["source", "target", "weight", "label", "kind"] {
-            let value = element.get(name)?.unwrap_or_default();
-            self.network.of_edges.set(&mut edge, name, value.as_bytes())?;
+        for attribute in element.attributes() {
+            match attribute? {
+                ("type", value) => edge.two_way = Some(is_two_way(&value)?),
+                (name @ ("source" | "target" | "weight" | "label" | "kind"), value) => {
+                    self.network.of_edges.set(&mut edge, name, &*value)?;
+                }
+                (name, _) => self.note_time(name, element.line),
+            }
         }
         while let Some(child) = xml.child()? {
             if child.name() != "attvalues" {
@@ -148,7 +160,7 @@ impl Gexf<'_, '_> {
 }
 
 fn has_time(element: &Element) -> Result<bool> {
-    TIMES.iter().try_fold(false, |any, name| Ok(any || element.get(name)?.is_some()))
+    element.attributes().try_fold(false, |any, attribute| Ok(any || TIMES.contains(&attribute?.0)))
 }
 
 /// The title and the value of the next `attvalue`, and whether it holds only for a time.

@@ -3,7 +3,8 @@
 
 use std::io::BufRead;
 
-use super::network::{Item, Network, Rules, second_graph};
+use super::attributes::Item;
+use super::network::{Network, Rules, second_graph};
 use super::scanner::Scanner;
 use crate::error::Result;
 use crate::import::collector::Collector;

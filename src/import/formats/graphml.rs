@@ -3,7 +3,8 @@
 
 use hashbrown::HashMap;
 
-use super::network::{Item, Network, Rules, second_graph, too_many_attributes};
+use super::attributes::{Item, too_many_attributes};
+use super::network::{Network, Rules, second_graph};
 use super::scanner::Scanner;
 use super::xml::{Element, Xml};
 use crate::error::Result;

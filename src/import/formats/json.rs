@@ -7,8 +7,9 @@
 
 use std::io::BufRead;
 
+use super::attributes::{Item, too_many_attributes};
 use super::foreign;
-use super::network::{Item, Network, Rules, second_graph, too_many_attributes};
+use super::network::{Network, Rules, second_graph};
 use super::scanner::Scanner;
 use crate::error::Result;
 use crate::import::collector::Collector;

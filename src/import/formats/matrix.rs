@@ -13,6 +13,7 @@ use crate::import::head::{Head, bad_line};
 use crate::import::report::at;
 use crate::memory;
 use crate::message::quoted;
+use crate::text::columns::plain_name;
 use crate::text::fields::Separator;
 use crate::text::lines::Lines;
 use crate::text::number;
@@ -142,9 +143,13 @@ impl Matrix<'_, '_> {
         if self.out.builder.has(&label) {
             return self.out.state((&*label).into(), line);
         }
-        // R and pandas number the rows that have no names.
-        self.strangers += usize::from(number::plain(label.as_bytes()).is_none());
-        let column = quoted(self.out.builder.label(place as usize).to_string());
+        let column = self.out.builder.label(place as usize).to_string();
+        // R and pandas number the rows that have no names, and R puts an `X` before a column's.
+        let [row_name, column_name] = [&*label, &column].map(|name| plain_name(name.as_bytes()));
+        let is_alike =
+            number::plain(label.as_bytes()).is_some() || column_name.ends_with(&row_name);
+        self.strangers += usize::from(!is_alike);
+        let column = quoted(column);
         let doubt = format!("no column is called {}", quoted(&*label));
         if 2 * self.strangers > columns {
             return Err(at(line, doubt + "; a graph's rows and columns are the same states").into());

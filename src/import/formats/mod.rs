@@ -1,6 +1,7 @@
 //! Says which format a file has, from its start, its name and the options, and reads it so. Each
 //! format's reader gives its states and edges to the collector.
 
+mod attributes;
 pub(super) mod foreign;
 mod gexf;
 mod gml;

@@ -1,21 +1,23 @@
 //! Holds the nodes and edges of a format that gives them attributes, until the file ends. Only then
 //! is it known what names the states, which attributes there are, and which way the edges go.
 
+use std::borrow::Cow;
+
 use hashbrown::{HashMap, HashSet};
 
+use super::attributes::{Attributes, Item};
 use super::numbered::has_times;
 use crate::error::{Error, Problem, Result};
+use crate::graph::builder::{check_moves, check_states};
 use crate::import::collector::Collector;
 use crate::import::direction;
 use crate::import::head::{is_any, whole};
 use crate::import::report::at;
 use crate::label::compose;
-use crate::limits::{MAX_ATTRIBUTES, MAX_LABEL_BYTES};
 use crate::memory;
 use crate::message::quoted;
-use crate::text::columns::{listed, plain_name};
-use crate::text::fields::trim;
-use crate::text::{Column, number};
+use crate::text::Column;
+use crate::text::columns::plain_name;
 
 /// What a file's own weight is called. Newman's networks and d3's have `value`.
 const WEIGHT_NAMES: &str = "weight weights cost length distance value";
@@ -36,107 +38,6 @@ pub(super) struct Rules {
     pub nodes_are_required: bool,
     /// Whether an edge with no `weight` weighs 1. That is then its third column.
     pub weight_is_optional: bool,
-}
-
-/// A node or an edge, with those of its attributes that may be needed.
-#[derive(Default)]
-pub(super) struct Item {
-    line: u64,
-    /// For an edge. `None` leaves it to the graph.
-    pub two_way: Option<bool>,
-    /// Each value follows its attribute's place, in two bytes, and its length, in four.
-    values: Vec<u8>,
-}
-
-impl Item {
-    pub(super) fn on(line: u64) -> Self {
-        Self { line, ..Self::default() }
-    }
-
-    fn get(&self, place: usize) -> Option<&[u8]> {
-        let mut rest = &self.values[..];
-        while let [a, b, c, d, e, f, after @ ..] = rest {
-            let value;
-            (value, rest) = after.split_at(u32::from_le_bytes([*c, *d, *e, *f]) as usize);
-            if usize::from(u16::from_le_bytes([*a, *b])) == place {
-                return Some(value);
-            }
-        }
-        None
-    }
-}
-
-/// The attributes that a file's nodes have, or its edges, in the order in which they were met.
-#[derive(Default)]
-pub(super) struct Attributes {
-    names: Vec<String>,
-    places: HashMap<Vec<u8>, usize>,
-    /// By place: whether its values are kept, and whether all of them have been numbers.
-    is_kept: Vec<bool>,
-    is_numeric: Vec<bool>,
-    /// The plain names of those to keep.
-    wanted: Vec<String>,
-}
-
-impl Attributes {
-    fn new(first: &[&str], others: impl Iterator<Item = String>) -> Result<Self> {
-        let wanted = first.iter().map(|&name| name.into()).chain(others);
-        let wanted = wanted.map(|name: String| plain_name(name.as_bytes())).collect();
-        let mut attributes = Self { wanted, ..Self::default() };
-        first.iter().try_for_each(|name| attributes.place(name.as_bytes()).map(drop))?;
-        Ok(attributes)
-    }
-
-    fn place(&mut self, name: &[u8]) -> Result<usize> {
-        if let Some(&place) = self.places.get(name) {
-            return Ok(place);
-        } else if self.names.len() >= MAX_ATTRIBUTES || name.len() > MAX_LABEL_BYTES {
-            return Err(too_many_attributes());
-        }
-        self.places.insert(name.into(), self.names.len());
-        self.names.push(String::from_utf8_lossy(name).into());
-        self.is_kept.push(self.wanted.contains(&plain_name(name)));
-        self.is_numeric.push(true);
-        Ok(self.names.len() - 1)
-    }
-
-    /// Gives `item` an attribute. Its first value stands, and an empty one is none.
-    pub(super) fn set(
-        &mut self,
-        item: &mut Item,
-        name: impl AsRef<[u8]>,
-        value: impl AsRef<[u8]>,
-    ) -> Result<()> {
-        let value @ [_, ..] = trim(value.as_ref()) else { return Ok(()) };
-        let place = self.place(name.as_ref())?;
-        self.is_numeric[place] = self.is_numeric[place] && number::decimal(value).is_some();
-        if self.is_kept[place] && item.get(place).is_none() {
-            memory::reserve(&mut item.values, 6 + value.len())?;
-            item.values.extend((place as u16).to_le_bytes());
-            item.values.extend((value.len() as u32).to_le_bytes());
-            item.values.extend(value);
-        }
-        Ok(())
-    }
-
-    /// The place of `column`. Only the first `numbered` have an order, and so a number.
-    fn find(&self, column: &Column, of: &str, numbered: usize) -> Result<usize> {
-        let name = match column {
-            Column::Place(place) if *place < numbered => return Ok(*place),
-            Column::Place(place) => &(place + 1).to_string(),
-            Column::Name(name) => name,
-        };
-        Column::Name(name.clone()).resolve(&self.names).map_err(|_| {
-            let (name, known) = (quoted(name), listed(&self.names));
-            Error::bad(format!("no {of} has the attribute {name}; they have {known}"))
-        })
-    }
-}
-
-pub(super) fn too_many_attributes() -> Error {
-    Error::bad(format!(
-        "attributes are past the limit of {MAX_ATTRIBUTES} names, of {MAX_LABEL_BYTES} bytes each"
-    ))
 }
 
 pub(super) fn second_graph() -> Error {
@@ -183,13 +84,13 @@ impl<'a, 'o> Network<'a, 'o> {
     }
 
     pub(super) fn add_node(&mut self, node: Item) -> Result<()> {
-        self.out.limits.check_states(self.nodes.len() + 1)?;
+        check_states(self.nodes.len() + 1)?;
         node.get(ID).ok_or_else(|| Error::bad("this node has no `id`"))?;
         memory::push(&mut self.nodes, node)
     }
 
     pub(super) fn add_edge(&mut self, edge: Item) -> Result<()> {
-        self.out.limits.check_moves(self.edges.len() + 1)?;
+        check_moves(self.edges.len() + 1)?;
         memory::push(&mut self.edges, edge)
     }
 
@@ -218,12 +119,10 @@ impl<'a, 'o> Network<'a, 'o> {
                 self.out.add(ends.map(|end| states[end as usize]), two_way, edge.line, cell);
             added.map_err(|error| on_line(error, edge.line))?;
         }
-        let is_present = |&place: &usize| {
-            place > 2
-                || self.edges.iter().any(|edge| {
-                    edge.get(place).is_some() || place == 2 && !self.rules.weight_is_optional
-                })
-        };
+        // Where a weight is optional, its name is there whether or not any edge has one.
+        let has_no_weight =
+            self.rules.weight_is_optional && self.edges.iter().all(|edge| edge.get(2).is_none());
+        let is_present = |&place: &usize| place != 2 || !has_no_weight;
         let present = (0..self.out.roles.names.len()).filter(is_present);
         let has_numbers = |place: usize| self.of_edges.is_numeric[place];
         self.out.roles.describe("attribute", present, has_numbers, &mut self.out.notes);
@@ -339,7 +238,7 @@ impl<'a, 'o> Network<'a, 'o> {
     /// The place of what names the states: the nodes' `own` labels if those are `wanted` and fit.
     fn unasked_label(&mut self, nodes: &[Item], own: usize, wanted: bool) -> usize {
         let (name, notes) = (NODE_NAMES[own], &mut self.out.notes);
-        let flaw = unfit(nodes, own, name);
+        let flaw = if wanted { unfit(nodes, own, name) } else { None };
         if wanted && flaw.is_none() {
             return own;
         }
@@ -350,7 +249,7 @@ impl<'a, 'o> Network<'a, 'o> {
         let doubt = nodes.iter().find(is_misleading).map(|node| {
             at(node.line, format!("ids name the states, and this node's `{name}` is another's id"))
         });
-        match (doubt, flaw.filter(|_| wanted)) {
+        match (doubt, flaw) {
             (Some(_), Some(flaw)) => {
                 notes.ask(flaw.set("node-label", "id", "to name states by their ids"))
             }
@@ -398,9 +297,12 @@ pub(super) fn repeated(value: &[u8], name: &str, line: u64) -> Problem {
 }
 
 /// A drawn label may have several lines, which become one.
-fn on_one_line(label: &[u8]) -> Vec<u8> {
+fn on_one_line(label: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memchr3(b'\r', b'\n', b'\t', label).is_none() {
+        return label.into();
+    }
     let lines = label.split(|byte| b"\r\n\t".contains(byte)).map(<[u8]>::trim_ascii);
-    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(&b' ')
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(&b' ').into()
 }
 
 /// Says at which line bad input is.

@@ -1,8 +1,9 @@
 //! Pajek: `*Vertices N` with their labels, and then any sections of `*Arcs`, which go one way,
 //! `*Edges`, which go both, their `list` forms, and `*Matrix`.
 
+use super::attributes::Item;
 use super::gml::expand;
-use super::network::{Item, Network, Rules, on_line, second_graph};
+use super::network::{Network, Rules, on_line, second_graph};
 use super::scanner::cut_short;
 use crate::error::Result;
 use crate::import::collector::Collector;

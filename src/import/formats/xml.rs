@@ -135,16 +135,19 @@ impl Element {
 
     /// The value of its attribute `name`.
     pub(super) fn get(&self, name: &str) -> Result<Option<Cow<'_, str>>> {
-        for attribute in self.tag.attributes().with_checks(false) {
+        let is_it = |found: &Result<(&str, _)>| !found.as_ref().is_ok_and(|(own, _)| *own != name);
+        self.attributes().find(is_it).map(|found| Ok(found?.1)).transpose()
+    }
+
+    /// Each attribute's name and value.
+    pub(super) fn attributes(&self) -> impl Iterator<Item = Result<(&str, Cow<'_, str>)>> {
+        let mut attributes = self.tag.attributes();
+        attributes.with_checks(false);
+        attributes.map(|attribute| {
             let attribute = attribute.map_err(broken)?;
-            if attribute.key.into_inner() == name {
-                return attribute
-                    .normalized_value(XmlVersion::Implicit1_0)
-                    .map(Some)
-                    .map_err(broken);
-            }
-        }
-        Ok(None)
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(broken)?;
+            Ok((attribute.key.into_inner(), value))
+        })
     }
 }
 

@@ -10,13 +10,15 @@ use crate::import::head::is_shape;
 use crate::import::options::EdgeList;
 use crate::import::report::at;
 use crate::import::roles::{self, Roles};
-use crate::limits::MAX_ATTRIBUTES;
 use crate::text::columns::as_option;
 use crate::text::fields::{Field, Separator};
 use crate::text::header::{Columns, Ends, MOVE_NAME, has_index, names_weights, only_count};
 use crate::text::record::Multiline;
 use crate::text::top::{Row, Top, owned_fields};
 use crate::text::{Column, networkx, number};
+
+/// The keys of networkx's dictionaries that can be chosen.
+const MOST_KEYS: usize = 100;
 
 pub(super) struct RowLayout<'a> {
     pub header: Option<&'a Row>,
@@ -94,7 +96,7 @@ impl<'a> RowLayout<'a> {
         let named = self.header.filter(|_| self.has_names || options.columns.is_some());
         let named_ends = top.named_ends(named)?;
         let ends = named_ends.or_else(|| Top::ends_left(names, self.width, &[]).ok());
-        let mut roles = self.roles(ends, out);
+        let mut roles = self.roles(ends, options);
         roles.choose(options, &mut out.notes)?;
         out.direction_is_open = !self.is_declared
             && !options.gives_direction()
@@ -134,62 +136,72 @@ impl<'a> RowLayout<'a> {
     }
 
     /// The names of the columns and of any dictionaries' keys, and the file's own weights.
-    fn roles(&mut self, ends: Option<Ends>, out: &Collector) -> Roles {
-        let (options, header) = (out.options, self.header.map_or(&[][..], |row| &row.fields));
-        let keeps_names =
-            self.has_names || options.wanted().iter().any(|own| matches!(own, Column::Name(_)));
+    fn roles(&mut self, ends: Option<Ends>, options: &EdgeList) -> Roles {
+        let header = self.header.map_or(&[][..], |row| &row.fields);
+        let is_name = |column: &&Column| matches!(column, Column::Name(_));
+        let keeps_names = self.has_names || options.wanted().iter().any(is_name);
         let mut names: Vec<_> = header.iter().filter(|_| keeps_names).map(Field::text).collect();
         let mut own: Vec<_> =
             (0..names.len()).filter(|&at| names_weights(names[at].as_bytes())).collect();
         let third = 2 + usize::from(has_index(header));
-        let is_number = |row: &Row| {
-            let cell = row.cell(third);
-            cell.is_empty() || number::is_missing(cell) || number::decimal(cell).is_some()
-        };
-        // Where weights are taken, a later cell that is no number is refused as a weight.
-        let judged = if options.weighted { 1 } else { self.rows.len() };
-        if !self.has_names
-            && (options.columns.is_none()
-                || options.weighted && ends.is_some_and(|ends| !ends.contains(&third)))
-            && (self.width == third + 1 || self.width == third && !options.weighted)
-            && self.rows.iter().take(judged).all(is_number)
-            && (self.width == third
-                || options.labels.is_some()
-                || !self.has_kinds(third - 2, third - 1))
-        {
-            own.push(third);
-        }
-        if self.header.is_none() || self.separator == Separator::Blanks {
-            let dictionaries =
-                self.rows.iter().filter_map(|row| networkx::split_dictionary(&row.text).1);
-            let has_any = dictionaries.clone().next().is_some();
-            let keys = dictionaries.flat_map(networkx::attributes).map(|(key, _)| key);
-            // The first rows may lack a weight that a later one has.
-            let weight = (has_any || !options.weighted && options.wanted().is_empty())
-                .then_some(&b"weight"[..]);
-            for key in keys.chain(weight).take(MAX_ATTRIBUTES).map(String::from_utf8_lossy) {
-                if !self.keys.iter().chain(&names).any(|known| *known == key) {
-                    self.keys.push(key.into());
-                }
-            }
-        }
+        let is_free = options.columns.is_none()
+            || options.weighted && ends.is_some_and(|ends| !ends.contains(&third));
+        own.extend(
+            (!self.has_names && is_free && self.has_weights_in(third, options)).then_some(third),
+        );
+        self.keys = self.dictionary_keys(options);
+        self.keys.retain(|key| !names.contains(key));
         if !self.keys.is_empty() {
             let chosen =
-                options.wanted().into_iter().chain(options.columns.iter().flat_map(|own| &own.0));
+                options.columns.iter().flat_map(|choice| &choice.0).chain(options.wanted());
             let places = chosen.filter_map(|column| column.resolve(&names).ok());
             self.first_key =
                 places.fold(self.width.max(third + 1), |most, place| most.max(place + 1));
             names.resize(self.first_key, String::new());
             names.extend(self.keys.iter().cloned());
-            // A key counts as the file's own weight only where no column does.
-            let has_own = own.iter().any(|&place| place < self.width);
-            let key = self.keys.iter().position(|key| key == "weight").filter(|_| !has_own);
-            own.splice(..0, key.map(|key| self.first_key + key));
+            // A key is the file's own weight only where no column is.
+            if own.iter().all(|&place| place >= self.width) {
+                let key = self.keys.iter().position(|key| key == "weight");
+                own.splice(..0, key.map(|key| self.first_key + key));
+            }
         }
-        let mut roles =
-            Roles { names, own, ends: ends.map_or(Vec::new(), Vec::from), ..Roles::default() };
+        let ends = ends.map_or(Vec::new(), Vec::from);
+        let mut roles = Roles { names, own, ends, ..Roles::default() };
         roles.move_name = roles.place_of(MOVE_NAME).filter(|&place| place < self.first_key);
         roles
+    }
+
+    /// Whether the `third` of columns with no names is the last and has numbers, or may turn up
+    /// with a weight that nobody asked for.
+    fn has_weights_in(&self, third: usize, options: &EdgeList) -> bool {
+        if self.width != third + 1 {
+            return self.width == third && !options.weighted;
+        }
+        let is_number = |cell: &[u8]| {
+            cell.is_empty() || number::is_missing(cell) || number::decimal(cell).is_some()
+        };
+        // Where weights are taken, a later cell that is no number is refused as a weight.
+        let judged = if options.weighted { 1 } else { self.rows.len() };
+        self.rows.iter().take(judged).all(|row| is_number(row.cell(third)))
+            && (options.labels.is_some() || !self.has_kinds(third - 2, third - 1))
+    }
+
+    /// The keys of the dictionaries in the first rows, and `weight`, which a later row may have.
+    fn dictionary_keys(&self, options: &EdgeList) -> Vec<String> {
+        if self.header.is_some() && self.separator != Separator::Blanks {
+            return Vec::new();
+        }
+        let dictionaries =
+            self.rows.iter().filter_map(|row| networkx::split_dictionary(&row.text).1);
+        let may_have_weight = dictionaries.clone().next().is_some()
+            || !options.weighted && options.wanted().is_empty();
+        let mut keys = Vec::from_iter(may_have_weight.then(|| "weight".to_string()));
+        for (key, _) in dictionaries.flat_map(networkx::attributes) {
+            if keys.len() < MOST_KEYS && !keys.iter().any(|known| known.as_bytes() == key) {
+                keys.push(String::from_utf8_lossy(key).into());
+            }
+        }
+        keys
     }
 
     /// Whether one of two columns has numbers and the other a few words, as in `1 likes 2`. As

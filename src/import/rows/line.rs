@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use crate::import::collector::Collector;
 use crate::import::labels;
 use crate::import::report::at;
+use crate::limits::MAX_LINE_BYTES;
 use crate::message::quoted;
 use crate::text::fields::{self, Field, Separator};
 use crate::text::header::{known_pairs, named_pairs};
@@ -73,7 +74,7 @@ impl Hashtags {
             && (next.is_ascii_alphanumeric() || *next == b'_' || !next.is_ascii())
             && self.0.len() < KEPT_HASHTAGS
         {
-            self.0.push((text.into(), line));
+            self.0.push((text[..text.len().min(MAX_LINE_BYTES)].into(), line));
         }
     }
 

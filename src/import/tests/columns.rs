@@ -78,6 +78,7 @@ fn a_chosen_column_gives_the_direction_or_the_cost_of_the_way_back() {
         &plain().direction(column("3")),
         &[(coded, "a>b b>a b>c c>d d>e e>d", ""), (flagged, "a>b b>a b>c", "")],
     );
+    have_moves(&plain().direction(column("3")), &[("a b 0\nb c 1\n", "a>b b>a b>c", "")]);
     have_moves(&plain().directed(true), &[(flagged, "a>b b>c", "")]);
     have_moves(
         &weight("car").reverse_weight(column("4")),

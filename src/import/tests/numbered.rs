@@ -128,6 +128,7 @@ fn a_matrix_with_labels_is_known_by_them() {
         ("2\n,a,b\na,0,1\nb,0,0\n", "a>b b", "header on line 2"),
         (",7,8,9\n7,0,1,0\n8,0,0,1\n9,0,0,0\n", "7>8 8>9 9", ""),
         ("\"1\" \"2\" \"3\"\n\"1\" 0 1 0\n\"2\" 0 0 0\n\"3\" 0 0 0\n", "1>2 2 3", ""),
+        ("x,A,b,c\na,,1,\nb,,,\nc,,,\n", "A>b b c", "!line 2"),
         ("x,a,b,c\na,,1,\nb,,,\nC.,1,,\n", "a>b b c>a", "!line 4: no column is called `C.`"),
     ];
     are_read(&plain(), &cases);

@@ -61,6 +61,7 @@ fn labels_stay_whole() {
         ("a;x,b\nb,c\n", "a;x>b b>c", ""),
         ("%C3%89cole\tParis\n", "%C3%89cole>Paris", ""),
         ("% by hand\n1 2\n", "1>2", ""),
+        ("17,2.000E+03\n2000,5\n", "17>2000 2000>5", ""),
         ("1.0,2.0\n2.0,3.0\n", "1>2 2>3", ""),
         ("1\t2\n2 3\n", "1>2 2>3", ""),
         ("0202 0201\n", "0202>0201", ""),
@@ -125,6 +126,7 @@ fn an_adjacency_list_has_a_row_for_each_source() {
 fn doubtful_edge_lists_are_refused_at_their_line() {
     let titled = |header: &str| format!("{}{header}\n", "Long title\n".repeat(120));
     let cases = [
+        ("1.033;2.000\n2.000;17\n", "line 1: `1.033` among numbers"),
         ("1 2\nx 3\n", "line 2: `x` among numbers"),
         ("from,to\n1,2\n#2,3\n", "line 3: `#2` among numbers"),
         ("from,to\n# a,b\nb,a\n", "line 2: the `#` in `# a`"),

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use crate::error::{Error, Problem, Result};
 use crate::graph::Graph;
-use crate::graph::builder::Limits;
+use crate::graph::builder::{check_moves, check_states};
 use crate::graph::moves::Move;
 use crate::import::report::at;
 use crate::label::{self, LabelList, TextList};
@@ -29,20 +29,12 @@ pub(super) struct Ladder {
     with_capitals: u64,
     /// The fewest and the most letters of any word offered.
     lengths: Option<(usize, usize)>,
-    limits: Limits,
 }
 
 impl Ladder {
     pub(super) fn new(length: Option<usize>) -> Self {
         let words = HashMap::new();
-        Self {
-            words,
-            length,
-            offered: 0,
-            with_capitals: 0,
-            lengths: None,
-            limits: Limits::default(),
-        }
+        Self { words, length, offered: 0, with_capitals: 0, lengths: None }
     }
 
     /// Takes `word`, folded, if it has the length that is wanted.
@@ -75,7 +67,7 @@ impl Ladder {
         self.words.try_reserve(1).map_err(|_| memory::refused(70 * self.words.len() as u64))?;
         let kept = self.words.entry(word).or_insert((spelling, line));
         *kept = (spelling, line).min(*kept);
-        self.limits.check_states(self.words.len())
+        check_states(self.words.len())
     }
 
     /// Leaves out possessives and names, and says which there were.
@@ -107,7 +99,7 @@ impl Ladder {
         words.extend(self.words.into_keys());
         words.sort_unstable();
         words.iter().try_for_each(|word| texts.try_push(word))?;
-        let list = moves(&words, self.limits)?;
+        let list = moves(&words)?;
         Graph::new("words", LabelList::Folded(texts), Vec::new(), list)
     }
 }
@@ -121,7 +113,7 @@ pub(super) fn not_a_word(text: &[u8]) -> Error {
 }
 
 /// The moves among `words`, which are ascending: leftmost letter first, new letter by code point.
-fn moves(words: &[String], limits: Limits) -> Result<Vec<Move>> {
+fn moves(words: &[String]) -> Result<Vec<Move>> {
     // For each word that has a letter at the place in hand: the text on either side of that letter.
     let (mut list, mut gaps) = (Vec::new(), Vec::new());
     memory::reserve(&mut gaps, words.len())?;
@@ -137,7 +129,7 @@ fn moves(words: &[String], limits: Limits) -> Result<Vec<Move>> {
         gaps.sort_unstable();
         for group in gaps.chunk_by(|one, other| one.0 == other.0) {
             let more = group.len().saturating_mul(group.len() - 1);
-            limits.check_moves(list.len().saturating_add(more))?;
+            check_moves(list.len().saturating_add(more))?;
             memory::reserve(&mut list, more)?;
             for &(_, from) in group {
                 let others = group.iter().filter(|other| other.1 != from);
