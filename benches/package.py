@@ -30,7 +30,7 @@ def size(field):
     return int(re.search(field + r":\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
 matrix = scipy.sparse.load_npz(sys.argv[1])
 before = size("VmRSS")
-print(hoptable.distance_matrix(matrix).nbytes, size("VmHWM") - before)
+print(hoptable.distance_matrix(matrix, dtype="auto").nbytes, size("VmHWM") - before)
 """
 
 
@@ -61,7 +61,7 @@ def matrices(disk: Path, _ram: Path) -> None:
     for name, edges in graphs(disk):
         matrix = adjacency(edges)
         jobs: list[Callable[[], Any]] = [
-            partial(hoptable.distance_matrix, matrix),
+            partial(hoptable.distance_matrix, matrix, dtype="auto"),
             rustworkx_job(edges),
         ]
         if not np.array_equal(np.maximum(jobs[0](), 0), jobs[1]()):
@@ -89,7 +89,8 @@ def look_ups(_disk: Path, _ram: Path) -> None:
     hoptable, pandas = map(import_module, ("hoptable", "pandas"))
     heading("Python: `distance`")
     rng = np.random.default_rng(1)
-    table, matrix = hoptable.load("dslr"), hoptable.distance_matrix(hoptable.Graph.builtin("dslr"))
+    table = hoptable.load("dslr")
+    matrix = hoptable.distance_matrix(hoptable.Graph.builtin("dslr"), dtype="auto")
     a, b = rng.integers(10_000, size=(2, 10**7))
     same_race("10^7 pairs / `matrix[a, b]`", partial(table.distance, a, b), lambda: matrix[a, b])
 
@@ -100,7 +101,7 @@ def look_ups(_disk: Path, _ram: Path) -> None:
     report("one pair / `matrix[1, 16]`", ours / theirs, detail, most=3)
 
     graph = hoptable.Graph.from_words(puzzles.WORD_LIST, length=5)
-    table, matrix = graph.generate(), hoptable.distance_matrix(graph)
+    table, matrix = graph.generate(), hoptable.distance_matrix(graph, dtype="auto")
     index = pandas.Index(graph.states)
     words = graph.states[rng.integers(len(index), size=(10**6, 2))]
     # A frame may share one object among equal texts, as `read_csv` does, or have one for each.
@@ -118,7 +119,8 @@ def cluster(_disk: Path, _ram: Path) -> None:
     hoptable, distributed = map(import_module, ("hoptable", "distributed"))
     heading("Python: Dask")
     graph = hoptable.Graph.builtin("primes-6")
-    rows, states = hoptable.dask.distance_matrix(graph).chunksize[0], graph.states
+    lazy = partial(hoptable.dask.distance_matrix, graph, dtype="auto")
+    rows, states = lazy().chunksize[0], graph.states
 
     def block_maximum(start: int) -> Any:
         return hoptable.distance_matrix(
@@ -129,7 +131,7 @@ def cluster(_disk: Path, _ram: Path) -> None:
     with distributed.Client(n_workers=2, **options), ThreadPoolExecutor(2) as threads:
         same_race(
             "maximum of `primes-6`: two workers / a loop on two threads",
-            lambda: hoptable.dask.distance_matrix(graph).max().compute(),
+            lambda: lazy().max().compute(),
             lambda: max(threads.map(block_maximum, range(0, len(states), rows))),
             rounds=3,
             most=1.5,

@@ -16,7 +16,7 @@ fn main() -> Result<(), hoptable::Error> {
     let (mut distances, mut best) = (vec![0.0; PAIRS], Duration::MAX);
     for _ in 0..RUNS {
         let start = Instant::now();
-        table.float_distances_into(&pairs, &mut distances)?;
+        table.distances_into(&pairs, &mut distances)?;
         best = best.min(start.elapsed());
     }
     let sum: f64 = distances.iter().filter(|distance| distance.is_finite()).sum();

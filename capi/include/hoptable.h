@@ -7,7 +7,8 @@
 // for the length given, and no output may overlap another argument. Text is UTF-8 and ends in a NUL.
 // The caller owns every buffer. Threads may share a table until it is closed.
 //
-// A state is a number from 0, in ascending order of label.
+// A state is a number from 0, in ascending order of label unless the table is of a permutation
+// puzzle.
 
 #ifndef HOPTABLE_H
 #define HOPTABLE_H
@@ -19,13 +20,13 @@
 // Success.
 #define HOPTABLE_OK 0
 
-// A pointer is null, or a state is out of range.
+// A pointer is null, a state is out of range, or the table has no such second cost.
 #define HOPTABLE_BAD_ARGUMENT 1
 
 // The file cannot be opened, or memory was refused.
 #define HOPTABLE_IO 2
 
-// The bytes are not a sound table.
+// The bytes are not a sound table, or its file has been overwritten since it was opened.
 #define HOPTABLE_DAMAGED 3
 
 // The table has a later format than this library reads.
@@ -46,7 +47,8 @@
 // The library has a bug.
 #define HOPTABLE_INTERNAL 9
 
-// In place of a state, where there is none.
+// In place of a state, where there is none. In a permutation puzzle it is also any position that
+// the moves cannot reach, which has no path to any state.
 #define HOPTABLE_NO_STATE 4294967295
 
 // The table holds every pair.
@@ -58,7 +60,7 @@
 // It holds the pairs from any state to one of its roots.
 #define HOPTABLE_TARGETS 2
 
-// The bytes of the longest label, with its NUL.
+// The bytes of the longest stored label, with its NUL.
 #define HOPTABLE_LABEL_SIZE 1025
 
 // An open table.
@@ -70,7 +72,7 @@ typedef struct {
   const char *puzzle;
   uint32_t format_version;
   uint32_t states;
-  // The moves of all the states together.
+  // The moves of all the states together, or 0 in a permutation puzzle.
   uint32_t moves;
   // HOPTABLE_WHOLE, HOPTABLE_SOURCES or HOPTABLE_TARGETS.
   uint32_t coverage;
@@ -102,6 +104,15 @@ int hoptable_distances(const hoptable_table *table,
                        const uint32_t *targets,
                        size_t count,
                        double *distances);
+
+// Gives each of `count` pairs the sum of a second cost over its path, or INFINITY where there is no
+// path. `column` is a name that `hoptable generate` was given after --along.
+int hoptable_along(const hoptable_table *table,
+                   const char *column,
+                   const uint32_t *sources,
+                   const uint32_t *targets,
+                   size_t count,
+                   double *sums);
 
 // Writes the states from `source` to `target`, both included, and their number to `*length`.
 //
@@ -137,8 +148,8 @@ int hoptable_predecessor(const hoptable_table *table,
 
 // Maps the file at `path` into memory. Close `*table` with hoptable_close. On failure it is null.
 //
-// The file may be deleted or renamed over while it is open, but not changed in place: if another
-// program truncates it, the next look-up raises SIGBUS.
+// The file may be deleted or renamed over while it is open. If it is overwritten or cut short,
+// later calls give HOPTABLE_DAMAGED. Only one that is running as the file is cut raises SIGBUS.
 int hoptable_open(const char *path, hoptable_table **table);
 
 // As hoptable_open, for a table that is in memory at any alignment.
@@ -160,12 +171,13 @@ int hoptable_roots(const hoptable_table *table, uint32_t *states, size_t capacit
 
 // Finds the state that has `label`. A number is given in digits.
 //
-// As in hopq, accents may be composed or not, and a table of words ignores case.
+// As in hopq, accents may be composed or not, and a table of words ignores case. A permutation
+// puzzle takes "solved", a scramble or a position, and may give HOPTABLE_NO_STATE.
 int hoptable_state(const hoptable_table *table, const char *label, uint32_t *state);
 
 // Writes the label of `state` to `label`, and its bytes with the NUL to `*size`.
 //
-// HOPTABLE_LABEL_SIZE bytes hold any label.
+// HOPTABLE_LABEL_SIZE bytes hold any label but the position of a puzzle with very many pieces.
 int hoptable_label(const hoptable_table *table,
                    uint32_t state,
                    char *label,

@@ -8,11 +8,11 @@ use hoptable::Error;
 
 /// Success.
 pub const HOPTABLE_OK: c_int = 0;
-/// A pointer is null, or a state is out of range.
+/// A pointer is null, a state is out of range, or the table has no such second cost.
 pub const HOPTABLE_BAD_ARGUMENT: c_int = 1;
 /// The file cannot be opened, or memory was refused.
 pub const HOPTABLE_IO: c_int = 2;
-/// The bytes are not a sound table.
+/// The bytes are not a sound table, or its file has been overwritten since it was opened.
 pub const HOPTABLE_DAMAGED: c_int = 3;
 /// The table has a later format than this library reads.
 pub const HOPTABLE_NEWER_FORMAT: c_int = 4;
@@ -49,6 +49,7 @@ impl From<Error> for Failure {
             Error::UnknownState { .. } => HOPTABLE_UNKNOWN_LABEL,
             Error::NotHeld { .. } => HOPTABLE_NOT_HELD,
             Error::NoMoveNames => HOPTABLE_NO_MOVE_NAMES,
+            Error::ForeignState | Error::BadInput(_) => HOPTABLE_BAD_ARGUMENT,
             _ => HOPTABLE_INTERNAL,
         };
         Self::new(code, error.to_string())

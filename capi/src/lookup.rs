@@ -1,17 +1,15 @@
 //! Answers for pairs of states.
 
 use std::ffi::{c_char, c_int};
+use std::mem::MaybeUninit;
 
-use hoptable::State;
+use hoptable::{Error, State, Weight};
 
 use crate::failure::{Result, status};
 use crate::pointers::{fill, fill_text, input, inputs, output, outputs, text};
-use crate::table::Table;
+use crate::table::{HOPTABLE_NO_STATE, Table};
 
-/// In place of a state, where there is none.
-pub const HOPTABLE_NO_STATE: u32 = 0xFFFF_FFFF;
-
-/// Pairs that are made ready together. They stay in the L1 cache.
+/// Pairs that are asked for together. Each batch costs a system call, and more leave the L1 cache.
 const PAIRS_AT_ONCE: usize = 2048;
 
 /// Gives each of `count` pairs its distance: the fewest moves, or in a weighted table the least sum
@@ -28,36 +26,68 @@ pub unsafe extern "C" fn hoptable_distances(
 ) -> c_int {
     status(|| {
         // SAFETY: the header's contract.
-        let (table, sources, targets, distances) = unsafe {
+        let (table, ends, distances) = unsafe {
             (
                 input(table, "table")?,
-                inputs(sources, count, "sources")?,
-                inputs(targets, count, "targets")?,
+                (inputs(sources, count, "sources")?, inputs(targets, count, "targets")?),
                 outputs(distances, count, "distances")?,
             )
         };
-        let mut pairs = Vec::new();
-        let ends = sources.chunks(PAIRS_AT_ONCE).zip(targets.chunks(PAIRS_AT_ONCE));
-        for ((sources, targets), distances) in ends.zip(distances.chunks_mut(PAIRS_AT_ONCE)) {
-            pair_up(table, sources, targets, &mut pairs)?;
-            table.reader.float_distances_into(&pairs, distances)?;
-        }
-        Ok(())
+        in_batches(table, ends, distances, |pairs, found| table.reader.distances_into(pairs, found))
     })
 }
 
-/// It checks only the largest state, so that both loops are vectorised.
-fn pair_up(
+/// Gives each of `count` pairs the sum of a second cost over its path, or INFINITY where there is no
+/// path. `column` is a name that `hoptable generate` was given after --along.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hoptable_along(
+    table: *const Table,
+    column: *const c_char,
+    sources: *const u32,
+    targets: *const u32,
+    count: usize,
+    sums: *mut f64,
+) -> c_int {
+    status(|| {
+        // SAFETY: the header's contract.
+        let (table, column, ends, sums) = unsafe {
+            (
+                input(table, "table")?,
+                text(column, "column")?.to_string_lossy(),
+                (inputs(sources, count, "sources")?, inputs(targets, count, "targets")?),
+                outputs(sums, count, "sums")?,
+            )
+        };
+        in_batches(table, ends, sums, |pairs, found| {
+            for (float, sum) in found.iter_mut().zip(table.reader.along(pairs, &column)?) {
+                *float = sum.map_or(f64::INFINITY, Weight::to_f64);
+            }
+            Ok(())
+        })
+    })
+}
+
+/// Fills `results` with what `answer` gives for each pair of a source and a target.
+fn in_batches(
     table: &Table,
-    sources: &[u32],
-    targets: &[u32],
-    pairs: &mut Vec<(State, State)>,
+    (sources, targets): (&[u32], &[u32]),
+    results: &mut [MaybeUninit<f64>],
+    answer: impl Fn(&[(State, State)], &mut [f64]) -> std::result::Result<(), Error>,
 ) -> Result<()> {
-    let numbers = || sources.iter().zip(targets);
-    let largest = table.state(numbers().fold(0, |most, (&a, &b)| most.max(a).max(b)))?;
-    let state = |number: u32| table.reader.state_at(number as usize).unwrap_or(largest);
-    pairs.clear();
-    pairs.extend(numbers().map(|(&source, &target)| (state(source), state(target))));
+    let (mut pairs, mut found) = (Vec::new(), Vec::new());
+    let ends = sources.chunks(PAIRS_AT_ONCE).zip(targets.chunks(PAIRS_AT_ONCE));
+    for ((sources, targets), results) in ends.zip(results.chunks_mut(PAIRS_AT_ONCE)) {
+        let states = |(&source, &target)| (State::from_index(source), State::from_index(target));
+        pairs.clear();
+        pairs.extend(sources.iter().zip(targets).map(states));
+        found.resize(pairs.len(), 0.0);
+        if let Err(error) = answer(&pairs, &mut found) {
+            // The library does not say which state is out of range.
+            sources.iter().chain(targets).try_for_each(|&number| table.state(number).map(drop))?;
+            return Err(error.into());
+        }
+        results.write_copy_of_slice(&found);
+    }
     Ok(())
 }
 
@@ -83,8 +113,7 @@ pub unsafe extern "C" fn hoptable_path(
             )
         };
         let path = table.reader.path(table.state(source)?, table.state(target)?)?;
-        let numbers = path.into_iter().flatten().map(|state| state.index() as u32);
-        fill(states, length, &Vec::from_iter(numbers))
+        fill(states, length, path.unwrap_or_default().into_iter().map(Some).map(number_of))
     })
 }
 
@@ -113,7 +142,7 @@ pub unsafe extern "C" fn hoptable_moves(
             )
         };
         let Some(names) = table.reader.moves(table.state(source)?, table.state(target)?)? else {
-            return fill(buffer, size, &[]);
+            return fill(buffer, size, [].into_iter());
         };
         let names = Vec::from_iter(names.into_iter().map(str::as_bytes));
         fill_text(buffer, size, &names.join(separator.to_bytes()))
@@ -132,7 +161,7 @@ pub unsafe extern "C" fn hoptable_next(
     status(|| {
         // SAFETY: the header's contract.
         let (table, state) = unsafe { (input(table, "table")?, output(state, "state")?) };
-        *state = number_of(table.reader.next(table.state(source)?, table.state(target)?)?);
+        state.write(number_of(table.reader.next(table.state(source)?, table.state(target)?)?));
         Ok(())
     })
 }
@@ -148,7 +177,8 @@ pub unsafe extern "C" fn hoptable_predecessor(
     status(|| {
         // SAFETY: the header's contract.
         let (table, state) = unsafe { (input(table, "table")?, output(state, "state")?) };
-        *state = number_of(table.reader.predecessor(table.state(source)?, table.state(target)?)?);
+        let before = table.reader.predecessor(table.state(source)?, table.state(target)?)?;
+        state.write(number_of(before));
         Ok(())
     })
 }

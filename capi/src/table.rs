@@ -1,14 +1,17 @@
 //! Opens a table, and gives its facts and its states.
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
-use std::mem::MaybeUninit;
 use std::path::Path;
 use std::ptr;
 
-use hoptable::{Coverage, State};
+use hoptable::{Coverage, Error, State};
 
 use crate::failure::{Failure, HOPTABLE_BAD_ARGUMENT, HOPTABLE_UNKNOWN_LABEL, Result, status};
 use crate::pointers::{fill, fill_text, input, inputs, output, outputs, text};
+
+/// In place of a state, where there is none. In a permutation puzzle it is also any position that
+/// the moves cannot reach, which has no path to any state.
+pub const HOPTABLE_NO_STATE: u32 = 0xFFFF_FFFF;
 
 /// The table holds every pair.
 pub const HOPTABLE_WHOLE: u32 = 0;
@@ -17,7 +20,7 @@ pub const HOPTABLE_SOURCES: u32 = 1;
 /// It holds the pairs from any state to one of its roots.
 pub const HOPTABLE_TARGETS: u32 = 2;
 
-/// The bytes of the longest label, with its NUL.
+/// The bytes of the longest stored label, with its NUL.
 pub const HOPTABLE_LABEL_SIZE: usize = 1025;
 const _: () = assert!(HOPTABLE_LABEL_SIZE == hoptable::limits::MAX_LABEL_BYTES + 1);
 
@@ -34,7 +37,7 @@ pub struct Facts {
     pub puzzle: *const c_char,
     pub format_version: u32,
     pub states: u32,
-    /// The moves of all the states together.
+    /// The moves of all the states together, or 0 in a permutation puzzle.
     pub moves: u32,
     /// HOPTABLE_WHOLE, HOPTABLE_SOURCES or HOPTABLE_TARGETS.
     pub coverage: u32,
@@ -54,12 +57,14 @@ impl Table {
         Box::into_raw(Box::new(Self { reader, puzzle }))
     }
 
+    /// As `State::from_index`, with an error that names a number which is out of range.
     pub(crate) fn state(&self, number: u32) -> Result<State> {
-        self.reader.state_at(number as usize).ok_or_else(|| {
-            let last = self.reader.states().len() - 1;
-            let message = format!("there is no state {number}: the table's last is {last}");
-            Failure::new(HOPTABLE_BAD_ARGUMENT, message)
-        })
+        let last = self.reader.states().len() - 1;
+        if number as usize <= last || number == HOPTABLE_NO_STATE && self.reader.goal().is_some() {
+            return Ok(State::from_index(number));
+        }
+        let message = format!("there is no state {number}: the table's last is {last}");
+        Err(Failure::new(HOPTABLE_BAD_ARGUMENT, message))
     }
 }
 
@@ -77,14 +82,14 @@ fn path_of(name: &CStr) -> Result<&Path> {
 
 /// Maps the file at `path` into memory. Close `*table` with hoptable_close. On failure it is null.
 ///
-/// The file may be deleted or renamed over while it is open, but not changed in place: if another
-/// program truncates it, the next look-up raises SIGBUS.
+/// The file may be deleted or renamed over while it is open. If it is overwritten or cut short,
+/// later calls give HOPTABLE_DAMAGED. Only one that is running as the file is cut raises SIGBUS.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hoptable_open(path: *const c_char, table: *mut *mut Table) -> c_int {
     status(|| {
         // SAFETY: the header's contract.
         let (path, table) = unsafe { (text(path, "path"), output(table, "table")?) };
-        *table = ptr::null_mut();
+        let table = table.write(ptr::null_mut());
         *table = Table::into_c(hoptable::Table::open(path_of(path?)?)?);
         Ok(())
     })
@@ -102,9 +107,9 @@ pub unsafe extern "C" fn hoptable_open_bytes(
     status(|| {
         // SAFETY: the header's contract, and the caller keeps the bytes for as long as the table.
         let (bytes, table) =
-            unsafe { (inputs(bytes.cast(), size, "bytes"), output(table, "table")?) };
-        *table = ptr::null_mut();
-        *table = Table::into_c(hoptable::Table::from_slice(bytes?)?);
+            unsafe { (inputs(bytes.cast::<u8>(), size, "bytes"), output(table, "table")?) };
+        let table = table.write(ptr::null_mut());
+        *table = Table::into_c(hoptable::Table::from_bytes(bytes?)?);
         Ok(())
     })
 }
@@ -130,15 +135,13 @@ pub unsafe extern "C" fn hoptable_verify(table: *const Table) -> c_int {
 pub unsafe extern "C" fn hoptable_info(table: *const Table, facts: *mut Facts) -> c_int {
     status(|| {
         // SAFETY: the header's contract.
-        let (table, facts) = unsafe {
-            (input(table, "table")?, output(facts.cast::<MaybeUninit<Facts>>(), "facts")?)
-        };
+        let (table, facts) = unsafe { (input(table, "table")?, output(facts, "facts")?) };
         let reader = &table.reader;
         facts.write(Facts {
             puzzle: table.puzzle.as_ptr(),
             format_version: reader.format_version(),
             states: reader.states().len() as u32,
-            moves: reader.move_count() as u32,
+            moves: u32::try_from(reader.move_count()).unwrap_or(u32::MAX),
             coverage: match reader.coverage() {
                 Coverage::Sources => HOPTABLE_SOURCES,
                 Coverage::Targets => HOPTABLE_TARGETS,
@@ -171,13 +174,14 @@ pub unsafe extern "C" fn hoptable_roots(
                 output(length, "length")?,
             )
         };
-        fill(states, length, &Vec::from_iter(table.reader.roots().map(|root| root.index() as u32)))
+        fill(states, length, table.reader.roots().map(|root| root.index() as u32))
     })
 }
 
 /// Finds the state that has `label`. A number is given in digits.
 ///
-/// As in hopq, accents may be composed or not, and a table of words ignores case.
+/// As in hopq, accents may be composed or not, and a table of words ignores case. A permutation
+/// puzzle takes "solved", a scramble or a position, and may give HOPTABLE_NO_STATE.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hoptable_state(
     table: *const Table,
@@ -189,14 +193,19 @@ pub unsafe extern "C" fn hoptable_state(
         let (table, label, state) =
             unsafe { (input(table, "table")?, text(label, "label")?, output(state, "state")?) };
         let not_utf8 = |_| Failure::new(HOPTABLE_UNKNOWN_LABEL, "the label is not UTF-8");
-        *state = table.reader.state(label.to_str().map_err(not_utf8)?)?.index() as u32;
+        let found = table.reader.state(label.to_str().map_err(not_utf8)?);
+        let found = found.map_err(|error| match error {
+            Error::BadInput(_) => Failure::new(HOPTABLE_UNKNOWN_LABEL, error.to_string()),
+            error => error.into(),
+        });
+        state.write(found?.index() as u32);
         Ok(())
     })
 }
 
 /// Writes the label of `state` to `label`, and its bytes with the NUL to `*size`.
 ///
-/// HOPTABLE_LABEL_SIZE bytes hold any label.
+/// HOPTABLE_LABEL_SIZE bytes hold any label but the position of a puzzle with very many pieces.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hoptable_label(
     table: *const Table,
@@ -214,6 +223,6 @@ pub unsafe extern "C" fn hoptable_label(
                 output(size, "size")?,
             )
         };
-        fill_text(buffer, size, table.reader.label(table.state(state)?)?.to_string().as_bytes())
+        fill_text(buffer, size, table.reader.label(table.state(state)?)?.as_bytes())
     })
 }

@@ -41,6 +41,8 @@ static void null_pointers(const char *path) {
     IS_NULL(hoptable_distances(table, NULL, targets, 1, &distance), "sources");
     IS_NULL(hoptable_distances(table, sources, NULL, 1, &distance), "targets");
     IS_NULL(hoptable_distances(table, sources, targets, 1, NULL), "distances");
+    IS_NULL(hoptable_along(table, NULL, sources, targets, 1, &distance), "column");
+    IS_NULL(hoptable_along(table, "km", sources, targets, 1, NULL), "sums");
     IS_NULL(hoptable_path(table, 1, 2, NULL, 8, &size), "states");
     IS_NULL(hoptable_path(table, 1, 2, states, 8, NULL), "length");
     IS_NULL(hoptable_moves(table, 1, 2, NULL, text, 8, &size), "separator");
@@ -62,6 +64,7 @@ static void values_out_of_range(void) {
     IS_FOREIGN(hoptable_next(table, 0, STATES, &state));
     IS_FOREIGN(hoptable_predecessor(table, STATES, 0, &state));
     FAILS(hoptable_distances(table, known, known, SIZE_MAX, distances), HOPTABLE_BAD_ARGUMENT, "long");
+    FAILS(hoptable_along(table, "km", known, known, 2, distances), HOPTABLE_BAD_ARGUMENT, "second cost");
     FAILS(hoptable_state(table, "100", &state), HOPTABLE_UNKNOWN_LABEL, "is not a state");
     FAILS(hoptable_state(table, "\xff", &state), HOPTABLE_UNKNOWN_LABEL, "UTF-8");
     FAILS(hoptable_open("absent.hop", &other), HOPTABLE_IO, "no such table");

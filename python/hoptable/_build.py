@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _columns
 from ._errors import InputError
-from ._native import RawGraph
+from ._native import RawGraph, from_edges
 from ._states import Naming
 from ._types import Array, Indices
 
@@ -24,13 +24,14 @@ class Edges(NamedTuple):
     # The names, and each edge's place in them.
     moves: tuple[list[str], Indices] | None = None
     weights: NDArray[np.float64] | None = None
+    along: Sequence[tuple[str, NDArray[np.float64]]] = ()
 
 
 def build(edges: Edges, decimals: int | None) -> tuple[RawGraph, Naming]:
     nodes = edges.nodes
 
     def labelled(labels: Array | list[str]) -> tuple[RawGraph, Naming]:
-        raw = RawGraph.build(labels, edges, decimals)
+        raw = from_edges(labels, edges, decimals)
         return raw, naming(raw, labels, nodes)
 
     if (numbers := _as_numbers(nodes)) is not None:
@@ -44,14 +45,15 @@ def build(edges: Edges, decimals: int | None) -> tuple[RawGraph, Naming]:
 
 def naming(raw: RawGraph, labels: Array | Sequence[str], nodes: Array) -> Naming:
     """Keeps the order of `nodes`, and the nodes themselves if the graph's labels are not them."""
+    known = raw.labels()
     if isinstance(labels, np.ndarray):
-        order = raw.labels.find_numbers(labels)
+        order = known.find_numbers(labels)
     else:
-        order = raw.labels.find_objects(_columns.objects(labels))
+        order = known.find_objects(_columns.objects(labels))
     kept = None if np.array_equal(order, np.arange(len(order))) else order
     if nodes.dtype.kind in "iu" and isinstance(labels, np.ndarray):
         return Naming(kept)
-    pairs = zip(nodes.tolist(), raw.labels.at(order), strict=True)
+    pairs = zip(nodes.tolist(), known.at(order), strict=True)
     if all(_is_label(node) and node == label for node, label in pairs):
         return Naming(kept)
     by_index = np.empty(len(nodes), object)

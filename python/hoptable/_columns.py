@@ -2,7 +2,7 @@
 
 import operator
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -42,12 +42,13 @@ class Column(NamedTuple):
 
 
 def is_array_like(value: object) -> bool:
-    """Whether it holds values, as a list does. Text, a tuple or a frozen set may be one state."""
-    if isinstance(value, str | bytes | tuple | frozenset | np.generic | Mapping):
+    """Whether it holds values, as a list does. Text does not."""
+    if isinstance(value, str | bytes | np.generic):
         return False
     if hasattr(value, "__array__"):
         return getattr(value, "ndim", 1) > 0
-    return isinstance(value, Iterable)
+    is_sequence = hasattr(value, "__len__") and hasattr(value, "__getitem__")
+    return is_sequence or isinstance(value, Iterable)
 
 
 def objects(values: Iterable[object]) -> Array:

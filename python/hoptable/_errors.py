@@ -45,7 +45,7 @@ class ExistingFileError(FileError, FileExistsError):
 
 
 class DamagedTableError(FileError, ValueError):
-    """The bytes are not a sound table, or are in a newer format."""
+    """The bytes are not a sound table, are in a newer format, or have been overwritten."""
 
 
 class OutOfMemoryError(Error, MemoryError):
@@ -53,4 +53,4 @@ class OutOfMemoryError(Error, MemoryError):
 
 
 class InputWarning(UserWarning):
-    """A file was read, but might have been meant another way."""
+    """A file was read rightly as it is written, but has something that may be a slip."""

@@ -1,5 +1,6 @@
 """Numbers the edges in a column of sources and a column of targets."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,9 @@ from ._errors import ArgumentTypeError, InputError
 from ._types import Array, Indices
 
 
-def edges(sources: Any, targets: Any, directed: bool, moves: Any, weights: Any) -> Edges:
+def edges(
+    sources: Any, targets: Any, directed: bool, moves: Any, weights: Any, along: Any
+) -> Edges:
     ends = _flat(sources, "source"), _flat(targets, "target")
     (count,), (other,) = ends[0].shape, ends[1].shape
     if count != other:
@@ -23,9 +26,9 @@ def edges(sources: Any, targets: Any, directed: bool, moves: Any, weights: Any) 
     else:
         nodes, numbers = _merged(_distinct(ends[0], "source"), _distinct(ends[1], "target"))
     names = None if moves is None else _names(moves, count)
-    return Edges(
-        nodes, *numbers, directed, names, None if weights is None else _costs(weights, count)
-    )
+    costs = None if weights is None else _costs(weights, count)
+    second = [(name, _costs(values, count, name)) for name, values in _weights.named_columns(along)]
+    return Edges(nodes, *numbers, directed, names, costs, second)
 
 
 def _merged(
@@ -46,11 +49,12 @@ def _merged(
     return _columns.objects(nodes), (first[sources[1]], second[targets[1]])
 
 
-def _costs(weights: Any, count: int) -> Array:
-    column = _flat(weights, "weight")
+def _costs(weights: Any, count: int, second_cost: str | None = None) -> Array:
+    role = "weight" if second_cost is None else f"{second_cost!r} value"
+    column = _flat(weights, role)
     if column.shape != (count,):
-        raise InputError(f"there are {count} edges and {column.shape[0]} weights")
-    return _weights.read(column, "the edge at position {}".format)
+        raise InputError(f"there are {count} edges and {column.shape[0]} {role}s")
+    return _weights.read(column, "the edge at position {}".format, second_cost)
 
 
 def _names(moves: Any, count: int) -> tuple[list[str], Indices]:
@@ -61,7 +65,9 @@ def _names(moves: Any, count: int) -> tuple[list[str], Indices]:
 
 
 def _flat(values: Any, role: str) -> Column:
-    if not (_columns.is_array_like(values) or isinstance(values, tuple)):
+    # A dict's keys may be states, as those of `G.nodes` are, but are never the weights or names meant.
+    has_keys = isinstance(values, Mapping) and role not in ("source", "target")
+    if has_keys or not _columns.is_array_like(values):
         raise ArgumentTypeError(f"the {role}s must be array-like, not {type(values).__name__}")
     column = _columns.column(values, keep_tuples=True)
     if len(column.shape) != 1:

@@ -1,7 +1,7 @@
 """All distances as a NumPy matrix, with no table."""
 
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -11,7 +11,17 @@ from ._errors import ArgumentTypeError, InputError, NarrowTypeError
 from ._graph import Graph
 from ._types import Array, Indices, Progress
 
-_TYPES = ("int8", "int16", "int32", "int64", "float32", "float64")
+_INTEGERS = ("int8", "int16", "int32", "int64")
+_TYPES = (*_INTEGERS, "float32", "float64")
+_MATRIX = "matrix of distances"
+
+
+class Part(NamedTuple):
+    """Indices, where `None` is all of them, and the second cost to give in place of the distance."""
+
+    rows: Indices | None
+    columns: Indices | None
+    along: str | None
 
 
 def distance_matrix(
@@ -24,36 +34,45 @@ def distance_matrix(
     weighted: bool = False,
     decimals: int | None = None,
     ignore_weights: bool = False,
+    along: str | None = None,
+    no_through: Any = None,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Array:
     """The distance from each of `sources` to each of `targets`, which default to every state.
 
     `graph` is a `Graph`, a scipy matrix or a networkx graph, and the order is that of its states,
-    indices or nodes. The type is the narrowest signed integer that fits, with -1 for no path; a
-    float `dtype` has `inf`.
+    indices or nodes. `weighted=True` takes a matrix's entries as costs, and `weight` names the
+    attribute of networkx edges that has them. With `along`, it gives the sum of that second cost
+    over each shortest path.
 
-    `weighted=True` takes a matrix's entries as costs, and `weight` names the attribute of networkx
-    edges that has them. Unless the weights are whole, the type is then `float64`.
+    Numbers of moves are `int32`, with -1 for no path, and sums of costs are `float64`, with `inf`.
+    `dtype` sets another type, and "auto" is the narrowest that fits.
     """
-    graph = as_graph(graph, weight, weighted, decimals, ignore_weights)
-    rows, columns = chosen(graph, sources, "source"), chosen(graph, targets, "target")
-    if dtype is None and graph.decimals:
-        dtype = np.float64
-    if dtype is not None:
-        return filled(graph, rows, columns, checked(dtype), threads, progress)
+    graph = as_graph(graph, weight, weighted, decimals, ignore_weights, along)
+    graph = graph._with_zones(no_through)
+    part = chosen(graph, sources, targets, along)
+    if (fixed := fixed_type(graph, along, dtype)) is not None:
+        return filled(graph, part, fixed, threads, progress)
     # The guess is never too wide, and seldom too narrow.
-    guess = narrowest(graph._raw.farthest_at_least(rows, columns, (threads, None)))
-    for narrow in (np.dtype(np.int8), np.dtype(np.int16), np.dtype(np.int32)):
-        if narrow.itemsize >= guess.itemsize:
+    guess = 0 if along else graph._listed(_MATRIX).farthest_at_least(part, (threads, None))
+    for narrow in map(np.dtype, _INTEGERS):
+        if narrow.itemsize >= narrowest(guess).itemsize:
             with suppress(NarrowTypeError):
-                return filled(graph, rows, columns, narrow, threads, progress)
-    return filled(graph, rows, columns, np.dtype(np.int64), threads, progress)
+                return filled(graph, part, narrow, threads, progress)
+    return filled(graph, part, np.dtype(np.float64), threads, progress)
 
 
 def as_graph(
-    graph: Any, weight: str | None, weighted: bool, decimals: int | None, ignore_weights: bool
+    graph: Any,
+    weight: str | None,
+    weighted: bool,
+    decimals: int | None,
+    ignore_weights: bool,
+    along: str | None,
 ) -> Graph:
+    if not (along is None or isinstance(along, str)):
+        raise ArgumentTypeError(f"along names one second cost, and is not a {type(along).__name__}")
     if _from_networkx.is_graph(graph):
         return Graph.from_networkx(
             graph,
@@ -61,8 +80,10 @@ def as_graph(
             weighted=weighted,
             decimals=decimals,
             ignore_weights=ignore_weights,
+            along=along,
         )
     if isinstance(graph, Graph):
+        graph._listed(_MATRIX)
         disagrees = ignore_weights if graph.weighted else weighted
         if disagrees or weight is not None or decimals is not None:
             raise InputError(
@@ -79,41 +100,48 @@ def as_graph(
     raise ArgumentTypeError(f"expected a Graph, a scipy matrix or a networkx graph, not {kind}")
 
 
-def chosen(graph: Graph, states: Any, role: str) -> Indices | None:
-    """The indices along one axis. `None` is all of them, ascending."""
-    return graph._states.naming.order if states is None else graph._states.listed(states, role)
+def chosen(graph: Graph, sources: Any, targets: Any, along: str | None) -> Part:
+    rows, columns = (
+        graph._naming.order if states is None else graph._states.listed(states, role)
+        for states, role in ((sources, "source"), (targets, "target"))
+    )
+    return Part(rows, columns, along)
 
 
-def checked(dtype: DTypeLike) -> np.dtype[Any]:
+def fixed_type(graph: Graph, along: str | None, dtype: DTypeLike | None) -> np.dtype[Any] | None:
+    """The matrix's type, unless that depends on its distances."""
+    if dtype is None:
+        return np.dtype(np.float64 if graph.weighted or along is not None else np.int32)
+    if isinstance(dtype, str) and dtype == "auto":
+        return np.dtype(np.float64) if graph.decimals and along is None else None
     with suppress(TypeError):
         if (known := np.dtype(dtype)).name in _TYPES and known.isnative:
             return known
-    raise InputError(f"dtype is {dtype!r}, and must be one of {', '.join(_TYPES)}")
+    raise InputError(f"dtype is {dtype!r}, and must be one of auto, {', '.join(_TYPES)}")
 
 
 def narrowest(distance: int) -> np.dtype[Any]:
     return np.min_scalar_type(-distance - 1)
 
 
-def surely_fitting(graph: Graph) -> np.dtype[Any]:
-    """The narrowest type that a quick bound proves to hold every distance."""
-    if graph.decimals:
+def surely_fitting(graph: Graph, along: str | None) -> np.dtype[Any]:
+    """The narrowest type that a quick bound proves to fit. A second cost has no such bound."""
+    if along is not None:
         return np.dtype(np.float64)
     try:
-        return narrowest(graph._raw.farthest_at_most())
+        return narrowest(graph._listed(_MATRIX).farthest_at_most())
     except NarrowTypeError:
         return np.dtype(np.int64)
 
 
 def filled(
     graph: Graph,
-    rows: Indices | None,
-    columns: Indices | None,
+    part: Part,
     dtype: np.dtype[Any],
     threads: int | None,
     progress: Progress | None = None,
 ) -> Array:
-    shape = tuple(len(graph._states if axis is None else axis) for axis in (rows, columns))
+    shape = tuple(len(graph._states if axis is None else axis) for axis in part[:2])
     matrix = _columns.empty(shape, dtype)
-    graph._raw.fill(rows, columns, matrix.reshape(-1), (threads, progress))
+    graph._listed(_MATRIX).fill(part, matrix.reshape(-1), (threads, progress))
     return matrix

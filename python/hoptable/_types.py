@@ -16,9 +16,11 @@ class _HasShape(Protocol):
 # What is surely one state, and what is surely an array-like of them.
 One: TypeAlias = int | float | str | np.integer[Any]
 Many: TypeAlias = list[Any] | range | _HasShape
-Distances: TypeAlias = NDArray[np.int32 | np.int64 | np.float64]
+Distances: TypeAlias = NDArray[np.int32 | np.float64]
 Array: TypeAlias = NDArray[Any]
 Indices: TypeAlias = NDArray[np.int64]
+# The sources and the targets of some pairs, and whether each are numeric labels and not indices.
+Keys: TypeAlias = tuple[NDArray[np.uint64], NDArray[np.uint64], tuple[bool, bool]]
 Path: TypeAlias = str | PathLike[str]
 Errors: TypeAlias = Literal["raise", "coerce"]
 # It is told the work done and the work in all, which is 0 while that is unknown.

@@ -35,20 +35,23 @@ def distance_matrix(
     weighted: bool = False,
     decimals: int | None = None,
     ignore_weights: bool = False,
+    along: str | None = None,
+    no_through: Any = None,
     chunks: int | None = None,
 ) -> da.Array:
     """As `hoptable.distance_matrix`, but each block of `chunks` whole rows is a task of one thread.
 
     The default is a multiple of 512 rows, since that many share a search. The graph is one key, so
-    each worker gets it once. The type is fixed before any distance is known, so unless `dtype` says,
-    it is the narrowest that a quick bound proves to fit, or `float64` for weights with decimals.
+    each worker gets it once. The type is fixed before any distance is known, so "auto" is the
+    narrowest that a quick bound proves to fit.
     """
-    graph = _matrix.as_graph(graph, weight, weighted, decimals, ignore_weights)
-    rows = _matrix.chosen(graph, sources, "source")
+    graph = _matrix.as_graph(graph, weight, weighted, decimals, ignore_weights, along)
+    graph = graph._with_zones(no_through)
+    rows, columns, _ = _matrix.chosen(graph, sources, targets, along)
     rows = np.arange(len(graph._states), dtype=np.int64) if rows is None else rows
-    columns = _matrix.chosen(graph, targets, "target")
     width = len(graph._states if columns is None else columns)
-    dtype = _matrix.surely_fitting(graph) if dtype is None else _matrix.checked(dtype)
+    fixed = _matrix.fixed_type(graph, along, dtype)
+    dtype = _matrix.surely_fitting(graph, along) if fixed is None else fixed
     if chunks is None:
         chunks = _LANES * max(1, _BLOCK_BYTES // (_LANES * max(width, 1) * dtype.itemsize))
     elif not isinstance(chunks, int | np.integer) or chunks < 1:
@@ -56,7 +59,8 @@ def distance_matrix(
 
     # A name of our own saves Dask from hashing the graph.
     token = uuid.uuid4().hex
-    shared = delayed(_Search(graph, columns, dtype), name=f"hoptable-graph-{token}", traverse=False)
+    search = _Search(graph, _matrix.Part(None, columns, along), dtype)
+    shared = delayed(search, name=f"hoptable-graph-{token}", traverse=False)
     blocks = da.from_array(rows, chunks=chunks, name=f"hoptable-sources-{token}")  # type: ignore[no-untyped-call]
     matrix: da.Array = da.map_blocks(  # type: ignore[no-untyped-call]
         _Search.block,
@@ -73,14 +77,13 @@ def distance_matrix(
 class _Search:
     """All that the blocks have in common."""
 
-    def __init__(self, graph: Graph, columns: Indices | None, dtype: np.dtype[Any]) -> None:
+    def __init__(self, graph: Graph, part: _matrix.Part, dtype: np.dtype[Any]) -> None:
         # Workers need no nodes, whose classes they might not be able to import.
-        self.graph, self.columns, self.dtype = Graph._of(graph._raw), columns, dtype
+        self.graph, self.part, self.dtype = Graph._of(graph._raw), part, dtype
 
     def __sizeof__(self) -> int:
         return self.graph.__sizeof__()
 
     def block(self, rows: Indices) -> Array:
-        return _matrix.filled(
-            self.graph, np.require(rows, np.int64, ["C", "A"]), self.columns, self.dtype, 1
-        )
+        part = self.part._replace(rows=np.require(rows, np.int64, ["C", "A"]))
+        return _matrix.filled(self.graph, part, self.dtype, 1)

@@ -1,11 +1,13 @@
-//! Turns the library's errors into the exceptions of `hoptable/_errors.py`.
+//! Turns the library's errors into the exceptions of `hoptable/_errors.py`, and refused
+//! memory into one of those.
 
 use std::collections::TryReserveError;
 use std::io::ErrorKind;
 
-use hoptable::Error;
-use hoptable::error::{GraphError, OutputError};
+use hoptable::text::Column;
+use hoptable::{Error, Problem};
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
@@ -32,7 +34,7 @@ impl From<Failure> for PyErr {
             Failure::Python(error) => return error,
         };
         let message = error.to_string();
-        match error.cause() {
+        match error {
             Error::Io { source, .. } => system_error(source.kind(), message),
             Error::Missing { .. } => MissingFileError::new_err(message),
             Error::Damaged { .. } | Error::NewerFormat { .. } => {
@@ -40,16 +42,38 @@ impl From<Failure> for PyErr {
             }
             Error::UnknownState { .. } => UnknownStateError::new_err(message),
             Error::NotHeld { .. } => NotHeldError::new_err(message),
-            Error::Output(OutputError::Exists { .. }) => {
+            Error::Exists { .. } => {
                 ExistingFileError::new_err(message + "; pass replace=True to replace it")
             }
-            Error::Output(_) => FileError::new_err(message),
-            Error::Graph(GraphError::DistanceOverflow { .. } | GraphError::FractionalDistances) => {
-                NarrowTypeError::new_err(message)
+            Error::DoesNotFit(_) => NarrowTypeError::new_err(message),
+            Error::BadInput(problems) => {
+                InputError::new_err(Vec::from_iter(problems.iter().map(spelled)).join("\n"))
             }
-            cause => InputError::new_err(message + &crate::advice::for_error(cause)),
+            _ => InputError::new_err(message),
         }
     }
+}
+
+/// The problem, with each option that would settle it as a keyword argument.
+pub(crate) fn spelled(problem: &Problem) -> String {
+    problem.spelled(|option, value| {
+        let keyword = option.replace('-', "_");
+        let quoted =
+            |text: &str| format!("{keyword}='{}'", text.replace('\\', "\\\\").replace('\'', "\\'"));
+        match (option, value) {
+            ("undirected", _) => "directed=False".into(),
+            ("no-header", _) => "header=False".into(),
+            ("force", _) => "replace=True".into(),
+            (_, None) => format!("{keyword}=True"),
+            ("columns" | "node-label", Some(text)) => quoted(text),
+            (_, Some(number)) if number.parse::<u64>().is_ok() => format!("{keyword}={number}"),
+            // Where the command line quotes a column's name, Python takes it as it is.
+            (_, Some(text)) => match text.parse() {
+                Ok(Column::Name(name)) => quoted(&name),
+                _ => quoted(text),
+            },
+        }
+    })
 }
 
 pub(crate) fn system_error(kind: ErrorKind, message: String) -> PyErr {
@@ -97,4 +121,27 @@ pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = Result<T>>) -> Res
         list.push(item?);
     }
     Ok(list)
+}
+
+/// As `PyBytes::new`, but it fails for want of memory.
+pub(crate) fn copied<'py>(py: Python<'py>, bytes: &[u8]) -> Result<Bound<'py, PyBytes>> {
+    Ok(PyBytes::new_with(py, bytes.len(), |copy| {
+        copy.copy_from_slice(bytes);
+        Ok(())
+    })?)
+}
+
+/// The one of `all` that has this `name`, which is the value of `keyword`.
+pub(crate) fn named<T: Copy>(
+    keyword: &str,
+    name: Option<impl AsRef<str>>,
+    all: &[T],
+    name_of: fn(T) -> &'static str,
+) -> Result<Option<T>> {
+    let Some(name) = name else { return Ok(None) };
+    let Some(&known) = all.iter().find(|&&choice| name_of(choice) == name.as_ref()) else {
+        let names = Vec::from_iter(all.iter().copied().map(name_of)).join(", ");
+        return Err(InputError::new_err(format!("{keyword} must be one of {names}")).into());
+    };
+    Ok(Some(known))
 }

@@ -1,13 +1,13 @@
-//! From labels to the indices of states and back, for a graph or a table.
+//! From labels to the indices of states and back, for a graph or a pathfinder.
 
 use std::sync::Arc;
 
-use hoptable::{Error, Graph, Label, State, Table};
+use hoptable::{Error, Graph, Label, Pathfinder, State};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyInt, PyList, PyString};
 
-use crate::failure::{Result, collect};
+use crate::failure::{Result, collect, extend};
 
 /// The index of a label that no state has.
 pub(crate) const UNKNOWN: i64 = -1;
@@ -32,87 +32,100 @@ pub(crate) fn index_of(state: Option<State>) -> i64 {
     state.map_or(UNKNOWN, |state| state.index() as i64)
 }
 
-pub(crate) enum Owner {
-    Graph(Arc<Graph>),
-    Table(Arc<Table>),
+/// The state that `index_of` gave `index` for. The library refuses one that is out of range.
+pub(crate) fn state_at(index: i64) -> State {
+    State::from_index(index as u32)
 }
 
-/// The labels of a graph or a table, in ascending order.
+pub(crate) fn states_at(indices: Option<Indices>) -> Result<Option<Vec<State>>> {
+    let states = |indices: Indices| collect(indices.as_slice()?.iter().map(|&at| Ok(state_at(at))));
+    indices.map(states).transpose()
+}
+
+/// A table or a solver, which several Python objects hold.
+pub(crate) type Shared = Arc<dyn AsRef<dyn Pathfinder> + Send + Sync>;
+
+pub(crate) enum Owner {
+    Graph(Arc<Graph>),
+    Pathfinder(Shared),
+}
+
+/// The labels of a graph or a pathfinder.
 #[pyclass(frozen, module = "hoptable._native")]
 pub(crate) struct Labels(pub Owner);
 
 impl Labels {
-    pub(crate) fn state_at(&self, index: i64) -> Result<State> {
-        let state = match &self.0 {
-            Owner::Graph(graph) => graph.state_at(index as usize),
-            Owner::Table(table) => table.state_at(index as usize),
+    /// Adds the index of each of `labels` to `found`. About `expected` are to be found in all.
+    fn find<'a>(
+        &self,
+        mut labels: impl Iterator<Item = Label<'a>>,
+        expected: usize,
+        found: &mut Vec<i64>,
+    ) -> Result<()> {
+        let finder = match &self.0 {
+            Owner::Graph(graph) => {
+                return extend(found, labels.map(|label| index_of(graph.state(label).ok())));
+            }
+            Owner::Pathfinder(finder) => (**finder).as_ref(),
         };
-        Ok(state.ok_or(Error::ForeignState)?)
-    }
-
-    pub(crate) fn states_at(&self, indices: Option<Indices>) -> Result<Option<Vec<State>>> {
-        let states = |indices: Indices| {
-            collect(indices.as_slice()?.iter().map(|&index| self.state_at(index)))
-        };
-        indices.map(states).transpose()
-    }
-
-    fn label_at(&self, index: i64) -> Result<Label<'_>> {
-        let state = self.state_at(index)?;
-        Ok(match &self.0 {
-            Owner::Graph(graph) => graph.label(state)?,
-            Owner::Table(table) => table.label(state)?,
-        })
-    }
-
-    /// Room for `count` indices, which are about to be found.
-    fn expect(&self, count: usize) -> Result<Vec<i64>> {
-        if let Owner::Table(table) = &self.0 {
-            table.expect_labels(count)?;
+        loop {
+            match finder.find_states(&mut labels, expected, |state| found.push(index_of(state))) {
+                // A scramble that cannot be read is unknown, and the labels after it are still found.
+                Err(Error::BadInput(_)) => found.push(UNKNOWN),
+                outcome => return Ok(outcome?),
+            }
         }
-        let mut found = Vec::new();
-        found.try_reserve_exact(count)?;
-        Ok(found)
-    }
-
-    fn find<'a>(&self, labels: impl Iterator<Item = Label<'a>>, out: &mut Vec<i64>) -> Result<()> {
-        let mut keep = |state| out.push(index_of(state));
-        match &self.0 {
-            Owner::Graph(graph) => labels.for_each(|label| keep(graph.state(label).ok())),
-            Owner::Table(table) => table.find_states(labels, keep)?,
-        }
-        Ok(())
     }
 }
 
 #[pymethods]
 impl Labels {
-    pub(crate) fn __len__(&self) -> usize {
+    fn __len__(&self) -> usize {
         match &self.0 {
             Owner::Graph(graph) => graph.states().len(),
-            Owner::Table(table) => table.states().len(),
+            Owner::Pathfinder(finder) => (**finder).as_ref().states().len(),
         }
     }
 
-    /// The puzzle and what its states are, as the library's message for an unknown label has it.
-    fn describe(&self) -> String {
+    /// Whether they are a permutation puzzle's, which are worked out and not stored.
+    #[getter]
+    fn are_positions(&self) -> bool {
+        matches!(&self.0, Owner::Pathfinder(finder) if (**finder).as_ref().goal().is_some())
+    }
+
+    /// What follows "is not a state" in the message for this unknown label.
+    fn why_unknown(&self, label: &Bound<PyAny>) -> String {
+        let Some(label) = label_of(label) else { return String::new() };
         let refusal = match &self.0 {
-            Owner::Graph(graph) => graph.state(""),
-            Owner::Table(table) => table.state(""),
+            Owner::Graph(graph) => graph.state(label),
+            Owner::Pathfinder(finder) => (**finder).as_ref().state(label),
         };
-        if let Err(Error::UnknownState { known, .. }) = refusal { known } else { "it".into() }
+        match refusal {
+            Err(Error::UnknownState { known, .. }) => format!(" of {known}"),
+            Err(error) => format!(": {error}"),
+            Ok(_) => String::new(),
+        }
     }
 
     /// The label of each index, as an `int` or a `str`.
     fn at<'py>(&self, py: Python<'py>, indices: Indices) -> Result<Bound<'py, PyList>> {
-        let list = PyList::empty(py);
-        for &index in indices.as_slice()? {
-            match self.label_at(index)? {
-                Label::Number(number) => list.append(number)?,
-                Label::Text(text) => list.append(text)?,
+        let (list, mut appended) = (PyList::empty(py), Ok(()));
+        let mut states = indices.as_slice()?.iter().copied().map(state_at);
+        let mut append = |label: Label| {
+            if appended.is_ok() {
+                appended = match label {
+                    Label::Number(number) => list.append(number),
+                    Label::Text(text) => {
+                        PyString::from_bytes(py, text.as_bytes()).and_then(|text| list.append(text))
+                    }
+                };
             }
-        }
-        Ok(list)
+        };
+        match &self.0 {
+            Owner::Graph(graph) => states.try_for_each(|state| graph.label(state).map(&mut append)),
+            Owner::Pathfinder(finder) => (**finder).as_ref().labels(states, append),
+        }?;
+        Ok(appended.map(|()| list)?)
     }
 
     /// The index of each number, or -1.
@@ -122,9 +135,11 @@ impl Labels {
         numbers: PyReadonlyArray1<u64>,
     ) -> Result<Bound<'py, PyArray1<i64>>> {
         let numbers = numbers.as_slice()?;
-        let mut found = self.expect(numbers.len())?;
+        let mut found = Vec::new();
+        found.try_reserve_exact(numbers.len())?;
         for piece in numbers.chunks(PIECE << 11) {
-            py.detach(|| self.find(piece.iter().copied().map(Label::Number), &mut found))?;
+            let labels = piece.iter().copied().map(Label::Number);
+            py.detach(|| self.find(labels, numbers.len(), &mut found))?;
             py.check_signals()?;
         }
         Ok(PyArray1::from_vec(py, found))
@@ -137,7 +152,8 @@ impl Labels {
         objects: PyReadonlyArray1<Py<PyAny>>,
     ) -> Result<Bound<'py, PyArray1<i64>>> {
         let objects = objects.as_slice()?;
-        let mut found = self.expect(objects.len())?;
+        let mut found = Vec::new();
+        found.try_reserve_exact(objects.len())?;
         // A column often holds few objects many times each, so the latest are known by address.
         let mut recent = vec![(0, UNKNOWN); objects.len().clamp(1, RECENT).next_power_of_two()];
         let last_slot = recent.len() - 1;
@@ -150,12 +166,12 @@ impl Labels {
                 if known != address {
                     new.push(found.len());
                 }
-                found.push(index);
+                found.push(if known == address { index } else { UNKNOWN });
             }
-            // No label is empty.
-            let label = |&place: &usize| label_of(objects[place].bind(py)).unwrap_or("".into());
-            labels.extend(new.iter().map(label));
-            self.find(labels.drain(..), &mut indices)?;
+            new.retain(|&place| {
+                label_of(objects[place].bind(py)).map(|l| labels.push(l)).is_some()
+            });
+            self.find(labels.drain(..), objects.len(), &mut indices)?;
             for (place, index) in new.drain(..).zip(indices.drain(..)) {
                 let address = objects[place].as_ptr().addr();
                 (found[place], recent[slot(address)]) = (index, (address, index));

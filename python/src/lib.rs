@@ -1,16 +1,13 @@
 //! The native half of the Python package. It joins the library's public calls to flat arrays, in
 //! which a state is its index; `hoptable/*.py` turns callers' objects into those.
 
-mod advice;
-mod explore;
 mod failure;
 mod graph;
 mod import;
 mod labels;
 mod pairs;
 mod pathfinder;
-mod routes;
-mod scalar;
+mod puzzle;
 mod table;
 mod work;
 
@@ -20,15 +17,12 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        explore::explore,
         graph::RawGraph,
-        import::{from_words, read_edges, read_words},
+        import::{explore, from_edges, from_words, read_edges, read_words},
         labels::Labels,
-        pairs::fill_distances,
-        pathfinder::Pathfinder,
-        routes::all_routes,
-        scalar::TableBase,
-        table::RawTable,
+        pathfinder::RawPathfinder,
+        puzzle::{RawPuzzle, builtin},
+        table::{RawTable, TableBase},
     };
 
     #[pymodule_init]

@@ -1,220 +1,196 @@
-//! Answers pairs of indices from a table or by search, in pieces between which Ctrl-C is heard.
+//! The look-ups, for pairs of indices, of whatever finds paths.
 
-use std::collections::HashSet;
+use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use hoptable::search::Solver;
-use hoptable::{Graph, Route, State, Table};
-use numpy::PyArray1;
+use hoptable::{Coverage, Error, NO_PATH, Pathfinder, Route, Weight};
+use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyBytes, PyList};
 
-use crate::failure::{Result, collect, extend};
-use crate::labels::{Indices, Labels, Owner, index_of};
-use crate::routes::{Listed, Routes};
+use crate::failure::{Result, collect, copied, extend};
+use crate::labels::{Labels, Owner, Shared, UNKNOWN, index_of, state_at};
+use crate::pairs::{Ends, Pairs};
 use crate::work::Work;
 
-/// The states and moves that one piece may visit at worst. More would keep Ctrl-C waiting.
-const PIECE_WORK: usize = 1 << 22;
+/// The `Keys` of `hoptable/_types.py`: the sources, the targets, and whether each are labels.
+#[derive(FromPyObject)]
+struct Keys<'py>(PyReadonlyArray1<'py, u64>, PyReadonlyArray1<'py, u64>, (bool, bool));
 
-/// Pairs with a common end may share a search, or may not. So a piece takes more of them only if
-/// the last one was this quick.
-const QUICK: Duration = Duration::from_millis(250);
-
-type Pair = (State, State);
-
-enum Source {
-    Table(Arc<Table>),
-    Search(Box<Solver>),
-}
+/// The length of each route, or -1 for none; the indices of their states; the names of their moves.
+type Listed<'py> = (Bound<'py, PyArray1<i64>>, Bound<'py, PyArray1<i64>>, Bound<'py, PyList>);
 
 #[pyclass(frozen, module = "hoptable._native")]
-pub(crate) struct Pathfinder {
-    source: Source,
-    labels: Labels,
-    has_move_names: bool,
-    is_weighted: bool,
-    /// How many walks or searches make a piece, if each visits the whole graph.
-    piece: usize,
+pub(crate) struct RawPathfinder {
+    pub shared: Shared,
+    /// See `Pairs::needs_pool`.
+    pub needs_pool: bool,
 }
 
-impl Pathfinder {
-    pub(crate) fn of_table(table: Arc<Table>) -> Self {
-        Self {
-            labels: Labels(Owner::Table(Arc::clone(&table))),
-            has_move_names: table.has_move_names(),
-            is_weighted: table.is_weighted(),
-            piece: PIECE_WORK.div_ceil(table.states().len() + table.move_count()),
-            source: Source::Table(table),
+impl RawPathfinder {
+    fn finder(&self) -> &dyn Pathfinder {
+        (*self.shared).as_ref()
+    }
+
+    fn pairs<'a>(&'a self, keys: &'a Keys, are_distances: bool) -> Result<Pairs<'a>> {
+        let Keys(sources, targets, are_labels) = keys;
+        let ends = [
+            Ends { keys: sources.as_slice()?, are_labels: are_labels.0 },
+            Ends { keys: targets.as_slice()?, are_labels: are_labels.1 },
+        ];
+        Ok(Pairs { finder: self.finder(), ends, needs_pool: self.needs_pool, are_distances })
+    }
+}
+
+/// A method that takes `out` fills it, with no path where an end is unknown, and gives whether every
+/// end was known.
+#[pymethods]
+impl RawPathfinder {
+    fn labels(&self) -> Labels {
+        Labels(Owner::Pathfinder(Arc::clone(&self.shared)))
+    }
+
+    fn roots<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyArray1<i64>>> {
+        let roots = collect(self.finder().roots().map(|root| Ok(index_of(Some(root)))))?;
+        Ok(PyArray1::from_vec(py, roots))
+    }
+
+    #[getter]
+    fn name(&self) -> &str {
+        self.finder().puzzle()
+    }
+
+    #[getter]
+    fn coverage(&self) -> &'static str {
+        match self.finder().coverage() {
+            Coverage::Sources => "sources",
+            Coverage::Targets => "targets",
+            _ => "whole",
         }
     }
 
-    pub(crate) fn of_graph(graph: &Arc<Graph>) -> Self {
-        Self {
-            labels: Labels(Owner::Graph(Arc::clone(graph))),
-            has_move_names: graph.has_move_names(),
-            is_weighted: graph.is_weighted(),
-            piece: PIECE_WORK.div_ceil(graph.states().len() + graph.move_count()),
-            source: Source::Search(Box::new(Solver::new(Graph::clone(graph)))),
-        }
+    #[getter]
+    fn move_count(&self) -> u64 {
+        self.finder().move_count()
     }
 
-    /// Gives `job` each piece of the pairs in turn, without the GIL. At first, up to `sharing`
-    /// pairs with a common end count as one search.
-    fn in_pieces(
-        &self,
-        sources: Indices,
-        targets: Indices,
-        mut sharing: usize,
-        mut job: impl FnMut(&[Pair]) -> Result<()> + Send,
-    ) -> Result<()> {
-        let (py, state) = (sources.py(), |index| self.labels.state_at(index));
-        let indices = sources.as_slice()?.iter().zip(targets.as_slice()?);
-        let pairs = collect(indices.map(|(&from, &to)| Ok((state(from)?, state(to)?))))?;
-        if let Source::Table(_) = self.source {
-            for piece in pairs.chunks(self.piece) {
-                py.detach(|| job(piece))?;
-                py.check_signals()?;
-            }
-            return Ok(());
-        }
-        Work::default().run(py, |watch| {
-            let (mut rest, searches) = (&pairs[..], self.piece * rayon::current_num_threads());
-            while !rest.is_empty() {
-                let most = searches.saturating_mul(sharing).min(rest.len());
-                let (piece, after) = rest.split_at(pairs_within(&rest[..most], searches));
-                watch.check()?;
-                let start = Instant::now();
-                job(piece)?;
-                let was_quick = start.elapsed() < QUICK;
-                sharing = if was_quick { sharing.saturating_mul(4) } else { sharing.div_ceil(2) };
-                rest = after;
-            }
+    #[getter]
+    fn decimals(&self) -> Option<u32> {
+        self.finder().decimals()
+    }
+
+    #[getter]
+    fn second_costs(&self) -> Vec<&str> {
+        self.finder().second_costs().collect()
+    }
+
+    fn steps(&self, keys: Keys, mut out: PyReadwriteArray1<u32>) -> Result<bool> {
+        let (py, finder) = (out.py(), self.finder());
+        let pairs = self.pairs(&keys, finder.decimals().is_none())?;
+        pairs.fill(py, (out.as_slice_mut()?, NO_PATH), |pairs, out| finder.steps_into(pairs, out))
+    }
+
+    fn distances(&self, keys: Keys, mut out: PyReadwriteArray1<f64>) -> Result<bool> {
+        let (py, finder) = (out.py(), self.finder());
+        let out = (out.as_slice_mut()?, f64::INFINITY);
+        self.pairs(&keys, true)?.fill(py, out, |pairs, out| finder.distances_into(pairs, out))
+    }
+
+    fn along(&self, column: &str, keys: Keys, mut out: PyReadwriteArray1<f64>) -> Result<bool> {
+        let (py, finder) = (out.py(), self.finder());
+        self.pairs(&keys, false)?.fill(py, (out.as_slice_mut()?, f64::INFINITY), |pairs, out| {
+            let sums = out.iter_mut().zip(finder.along(pairs, column)?);
+            sums.for_each(|(float, sum)| *float = sum.map_or(f64::INFINITY, Weight::to_f64));
             Ok(())
         })
     }
 
-    fn each_route<'a>(
-        &'a self,
-        pairs: &[Pair],
-        mut keep: impl FnMut(Option<Route<'a, '_>>) -> Result<()>,
-    ) -> Result<()> {
-        let mut kept = Ok(());
-        let visit = |route: Option<Route<'a, '_>>| {
-            if kept.is_ok() {
-                kept = keep(route);
-            }
-        };
-        match &self.source {
-            Source::Table(table) => table.routes(pairs, visit)?,
-            Source::Search(solver) => solver.routes(pairs, visit)?,
-        }
-        kept
-    }
-}
-
-/// How many of the first `pairs` that many `searches` answer, each from a source or to a target.
-fn pairs_within(pairs: &[Pair], searches: usize) -> usize {
-    let (mut sources, mut targets) = (HashSet::new(), HashSet::new());
-    let fits = |&&(source, target): &&Pair| {
-        sources.insert(source);
-        targets.insert(target);
-        sources.len().min(targets.len()) <= searches
-    };
-    pairs.iter().take_while(fits).count()
-}
-
-#[pymethods]
-impl Pathfinder {
-    /// Each pair's distance, or infinity.
-    fn distances<'py>(
-        &self,
-        sources: Indices<'py>,
-        targets: Indices,
-    ) -> Result<Bound<'py, PyArray1<f64>>> {
-        let (py, mut found) = (sources.py(), Vec::new());
-        self.in_pieces(sources, targets, usize::MAX, |pairs| {
-            let mut piece = vec![0.0; pairs.len()];
-            match &self.source {
-                Source::Table(table) => table.float_distances_into(pairs, &mut piece)?,
-                Source::Search(solver) => solver.float_distances_into(pairs, &mut piece)?,
-            }
-            extend(&mut found, piece)
-        })?;
-        Ok(PyArray1::from_vec(py, found))
+    /// The index of the state after each source, or else before each target.
+    fn neighbours(&self, next: bool, keys: Keys, mut out: PyReadwriteArray1<i64>) -> Result<bool> {
+        let (py, finder) = (out.py(), self.finder());
+        self.pairs(&keys, false)?.fill(py, (out.as_slice_mut()?, UNKNOWN), |pairs, out| {
+            let states = if next { finder.next_states(pairs) } else { finder.predecessors(pairs) };
+            out.iter_mut().zip(states?).for_each(|(index, state)| *index = index_of(state));
+            Ok(())
+        })
     }
 
-    /// The moves in each pair's path, or infinity.
-    fn steps<'py>(
-        &self,
-        sources: Indices<'py>,
-        targets: Indices,
-    ) -> Result<Bound<'py, PyArray1<f64>>> {
-        if !self.is_weighted {
-            return self.distances(sources, targets);
-        }
-        let (py, mut found) = (sources.py(), Vec::new());
-        self.in_pieces(sources, targets, 1, |pairs| {
-            self.each_route(pairs, |route| {
-                extend(&mut found, [route.map_or(f64::INFINITY, |route| route.steps().into())])
-            })
-        })?;
-        Ok(PyArray1::from_vec(py, found))
+    /// Each pair's number of shortest move sequences, in base 256 with the least digit first.
+    fn counts<'py>(&self, py: Python<'py>, keys: Keys) -> Result<Vec<Bound<'py, PyBytes>>> {
+        let (finder, mut found) = (self.finder(), Vec::new());
+        self.pairs(&keys, false)?.each(py, |pairs| extend(&mut found, finder.counts(pairs)?))?;
+        collect(found.iter().map(|count| copied(py, &count.to_le_bytes())))
     }
 
     /// The first shortest route of each pair: its moves, or else its states.
-    fn routes<'py>(
-        &self,
-        sources: Indices<'py>,
-        targets: Indices,
-        moves: bool,
-    ) -> Result<Listed<'py>> {
-        let (py, mut found) = (sources.py(), Routes::new(self.has_move_names, moves)?);
-        self.in_pieces(sources, targets, 1, |pairs| {
-            self.each_route(pairs, |route| found.add(route))
+    fn routes<'py>(&self, py: Python<'py>, keys: Keys, moves: bool) -> Result<Listed<'py>> {
+        let finder = self.finder();
+        let mut found = Routes::new(finder, moves)?;
+        self.pairs(&keys, false)?.each(py, |pairs| {
+            let mut added = Ok(());
+            finder.routes(pairs, |route| {
+                if added.is_ok() {
+                    added = found.add(route);
+                }
+            })?;
+            added
         })?;
         found.listed(py)
     }
 
-    /// For each pair, the index of the state after its source or else before its target, or -1.
-    fn neighbours<'py>(
+    /// Up to `limit` shortest routes of one pair, in move order.
+    fn all_routes<'py>(
         &self,
-        sources: Indices<'py>,
-        targets: Indices,
-        after_source: bool,
-    ) -> Result<Bound<'py, PyArray1<i64>>> {
-        let (py, mut found) = (sources.py(), Vec::new());
-        self.in_pieces(sources, targets, 1, |pairs| {
-            if let Source::Table(table) = &self.source {
-                let states =
-                    if after_source { table.next_states(pairs) } else { table.predecessors(pairs) };
-                return extend(&mut found, states?.into_iter().map(index_of));
-            }
-            self.each_route(pairs, |route| {
-                let state = route.and_then(|route| {
-                    let before_target = (route.steps() as usize).checked_sub(1)?;
-                    route.states().nth(if after_source { 1 } else { before_target })
-                });
-                extend(&mut found, [index_of(state)])
-            })
+        py: Python<'py>,
+        pair: (i64, i64),
+        moves: bool,
+        limit: usize,
+    ) -> Result<Listed<'py>> {
+        let finder = self.finder();
+        let mut found = Routes::new(finder, moves)?;
+        Work::default().run(py, |watch| {
+            let mut added = Ok(());
+            finder.all_routes((state_at(pair.0), state_at(pair.1)), !moves, |route| {
+                if found.lengths.len() == limit {
+                    return ControlFlow::Break(());
+                }
+                added = watch.check().and_then(|()| found.add(Some(route)));
+                if added.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })?;
+            added
         })?;
-        Ok(PyArray1::from_vec(py, found))
+        found.listed(py)
+    }
+}
+
+/// Routes end to end: their moves, or else their states.
+#[derive(Default)]
+struct Routes<'finder> {
+    wants_moves: bool,
+    lengths: Vec<i64>,
+    states: Vec<i64>,
+    moves: Vec<&'finder str>,
+}
+
+impl<'finder> Routes<'finder> {
+    fn new(finder: &dyn Pathfinder, wants_moves: bool) -> Result<Self> {
+        if wants_moves && !finder.has_move_names() {
+            return Err(Error::NoMoveNames.into());
+        }
+        Ok(Self { wants_moves, ..Self::default() })
     }
 
-    /// Each pair's number of shortest move sequences, in base 256 with the least digit first.
-    fn counts<'py>(
-        &self,
-        sources: Indices<'py>,
-        targets: Indices,
-    ) -> Result<Vec<Bound<'py, PyBytes>>> {
-        let (py, mut found) = (sources.py(), Vec::new());
-        self.in_pieces(sources, targets, 1, |pairs| match &self.source {
-            Source::Table(table) => extend(&mut found, table.counts(pairs)?),
-            Source::Search(solver) => pairs.iter().try_for_each(|&(source, target)| {
-                extend(&mut found, [solver.count(source, target)?])
-            }),
-        })?;
-        collect(found.iter().map(|count| Ok(PyBytes::new(py, &count.to_le_bytes()))))
+    fn add(&mut self, route: Option<Route<'finder, '_>>) -> Result<()> {
+        let Some(route) = route else { return extend(&mut self.lengths, [-1]) };
+        extend(&mut self.lengths, [i64::from(route.steps()) + i64::from(!self.wants_moves)])?;
+        match route.moves().filter(|_| self.wants_moves) {
+            Some(moves) => extend(&mut self.moves, moves),
+            None => extend(&mut self.states, route.states().map(Some).map(index_of)),
+        }
+    }
+
+    fn listed(self, py: Python<'_>) -> Result<Listed<'_>> {
+        let moves = PyList::new(py, self.moves)?;
+        Ok((PyArray1::from_vec(py, self.lengths), PyArray1::from_vec(py, self.states), moves))
     }
 }

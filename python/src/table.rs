@@ -1,38 +1,39 @@
-//! Opens a table, describes it and checks it.
+//! Opens a table and checks it, and gives one distance with no Python frame.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use hoptable::store::Location;
-use hoptable::survey::{Statistics, prove};
-use hoptable::{Coverage, Table};
-use numpy::PyArray1;
-use pyo3::prelude::*;
+use hoptable::survey::{Facts, prove};
+use hoptable::{Label, Table};
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
+use pyo3::{IntoPyObjectExt, intern, prelude::*};
 
-use crate::failure::{Result, collect};
-use crate::labels::{Labels, Owner};
-use crate::pathfinder::Pathfinder;
+use crate::failure::{Result, copied};
+use crate::labels::label_of;
+use crate::pathfinder::RawPathfinder;
 use crate::work::Work;
 
-/// The histogram, the pairs with no path, the mean, and the indices of a farthest pair. With
-/// weights, also the diameter and the width of the histogram's bins.
-type Summary = (Vec<u64>, u64, Option<f64>, (usize, usize), Option<(f64, f64)>);
+/// A table's first bytes hold checksums of the rest, so they tell it from any other.
+const IDENTITY_BYTES: usize = 256;
+/// The labels of this many states are indexed at opening, which takes a few milliseconds at most.
+const INDEXED_STATES: usize = 1 << 18;
 
-/// A table whose states are indices.
 #[pyclass(frozen, module = "hoptable._native")]
 pub(crate) struct RawTable {
-    pub table: Arc<Table>,
+    table: Arc<Table>,
+    #[pyo3(get)]
+    identity: Vec<u8>,
 }
 
 impl RawTable {
     pub(crate) fn new(table: Table) -> Result<Self> {
-        // Opening a whole table has read its labels already. A partial one's may be very many.
-        if table.coverage() == Coverage::Whole {
-            table.expect_labels(usize::MAX)?;
+        if table.states().len() <= INDEXED_STATES {
+            table.find_states(None::<Label>, usize::MAX, drop)?;
         }
-        Ok(Self { table: table.into() })
+        let identity = table.as_bytes().iter().take(IDENTITY_BYTES).copied().collect();
+        Ok(Self { table: table.into(), identity })
     }
 }
 
@@ -58,86 +59,72 @@ impl RawTable {
         py.detach(|| Self::new(Table::from_bytes(data)?))
     }
 
-    /// A copy of its first `count` bytes, or of all if it has fewer.
-    fn head<'py>(&self, py: Python<'py>, count: usize) -> Result<Bound<'py, PyBytes>> {
-        let bytes = self.table.as_bytes();
-        copied(py, &bytes[..count.min(bytes.len())])
+    /// It is checked first, since its file may have been cut short.
+    fn to_bytes<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyBytes>> {
+        self.verify(py, false, Work::default())?;
+        copied(py, self.table.as_bytes())
     }
 
-    fn pathfinder(&self) -> Pathfinder {
-        Pathfinder::of_table(Arc::clone(&self.table))
+    fn pathfinder(&self) -> RawPathfinder {
+        RawPathfinder { shared: self.table.clone(), needs_pool: false }
     }
 
-    pub(crate) fn labels(&self) -> Labels {
-        Labels(Owner::Table(Arc::clone(&self.table)))
-    }
-
-    fn roots<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyArray1<i64>>> {
-        Ok(PyArray1::from_vec(py, collect(self.table.roots().map(|root| Ok(root.index() as i64)))?))
-    }
-
-    #[getter]
-    fn name(&self) -> &str {
-        self.table.puzzle()
-    }
-
-    #[getter]
-    fn coverage(&self) -> &'static str {
-        match self.table.coverage() {
-            Coverage::Sources => "sources",
-            Coverage::Targets => "targets",
-            _ => "whole",
-        }
-    }
-
-    #[getter]
-    fn move_count(&self) -> usize {
-        self.table.move_count()
-    }
-
-    #[getter]
-    fn nbytes(&self) -> usize {
-        self.table.as_bytes().len()
-    }
-
-    #[getter]
-    fn decimals(&self) -> Option<u32> {
-        self.table.decimals()
-    }
-
-    #[getter]
-    fn cell_width(&self) -> usize {
-        self.table.cell_width()
-    }
-
-    #[getter]
-    fn format_version(&self) -> u32 {
-        self.table.format_version()
-    }
-
-    fn summary(&self, py: Python, work: Work) -> Result<Summary> {
-        let all =
-            work.run(py, |watch| Ok(Statistics::of_table(&self.table, &watch.progress())?))?;
-        let (mean, (source, target)) = (all.mean(), all.farthest);
-        let (histogram, weighted) = match all.weighted {
-            Some(sums) => (sums.bins, Some((sums.diameter.to_f64(), sums.bin_width.to_f64()))),
-            None => (all.histogram, None),
-        };
-        Ok((histogram, all.unreachable, mean, (source.index(), target.index()), weighted))
+    /// The JSON of `hoptable info`.
+    fn info(&self, py: Python, work: Work) -> Result<String> {
+        work.run(py, |watch| Ok(json(Facts::of(&*self.table, &watch.progress())?)))
     }
 
     fn verify(&self, py: Python, deep: bool, work: Work) -> Result<()> {
+        let table = &*self.table;
         work.run(py, |watch| {
-            self.table.verify()?;
-            if deep { Ok(prove(&self.table, &watch.progress())?) } else { Ok(()) }
+            Ok(if deep { prove(table, &watch.progress()) } else { table.verify() }?)
         })
     }
 }
 
-/// Unlike `PyBytes::new`, it raises `MemoryError` where it must.
-pub(crate) fn copied<'py>(py: Python<'py>, bytes: &[u8]) -> Result<Bound<'py, PyBytes>> {
-    Ok(PyBytes::new_with(py, bytes.len(), |copy| {
-        copy.copy_from_slice(bytes);
-        Ok(())
-    })?)
+pub(crate) fn json(facts: Facts) -> String {
+    serde_json::to_string(&facts).expect("every key is text")
+}
+
+/// The base of `hoptable.Table`, which has `_distance` for all but one pair of known labels.
+#[pyclass(frozen, subclass, module = "hoptable._native")]
+pub(crate) struct TableBase {
+    /// `None` if its states are objects that their labels only stand for.
+    table: Option<Arc<Table>>,
+}
+
+#[pymethods]
+impl TableBase {
+    #[new]
+    fn new(raw: Option<&RawTable>) -> Self {
+        Self { table: raw.map(|raw| Arc::clone(&raw.table)) }
+    }
+
+    /// The fewest moves from `source` to `target`, or with weights their least sum as a float. It is
+    /// `None` if there is no path.
+    ///
+    /// Array-likes broadcast, and give an `int32` array with -1 for no path, or with weights a
+    /// `float64` one with `inf`. A missing value or an unknown label raises `UnknownStateError`; with
+    /// `errors="coerce"` it counts as having no path.
+    #[pyo3(signature = (source, target, *, errors = "raise"))]
+    fn distance<'py>(
+        this: &Bound<'py, Self>,
+        source: &Bound<'py, PyAny>,
+        target: &Bound<'py, PyAny>,
+        errors: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let py = this.py();
+        // Any failure leaves the pair to Python, which words the error.
+        if let (Some(table), "raise" | "coerce") = (&this.get().table, errors)
+            && let (Some(source), Some(target)) = (label_of(source), label_of(target))
+            && let Ok(distance) = table.distance_between(source, target)
+        {
+            let distance = distance.is_finite().then_some(distance);
+            return match table.decimals() {
+                Some(_) => distance.into_bound_py_any(py),
+                None => distance.map(|moves| moves as u32).into_bound_py_any(py),
+            };
+        }
+        this.call_method1(intern!(py, "_distance"), (source, target, errors))
+    }
 }

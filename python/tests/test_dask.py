@@ -12,7 +12,7 @@ import hoptable
 from hoptable import Graph
 
 
-@pytest.mark.parametrize("dtype", [None, "float32"])
+@pytest.mark.parametrize("dtype", [None, "auto", "float32"])
 def test_it_equals_the_eager_matrix(dtype):
     graph = nx.grid_2d_graph(12, 11)
     graph.add_node("alone")
@@ -28,20 +28,28 @@ def test_it_equals_the_eager_matrix(dtype):
 def test_weights_give_the_eager_matrix(weight, dtype):
     graph = nx.path_graph(9, nx.DiGraph)
     nx.set_edge_attributes(graph, weight, "length")
-    lazy = hoptable.dask.distance_matrix(graph, weight="length", chunks=4)
-    eager = hoptable.distance_matrix(graph, weight="length")
+    assert hoptable.dask.distance_matrix(graph, weight="length").dtype == np.float64
+    lazy = hoptable.dask.distance_matrix(graph, dtype="auto", weight="length", chunks=4)
+    eager = hoptable.distance_matrix(graph, dtype="auto", weight="length")
     assert lazy.dtype == eager.dtype == dtype
     assert np.array_equal(lazy.compute(), eager)
     assert eager[0, 8] == 8 * weight
 
 
+def test_zones_and_second_costs_reach_each_block():
+    graph = nx.cycle_graph(6)
+    nx.set_edge_attributes(graph, 0.5, "km")
+    lazy = hoptable.dask.distance_matrix(graph, along="km", no_through=[1], chunks=4)
+    assert lazy.compute()[[0, 4]].tolist() == [[0, 0.5, 2, 1.5, 1, 0.5], [1, 1.5, 1, 0.5, 0, 0.5]]
+
+
 def test_its_type_holds_a_long_path_that_trial_searches_would_miss():
     graph = nx.disjoint_union_all([nx.star_graph(900), nx.path_graph(130), nx.star_graph(900)])
-    assert hoptable.dask.distance_matrix(graph).max().compute() == 129
+    assert hoptable.dask.distance_matrix(graph, dtype="auto").max().compute() == 129
 
 
 def test_a_huge_matrix_costs_only_the_blocks_that_are_used():
-    lazy = hoptable.dask.distance_matrix(Graph.builtin("primes-6"))
+    lazy = hoptable.dask.distance_matrix(Graph.builtin("primes-6"), dtype="auto")
     assert (lazy.shape, lazy.chunksize, lazy.dtype) == ((68906,) * 2, (512, 68906), np.int8)
     assert lazy[5, :9].compute()[5] == 0
 
@@ -70,7 +78,7 @@ def test_a_cluster_gets_the_graph_once_a_worker_and_survives_a_death():
         return block
 
     graph = Graph.builtin("primes-5")
-    lazy = hoptable.dask.distance_matrix(graph, chunks=128).map_blocks(slowly, dtype=np.int8)
+    lazy = hoptable.dask.distance_matrix(graph, chunks=128).map_blocks(slowly, dtype=np.int32)
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     # Even with no dashboard, the scheduler would serve its health checks on a fixed port.
     options["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
@@ -80,7 +88,7 @@ def test_a_cluster_gets_the_graph_once_a_worker_and_survives_a_death():
         assert list(client.run(arrivals).values()) == [1, 1]
 
         # To make the lost blocks again, Dask may send the graph again.
-        again = hoptable.dask.distance_matrix(graph, chunks=128).map_blocks(slowly, dtype=np.int8)
+        again = hoptable.dask.distance_matrix(graph, chunks=128).map_blocks(slowly, dtype=np.int32)
         running = client.persist(again)
         blocks = futures_of(running)
         first = next(as_completed(blocks))

@@ -1,6 +1,7 @@
 """The ways to make a graph, and to keep its table."""
 
 import gzip
+import re
 
 import networkx as nx
 import numpy as np
@@ -57,7 +58,6 @@ def test_an_exception_in_successors_passes_through():
         Graph.explore(2, lambda n: [n - 1, 2 // n])
 
 
-@pytest.mark.filterwarnings("ignore:.*plain_words")
 def test_words_come_from_a_list_or_a_file(tmp_path):
     (tmp_path / "words").write_text("Cold\ncord\ncard\nzoo\n")
     for words in (tmp_path / "words", iter(["Cold", "cord", "card", "zoo"])):
@@ -66,14 +66,15 @@ def test_words_come_from_a_list_or_a_file(tmp_path):
         assert len(table.states) == 3
 
 
-def test_plain_words_leave_out_names_and_apostrophes(tmp_path):
+def test_a_spelling_list_loses_its_names_and_possessives_unless_asked(tmp_path):
     words = ["shed", "she's", "shes", "Shem", "sled", "slid", "he's"]
     (tmp_path / "words").write_text("\n".join(words))
-    for given in (tmp_path / "words", words):
-        graph = Graph.from_words(given, 4, plain_words=True)
+    for graph in (
+        Graph.from_words(tmp_path / "words", 4),
+        Graph.from_words(words, 4, plain_words=True),
+    ):
         assert graph.states.tolist() == ["shed", "shes", "sled", "slid"]
-    with pytest.warns(hoptable.InputWarning, match="plain_words=True"):
-        Graph.from_words(tmp_path / "words", 4)
+    assert len(Graph.from_words(tmp_path / "words", 4, all_words=True).states) == 6
 
 
 @pytest.mark.parametrize("write", [nx.write_graphml, nx.write_gexf, nx.write_gml])
@@ -104,16 +105,59 @@ def test_a_file_is_read_with_its_options(tmp_path):
         Graph.from_file(path, columns="2,3", header=True)
 
 
-def test_following_a_files_advice_settles_it(tmp_path):
-    path = tmp_path / "edges.csv"
-    path.write_text("source,target,weight\n1,2,7\n")
-    with pytest.raises(ValueError, match="line 2.*ignore_weights=True"):
-        Graph.from_file(path)
-    assert Graph.from_file(path, ignore_weights=True).move_count == 1
-    path.write_text("3 2\n1 2\n2 3\n")
-    with pytest.warns(hoptable.InputWarning, match="header=True"):
-        Graph.from_file(path)
-    assert Graph.from_file(path, header=True).move_count == 2
+CHAIN = "".join(f"{n},{n + 1}\n" for n in range(1, 13))
+
+
+@pytest.mark.parametrize(
+    ("text", "advice", "distances"),
+    [
+        ("source,target,weight\n1,2,7\n2,3,1\n", "weighted=True", [8, None]),
+        ("source,target,weight\n1,2,7\n2,3,1\n", "ignore_weights=True", [2, None]),
+        ("3 2\n1 2\n2 3\n", "header=True", [2, None]),
+        ("3 2\n1 2\n2 3\n", "header=False", [2, None]),
+        (CHAIN, "directed=False", [2, 2]),
+        (CHAIN, "directed=True", [2, None]),
+        ("from,to,it's dir\n1,2,0\n2,3,0\n", r"direction='it\'s dir'", [2, 2]),
+    ],
+)
+def test_a_refusal_names_the_keyword_that_settles_it(tmp_path, text, advice, distances):
+    (tmp_path / "links.csv").write_text(text)
+    with pytest.raises(hoptable.InputError, match=f"links.csv.* {re.escape(advice)} "):
+        Graph.from_file(tmp_path / "links.csv")
+    table = Graph.from_file(tmp_path / "links.csv", **eval(f"dict({advice})")).generate()
+    assert (table.name, [table.distance(1, 3), table.distance(3, 1)]) == ("links", distances)
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"direction": "way"}, [[0, 2, 5], [2, 0, 3], [np.inf, np.inf, 0]]),
+        ({"reverse_weight": "home"}, [[0, 2, 5], [np.inf, 0, 3], [np.inf, 7, 0]]),
+        ({"directed": False, "no_through": ["b"]}, [[0, 2, np.inf], [2, 0, 3], [np.inf, 3, 0]]),
+        (
+            {"directed": True, "no_through_from": "zones"},
+            [[0, 2, np.inf], [np.inf, 0, 3], [np.inf, np.inf, 0]],
+        ),
+    ],
+)
+def test_options_say_which_ways_a_files_edges_go(tmp_path, monkeypatch, options, expected):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.csv").write_text("from,to,out,home,way\na,b,2,-1,B\nb,c,3,7,FT\n")
+    (tmp_path / "zones").write_text("b\n")
+    graph = Graph.from_file("in.csv", weight="out", **options)
+    assert hoptable.distance_matrix(graph).tolist() == expected
+
+
+def test_times_and_affixes_are_passed_over_only_if_asked(tmp_path):
+    nx.write_gexf(nx.DiGraph([(0, 1, {"start": 1, "end": 2})], mode="dynamic"), tmp_path / "a.gexf")
+    with pytest.raises(hoptable.InputError, match="ignore_times=True"):
+        Graph.from_file(tmp_path / "a.gexf")
+    assert Graph.from_file(tmp_path / "a.gexf", ignore_times=True).move_count == 1
+    (tmp_path / "en.dic").write_text("3\ncold/RT\ncord/S\ncard/S\n")
+    with pytest.raises(hoptable.InputError, match="stems=True"):
+        Graph.from_words(tmp_path / "en.dic")
+    graph = Graph.from_words(tmp_path / "en.dic", stems=True)
+    assert (graph.name, graph.states.tolist()) == ("en", ["card", "cold", "cord"])
 
 
 def test_a_file_is_replaced_only_if_asked(tmp_path):
@@ -157,7 +201,12 @@ REFUSALS = [
     (ValueError, "no names", lambda: SMALL.generate().moves(1, 2)),
     (ValueError, "coerce", lambda: SMALL.generate().distance(1, 2, errors="ignore")),
     (ValueError, "int8", lambda: hoptable.distance_matrix(SMALL, dtype="uint8")),
-    (ValueError, "262,144", lambda: Graph.from_edges(*[np.arange(262_145)] * 2).generate()),
+    (
+        ValueError,
+        "262,144",
+        lambda: Graph.from_edges(*[np.arange(262_145)] * 2).generate(layout="cells"),
+    ),
+    (ValueError, "cells, hubs", lambda: SMALL.generate(layout="rows")),
     (KeyError, "3, the source at position 1", lambda: hoptable.distance_matrix(SMALL, [1, 3])),
     (TypeError, "not list", lambda: hoptable.distance_matrix([[0]])),
     (TypeError, "hashable", lambda: Graph.explore([0], lambda state: [])),

@@ -4,6 +4,7 @@ import re
 from datetime import datetime, timedelta
 from decimal import Decimal
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -54,6 +55,18 @@ def test_one_pair_of_labels_stays_native(dslr, house, monkeypatch):
     assert (dslr.distance(np.int64(1), 16), house.distance("roof", "hall")) == (4, None)
 
 
+@pytest.mark.parametrize("node", [int, str, lambda n: (n, 0), lambda n: frozenset({n, -1})])
+def test_any_sized_iterable_that_is_no_state_is_a_column(node):
+    theirs = nx.path_graph(map(node, range(4)))
+    table, first = Graph.from_networkx(theirs).generate(), node(0)
+    for column in (theirs.nodes, theirs, tuple(theirs), dict.fromkeys(theirs), theirs.adj.keys()):
+        assert table.distance(first, column).tolist() == [0, 1, 2, 3]
+        assert hoptable.distance_matrix(theirs, [first], targets=column).tolist() == [[0, 1, 2, 3]]
+    assert table.distance(first, frozenset({node(2)})).tolist() == [2]
+    assert table.distance(first, node(9), errors="coerce") is None
+    assert Graph.from_edges(theirs.nodes, [first] * 4).move_count == 4
+
+
 def test_array_likes_broadcast(dslr):
     assert dslr.distance(1, range(1, 3)).tolist() == [0, 1]
     assert dslr.distance([[1], [2]], [4, 8]).tolist() == [[2, 3], [1, 2]]
@@ -78,7 +91,7 @@ def test_many_pairs_cross_every_boundary_between_pieces(dslr, dtype):
         dslr.distance(sources, targets)
 
 
-@pytest.mark.parametrize("bad", [10_000, -1, 2**64 + 1, 1.5, float("inf"), "one", True, {1: 2}])
+@pytest.mark.parametrize("bad", [10_000, -1, 2**64 + 1, 1.5, float("inf"), "one", True, Ellipsis])
 def test_an_unknown_label_is_named_with_its_position(dslr, bad):
     with pytest.raises(KeyError, match=re.escape(f"{bad!r}, the source at position 1, is not a")):
         dslr.distance([1, bad], 16)

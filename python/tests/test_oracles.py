@@ -86,6 +86,15 @@ def test_answers_equal_networkxs(seed, kind):
         assert getattr(solver, look_up)(*ends).tolist() == table.steps(*ends).tolist() == expected
     for look_up in ("path", "moves", "next", "predecessor", "count"):
         assert getattr(solver, look_up)(*ends) == getattr(table, look_up)(*ends)
+    for look_up in ("all_paths", "all_moves"):
+        assert getattr(solver, look_up)(roots[0], nodes) == getattr(table, look_up)(roots[0], nodes)
+    assert solver.states.tolist() == nodes
+    info = solver.info()
+    assert info["histogram"] == np.bincount([d for row in expected for d in row if d >= 0]).tolist()
+    source, target = info["farthest_pair"]
+    assert lengths[source][target] == info["diameter"]
+    assert table.info()["farthest_pair"] == (source, target)
+    assert set(partial[0][0].info()["roots"]) == set(roots)
     for pair in itertools.product(nodes, nodes):
         for holder in [table] + [holder for holder, end in partial if pair[end] in roots]:
             check_pair(holder, theirs, *pair, lengths[pair[0]].get(pair[1]))
@@ -123,14 +132,19 @@ def test_a_count_is_exact_however_large():
 
 
 @pytest.mark.parametrize(("states", "dtype"), [(128, np.int8), (129, np.int16), (32769, np.int32)])
-def test_the_type_is_the_narrowest_that_fits(states, dtype):
-    matrix = hoptable.distance_matrix(nx.path_graph(states), sources=[0])
+def test_the_automatic_type_is_the_narrowest_that_fits(states, dtype):
+    matrix = hoptable.distance_matrix(nx.path_graph(states), sources=[0], dtype="auto")
     assert (matrix.dtype, matrix.max()) == (dtype, states - 1)
 
 
 def test_a_long_path_beside_a_large_star_widens_the_type():
     graph = nx.disjoint_union_all([nx.star_graph(900), nx.path_graph(130), nx.star_graph(900)])
-    matrix = hoptable.distance_matrix(graph)
+    matrix = hoptable.distance_matrix(graph, dtype="auto")
     assert (matrix.dtype, matrix.max(), matrix.min()) == (np.int16, 129, -1)
     with pytest.raises(hoptable.NarrowTypeError, match="127"):
         hoptable.distance_matrix(graph, dtype="int8")
+
+
+def test_the_default_type_has_room_for_sums():
+    matrix = hoptable.distance_matrix(nx.path_graph(100))
+    assert (matrix.dtype, (matrix + matrix.T).max()) == (np.int32, 198)

@@ -173,10 +173,73 @@ def test_refused_memory_is_an_exception(tmp_path):
         graph = hoptable.Graph.builtin("dslr-5")
         used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
         resource.setrlimit(resource.RLIMIT_AS, (used + 2**31,) * 2)
-        for call in (graph.generate, lambda: hoptable.distance_matrix(graph)):
+        for call in (lambda: graph.generate(layout="cells"), lambda: hoptable.distance_matrix(graph)):
             try:
                 call()
             except MemoryError as error:
                 print(isinstance(error, hoptable.Error))
     """
     assert output_of(script, tmp_path).split() == ["True", "True"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="others may not enforce the limit")
+@pytest.mark.parametrize(
+    "call",
+    [
+        "graph.generate(layout='hubs')",
+        "hoptable.distance_matrix(graph, range(64), targets=range(64))",
+    ],
+)
+def test_memory_that_runs_out_part_of_the_way_is_an_exception(tmp_path, call):
+    """The limit rises until the work fits, so each of its stages is refused in turn."""
+    script = f"""
+        import ctypes, resource
+        # With one arena, and large blocks mapped apart, glibc keeps no memory in hand.
+        for option, value in ((-8, 1), (-3, 1 << 16)):
+            ctypes.CDLL(None).mallopt(option, value)
+        states = np.arange(30_000)
+        graph = hoptable.Graph.from_edges(states[1:], states[1:] // 2, False, weights=states[1:])
+        used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        for refusals in range(200):
+            resource.setrlimit(resource.RLIMIT_AS, (used + (refusals + 1 << 19), -1))
+            try:
+                {call}
+                break
+            except MemoryError:
+                pass
+        print(refusals)
+    """
+    assert 3 < int(output_of(script, tmp_path)) < 199
+
+
+@posix
+@pytest.mark.parametrize("kind", ["cells", "hubs", "puzzle"])
+@pytest.mark.parametrize(
+    "change", ["b''", "own[:5000]", "other", "other[:len(own)].ljust(len(own))"]
+)
+def test_a_table_that_is_overwritten_while_open_is_an_error(tmp_path, kind, change):
+    script = f"""
+        import pathlib, pickle
+        path = pathlib.Path("own.hop")
+        if "{kind}" == "puzzle":
+            moves = {{"A": [1, 2, 3, 4, 5, 6, 7, 0], "B": [1, 0, 2, 3, 4, 5, 6, 7]}}
+            table, a, b = hoptable.Graph.from_permutations(moves).generate(path), "A B", "solved"
+        else:
+            table, a, b = hoptable.Graph.builtin("dslr-2").generate(path, layout="{kind}"), 1, 16
+        hoptable.Graph.builtin("dslr-3").generate("other.hop")
+        table.verify()
+        table.distance([a], b)
+        own, other = path.read_bytes(), pathlib.Path("other.hop").read_bytes()
+        path.write_bytes({change})
+        calls = [table.info, table.verify, lambda: table.states[0], lambda: pickle.dumps(table)]
+        for name in "distance steps path moves next predecessor count all_paths".split():
+            for source in (a, [a], np.full(40_000, a)):
+                calls.append(lambda name=name, source=source: getattr(table, name)(source, b))
+        calls.append(lambda: table.distance(a, b, errors="coerce"))
+        for call in calls:
+            try:
+                print(call())
+            except hoptable.DamagedTableError as error:
+                assert "overwritten" in str(error), error
+    """
+    assert output_of(script, tmp_path) == ""

@@ -13,7 +13,7 @@ import hoptable
 
 table, many = hoptable.load("dslr"), np.arange(3)
 assert_type(table.distance(1, 16), float | None)
-assert_type(table.distance(1, [16]), NDArray[np.int32 | np.int64 | np.float64])
+assert_type(table.distance(1, [16]), NDArray[np.int32 | np.float64])
 assert_type(table.steps("a", "b"), int | None)
 assert_type(table.steps(many, 1), NDArray[np.int32])
 assert_type(table.path(1, 16), list[Any] | None)
@@ -26,6 +26,7 @@ assert_type(table.count(np.int64(1), 16), int)
 assert_type(table.count(1, many), list[int])
 assert_type(table.all_moves(1, 16), list[list[Any]])
 assert_type(hoptable.Graph.builtin("dslr").solver().distance(1, 16), float | None)
+assert_type(table.along(1, 16, "km"), float | None)
 table.path(1, 16, errors="ignore")  # type: ignore[call-overload]
 """
 

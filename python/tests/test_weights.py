@@ -31,8 +31,7 @@ def test_matrices_tables_and_solvers_equal_scipys(seed, decimals):
     def matrix(weights):
         return sparse.csr_array((weights, tuple(ends)), shape=(states, states))
 
-    floats = csgraph.dijkstra(matrix(units.astype(float)), directed) / 10**decimals
-    expected = floats if decimals else np.where(np.isinf(floats), -1, floats)
+    expected = csgraph.dijkstra(matrix(units.astype(float)), directed) / 10**decimals
     graph = Graph.from_scipy(matrix(units / 10**decimals), directed, weighted=True)
     assert (graph.weighted, graph.decimals, graph.rounded_weights) == (True, decimals, 0)
     pairs = graph.states[:, None], graph.states
@@ -42,18 +41,20 @@ def test_matrices_tables_and_solvers_equal_scipys(seed, decimals):
         table.distance(*pairs),
         graph.solver().distance(*pairs),
     ):
-        assert found.dtype.kind == ("f" if decimals else "i")
+        assert found.dtype == np.float64
         assert np.array_equal(found, expected)
-    assert np.array_equal(hoptable.distance_matrix(graph, dtype=float), floats)
+    narrow = hoptable.distance_matrix(graph, dtype="auto")
+    assert narrow.dtype.kind == ("f" if decimals else "i")
+    assert np.array_equal(narrow, expected if decimals else np.nan_to_num(expected, posinf=-1))
     rows, columns = rng.integers(states, size=(2, 9))
     part = hoptable.distance_matrix(graph, rows, targets=columns)
     assert np.array_equal(part, expected[rows][:, columns])
 
     table.verify(deep=True)
-    info, finite = table.info(), floats[np.isfinite(floats)]
+    info, finite = table.info(), expected[np.isfinite(expected)]
     assert (info["format_version"], info["decimals"]) == (3, decimals)
     assert table.distance(*info["farthest_pair"]) == info["diameter"] == finite.max()
-    assert type(info["diameter"]) is (float if decimals else int)
+    assert type(info["diameter"]) is float
     assert info["mean_distance"] == pytest.approx(finite.sum() / (finite.size - states))
     assert sum(info["histogram"]) == finite.size == states**2 - info["unreachable"]
 
@@ -78,8 +79,8 @@ def test_paths_and_ties_equal_networkxs(seed):
             distance = float(round(nx.path_weight(theirs, paths[0], "exact"), 1))
         paths.sort(key=lambda path: [list(theirs[a]).index(b) for a, b in itertools.pairwise(path)])
         steps = len(paths[0]) - 1 if paths else None
-        assert table.all_paths(source, target) == paths
         for answerer in (table, solver, graph.generate(sources=[source])):
+            assert answerer.all_paths(source, target) == paths
             assert answerer.distance(source, target) == distance
             assert answerer.steps(source, target) == steps
             assert answerer.count(source, target) == len(paths)
@@ -109,19 +110,19 @@ def test_every_form_of_weights_gives_exact_sums(form):
     assert (table.distance(0, 2), table.distance(0, 3), table.decimals) == (0.3, None, 1)
 
 
-@pytest.mark.parametrize(("weight", "kind"), [(7, int), (7.0, int), (2**40, int), (0.5, float)])
-def test_one_pair_gives_an_int_only_for_whole_weights(weight, kind):
+@pytest.mark.parametrize("weight", [7, 7.0, 2**40, 0.5])
+def test_one_pair_gives_a_float_whether_or_not_weights_are_whole(weight):
     graph = Graph.from_edges([0, 1], [1, 2], weights=[weight] * 2)
     for answerer, source in itertools.product((graph.generate(), graph.solver()), (0, 0.0)):
         distance = answerer.distance(source, 2)
-        assert (type(distance), distance, answerer.distance(2, source)) == (kind, 2 * weight, None)
+        assert (type(distance), distance, answerer.distance(2, source)) == (float, 2 * weight, None)
 
 
 def test_many_pairs_cross_the_boundaries_between_pieces():
     sources, targets = np.random.default_rng(1).integers(50, size=(2, 40_001))
-    for weight, no_path in ((3, -1), (0.5, np.inf)):
+    for weight in (3, 0.5):
         table = Graph.from_edges(range(49), range(1, 50), weights=[weight] * 49).generate()
-        expected = np.where(sources <= targets, (targets - sources) * weight, no_path)
+        expected = np.where(sources <= targets, (targets - sources) * weight, np.inf)
         assert np.array_equal(table.distance(sources, targets), expected)
 
 
@@ -145,7 +146,17 @@ def test_each_way_in_rounds_halves_up_and_says_so(tmp_path):
         assert hoptable.distance_matrix(graph)[0].tolist() == [0, 1.3, 3.3]
         assert "weighted (decimals: 1, rounded: 1)" in repr(graph)
     assert hoptable.distance_matrix(theirs, weighted=True, decimals=0)[0].tolist() == [0, 1, 3]
-    assert 'weight="' in Graph.from_file(tmp_path / "links.csv").report
+    assert "weight='" in Graph.from_file(tmp_path / "links.csv").report
+
+
+@pytest.mark.parametrize("name", ["length", "cost", "distance", "value"])
+def test_an_attribute_that_a_file_would_take_for_a_weight_is_not_passed_over(name):
+    streets = nx.MultiDiGraph([(0, 1, {"osmid": 7, name: 1}), (1, 2, {"osmid": 8, name: 80.5})])
+    for call in (Graph.from_networkx, hoptable.distance_matrix):
+        with pytest.raises(hoptable.InputError, match=f"1 to 2 has {name} 80.5.*weight='{name}'"):
+            call(streets)
+    assert hoptable.distance_matrix(streets, weight=name)[0, 2] == 81.5
+    assert hoptable.distance_matrix(streets, ignore_weights=True)[0, 2] == 2
 
 
 def test_the_cheapest_of_parallel_edges_is_taken():
@@ -177,8 +188,8 @@ REFUSALS = [
     ("position 1 is missing", lambda: one_edge(np.nan)),
     ("'slow'.* not a plain number", lambda: one_edge("slow")),
     ("not a plain number", lambda: one_edge(np.timedelta64(5, "ns"))),
-    ("decimals=", lambda: one_edge(0.01, decimals=1)),
     ("decimals=", lambda: one_edge(2**53 + 1)),
+    ("array-like, not dict", lambda: Graph.from_edges([1], [2], weights={7: 3})),
     ("0 to 18", lambda: one_edge(1, decimals=-1)),
     ("1 edges and 2 weights", lambda: Graph.from_edges([1], [2], weights=[1, 2])),
     ("none were asked for", lambda: Graph.from_edges([1], [2], decimals=1)),
