@@ -8,12 +8,14 @@ from tempfile import TemporaryDirectory
 
 import earlier
 import generation
+import growth
 import large
 import package
 import permutations
 import queries
 import readers
 import reading
+import roads
 import tools
 import weights
 from timing import HOPTABLE, RELEASE, Command

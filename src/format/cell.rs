@@ -75,11 +75,6 @@ impl Packing {
         (self.unreachable() >> self.slot_bits) - 1
     }
 
-    #[inline(always)]
-    pub(crate) fn cell(self, distance: u32, slot: u32) -> u32 {
-        distance << self.slot_bits | slot
-    }
-
     /// A cell of any width that has no path.
     #[inline(always)]
     pub(crate) fn no_path(self) -> u64 {

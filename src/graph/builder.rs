@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::Graph;
 use super::labels::{Interner, normalised};
-pub(crate) use super::move_details::Limits;
 use super::move_details::{GivenMoves, MoveDetails};
 pub(crate) use super::move_details::{check_moves, check_states};
 use super::moves::Move;

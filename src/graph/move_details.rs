@@ -222,17 +222,3 @@ pub(crate) fn check_states(states: usize) -> Result<()> {
 pub(crate) fn check_moves(moves: usize) -> Result<()> {
     if moves <= MAX_MOVES { Ok(()) } else { Err(too_many("moves", MAX_MOVES)) }
 }
-
-/// The same checks, for callers that hold them as a value.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Limits {}
-
-impl Limits {
-    pub(crate) fn check_states(self, states: usize) -> Result<()> {
-        check_states(states)
-    }
-
-    pub(crate) fn check_moves(self, moves: usize) -> Result<()> {
-        check_moves(moves)
-    }
-}
