@@ -106,14 +106,6 @@ pub(crate) fn widen<const WIDTH: usize>(cell: &[u8; WIDTH]) -> u32 {
     u32::from_le_bytes(bytes)
 }
 
-/// As `widen`, where a cell may also have 8 bytes.
-#[inline(always)]
-pub(crate) fn widen64<const WIDTH: usize>(cell: &[u8; WIDTH]) -> u64 {
-    let mut bytes = [0; 8];
-    bytes[..WIDTH].copy_from_slice(cell);
-    u64::from_le_bytes(bytes)
-}
-
 /// Fills `block` with `cells`, at `WIDTH` bytes each.
 #[inline(always)]
 pub(crate) fn narrow<const WIDTH: usize>(cells: &[impl Copy + Into<u64>], block: &mut [u8]) {

@@ -37,7 +37,7 @@ pub struct Validator {
 }
 
 impl Validator {
-    /// Allows up to [`MAX_CASES`] cases, of any pairs.
+    /// Allows up to 10^9 cases, of any pairs.
     pub fn new() -> Self {
         Self::default()
     }

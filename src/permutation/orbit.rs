@@ -16,22 +16,22 @@ const STEP_EFFORT: usize = 256;
 type Mark = (u16, u16);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Branch {
+struct DiagramNode {
     mark: Mark,
     no: u32,
     yes: u32,
 }
 
 /// Stands for `REJECT` and `ACCEPT`, which come after every test.
-const END: Branch = Branch { mark: (u16::MAX, u16::MAX), no: REJECT, yes: REJECT };
+const END: DiagramNode = DiagramNode { mark: (u16::MAX, u16::MAX), no: REJECT, yes: REJECT };
 
 pub(super) struct Orbit<'a> {
     group: &'a Group,
     /// Each leads only to earlier ones.
-    branches: Vec<Branch>,
+    branches: Vec<DiagramNode>,
     /// The orbit under the last moving links of the chain: none of them, one, and so on to all.
     roots: Vec<u32>,
-    numbers: HashMap<Branch, u32>,
+    numbers: HashMap<DiagramNode, u32>,
     unions: HashMap<(u32, u32), u32>,
     insertions: HashMap<(u32, Mark), u32>,
     effort: &'a Effort,
@@ -77,7 +77,7 @@ impl<'a> Orbit<'a> {
         } else if let Some(count) = known.get(&node) {
             return count.clone();
         }
-        let Branch { no, yes, .. } = self.branches[node as usize];
+        let DiagramNode { no, yes, .. } = self.branches[node as usize];
         let count = self.count(no, known) + self.count(yes, known);
         known.insert(node, count.clone());
         count
@@ -90,7 +90,8 @@ impl<'a> Orbit<'a> {
             let leads_on = |transversal: &&Points| {
                 let mut node = lower;
                 while node > ACCEPT {
-                    let Branch { mark: (point, colour), no, yes } = self.branches[node as usize];
+                    let DiagramNode { mark: (point, colour), no, yes } =
+                        self.branches[node as usize];
                     let from = usize::from(transversal[usize::from(point)]);
                     node = if position[from] == colour { yes } else { no };
                 }
@@ -118,7 +119,7 @@ impl<'a> Orbit<'a> {
         if let Some(done) = known.get(&node).copied().or((node <= ACCEPT).then_some((node, node))) {
             return done;
         }
-        let Branch { mark: (point, colour), no, yes } = self.branches[node as usize];
+        let DiagramNode { mark: (point, colour), no, yes } = self.branches[node as usize];
         let (no, skip) = self.exported(no, decisions, known);
         let (yes, ways) = self.exported(yes, decisions, known);
         decisions.push(Decision { point, colour, no, yes, skip });
@@ -129,7 +130,7 @@ impl<'a> Orbit<'a> {
         if yes == REJECT {
             return no;
         }
-        *self.numbers.entry(Branch { mark, no, yes }).or_insert_with_key(|&branch| {
+        *self.numbers.entry(DiagramNode { mark, no, yes }).or_insert_with_key(|&branch| {
             self.branches.push(branch);
             self.branches.len() as u32 - 1
         })
@@ -178,7 +179,7 @@ impl<'a> Orbit<'a> {
             return Ok(done);
         }
         self.effort.spend(STEP_EFFORT)?;
-        let Branch { mark: (point, colour), no, yes } = self.branches[node as usize];
+        let DiagramNode { mark: (point, colour), no, yes } = self.branches[node as usize];
         let (no, yes) = (self.moved(no, permutation, known)?, self.moved(yes, permutation, known)?);
         let yes = self.with(yes, (permutation[usize::from(point)], colour))?;
         let result = self.union(no, yes)?;

@@ -9,7 +9,7 @@ use super::format::{CHECKED_BYTES, Extent, Model};
 use super::levels::{self, too_many};
 use super::position::{Points, recolouring, then};
 use super::resolve::Resolved;
-use super::search::Method;
+use super::search::SearchMethod;
 use crate::error::{Error, Result};
 use crate::memory;
 use crate::message::{counted, escape};
@@ -41,7 +41,7 @@ pub struct PermutationPuzzle {
     /// The solved states, ascending.
     pub(super) goals: Vec<u64>,
     pub(super) rotation_names: Vec<String>,
-    pub(super) method: Method,
+    pub(super) method: SearchMethod,
 }
 
 impl Definition {
@@ -88,7 +88,7 @@ impl PermutationPuzzle {
             goals: goals.len() as u32,
             any_target,
         };
-        Ok(Self { method: Method::best(&model), model: model.into(), goals, rotation_names })
+        Ok(Self { method: SearchMethod::best(&model), model: model.into(), goals, rotation_names })
     }
 
     /// What its table calls it.

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::ops::Range;
 
 use super::output::{Destination, Output, TextBuffer};
+use super::packed::PackedPaths;
 use super::read::batch::QueryBatch;
-use super::rounds::PackedPaths;
 use super::write::{AnswerWriter, KeptColumns};
 use super::{Field, Style};
 use crate::error::Result;

@@ -2,19 +2,21 @@
 //!
 //! A query goes one way, and each stage is a function of the last one's output. Take `1 16`:
 //!
-//! 1. `stream` hands it to a thread, in a chunk of whole records.
+//! 1. `run` reads it, and `stream` hands it to a thread in a chunk of whole records.
 //! 2. `read/` makes it a pair of states, in a `QueryBatch`.
 //! 3. `answers` asks a `Pathfinder` for all that the batch's answers say.
 //! 4. `write/` spells them as text, CSV or JSON.
 //! 5. `output` sends `DDDD` on, once all earlier chunks have had their turn.
 //!
 //! With millions of paths to find, `rounds` first gathers many batches and has them walked row by
-//! row. The third stage then only unpacks them.
+//! row. The third stage then only takes them from `packed`.
 
 mod answers;
 mod output;
+mod packed;
 pub(crate) mod read;
 mod rounds;
+mod run;
 mod stream;
 mod style;
 #[cfg(all(test, feature = "cli"))]
@@ -150,8 +152,8 @@ impl<'a> Answerer<'a> {
 
     /// Answers the queries of `input`, in order, each as soon as it arrives.
     ///
-    /// It fails at the first bad line, once the answers above it are written. Beyond the table and
-    /// the longest single answer, it takes at most 64 MB.
+    /// It fails at the first bad line, once the answers above it are written. Beyond the table, the
+    /// longest answer and the paths of a pair that it counts, it takes at most 64 MB.
     pub fn stream(self, input: Input, mut answers: impl Write + Send) -> Result<()> {
         let style = self.style.settled(self.source)?;
         if self.reading.keeps_rows && style.format == Format::Text {
@@ -162,7 +164,7 @@ impl<'a> Answerer<'a> {
         }
         let destination =
             Destination::new(self.source, &mut answers, self.report.map(|report| report as _));
-        stream::run(self.source, &style, &self.reading, self.threads, input, destination).map(drop)
+        run::run(self.source, &style, &self.reading, self.threads, input, destination).map(drop)
     }
 
     /// Answers one pair, whose labels may be written in any way that a line of queries allows. A

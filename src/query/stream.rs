@@ -1,49 +1,38 @@
-//! Answers a stream of queries on threads.
-//!
-//! The calling thread alone waits for input. While input flows in bulk, threads take it chunk by
-//! chunk, and each writes its answers in its turn. They end whenever the input pauses, so a bad line
-//! is never kept waiting by a thread that is waiting for more.
+//! Answers the chunks of a stream of queries on threads. Each takes a chunk, answers it, and writes
+//! in its turn.
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 
-use super::Style;
 use super::answers::{AnswerPlan, Answers, PackedBatch};
 use super::output::{Destination, Output, TextBuffer};
+use super::packed::{PackedPaths, number_cells};
+use super::read::Scanner;
 use super::read::batch::{BadLine, QueryBatch, spoils_one_line};
 use super::read::careful::LineParser;
-use super::read::dialect::Reading;
-use super::read::{Scanner, preamble};
-use super::rounds::{PackedPaths, Rounds, number_cells};
-use super::write::KeptColumns;
-use crate::error::{Error, Result};
-use crate::message::{counted, shown};
+use crate::error::Result;
 use crate::parallel::{Turns, lock, on_threads};
-use crate::pathfinder::Pathfinder;
-use crate::text::Input;
 use crate::text::chunks::{Chunk, Chunker, read_failed};
 
-/// More threads would add memory and no speed: reading and writing are serial.
-const MAX_WORKERS: usize = 16;
 /// The answers that all threads together may hold.
 pub(super) const HELD_OUTPUT: usize = 8 << 20;
 /// A chunk this large is taken for part of a stream, for which threads are worth starting.
-const BULK_BYTES: usize = 4096;
+pub(super) const BULK_BYTES: usize = 4096;
 /// Bulk chunks that are answered as they are read, before the way of answering is chosen again.
 const CHUNKS_BETWEEN_CHOICES: u64 = 1024;
 
 /// What the threads share.
 pub(super) struct Stream<'a, 'd> {
-    plan: AnswerPlan<'a>,
+    pub plan: AnswerPlan<'a>,
     pub parser: LineParser<'a>,
     name: &'a Path,
     pub turns: Turns<Destination<'d>>,
     /// A thread's share of `HELD_OUTPUT`.
-    held_output: usize,
+    pub held_output: usize,
     /// Whether the parser and the writer are ready for bulk input.
-    is_prepared: bool,
+    pub is_prepared: bool,
     pub used: FastPathCounts,
 }
 
@@ -64,72 +53,17 @@ pub(super) struct Worker {
     pub buffer: TextBuffer,
 }
 
-/// `style` is settled. With no number of `threads`, there is one for each core.
-pub(super) fn run(
-    puzzle: &dyn Pathfinder,
-    style: &Style,
-    reading: &Reading,
-    threads: Option<usize>,
-    input: Input,
-    mut destination: Destination,
-) -> Result<FastPathCounts> {
-    let body = preamble::read(input, puzzle, reading)?;
-    let kept =
-        reading.keeps_rows.then(|| KeptColumns::new(puzzle, style, body.dialect, &body.header));
-    let plan = AnswerPlan::new(puzzle, style, kept);
-    destination.write(plan.writer.heading())?;
-    destination.lines = body.lines_above;
-    let (parser, turns) = (LineParser::new(puzzle, body.dialect), Turns::new(destination));
-    let mut stream = Stream {
-        plan,
-        parser,
-        name: &body.name,
-        turns,
-        held_output: HELD_OUTPUT / 2,
-        is_prepared: false,
-        used: Default::default(),
-    };
-    let mut chunks = ChunkQueue::new(body.first, body.chunker);
-    let (mut workers, mut rounds, mut has_seen_bulk) = (vec![Worker::default()], None, false);
-    // Making every stored label ready pays once the input is about as long as their list.
-    let labels = puzzle.goal().map_or(puzzle.states().len(), |_| 0);
-    while !stream.turns.has_stopped() && chunks.wait(&body.name)? {
-        // The table may have been overwritten during the wait.
-        puzzle.description().guarded(|| Ok(()))?;
-        if !stream.is_prepared && chunks.total_bytes >= labels.max(BULK_BYTES) {
-            stream.is_prepared = true;
-            stream.parser = stream.parser.for_bulk()?;
-            stream.plan.writer.prepare_for_bulk(puzzle.stored_labels()?);
-            rounds = Rounds::new(puzzle, stream.plan.lookup);
-        }
-        let is_bulk = chunks.waiting().len() >= BULK_BYTES;
-        if is_bulk && !has_seen_bulk {
-            has_seen_bulk = true;
-            let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-            workers
-                .resize_with(threads.unwrap_or_else(cores).clamp(1, MAX_WORKERS), Worker::default);
-            stream.held_output = HELD_OUTPUT / workers.len().max(2);
-            puzzle.description().expect_bulk();
-        }
-        match &mut rounds {
-            Some(rounds) if is_bulk => rounds.run(&stream, &mut chunks, &mut workers),
-            _ => stream.answer_as_read(&mut chunks, &mut workers, None),
-        }
+impl<'a, 'd> Stream<'a, 'd> {
+    pub(super) fn new(
+        plan: AnswerPlan<'a>,
+        parser: LineParser<'a>,
+        name: &'a Path,
+        turns: Turns<Destination<'d>>,
+    ) -> Self {
+        let (held_output, used) = (HELD_OUTPUT / 2, FastPathCounts::default());
+        Self { plan, parser, name, turns, held_output, is_prepared: false, used }
     }
-    let Destination { failure, queries, bad_lines, .. } = stream.turns.into_inner();
-    failure.map_or(Ok(()), Err)?;
-    body.count.check(&body.name, queries)?;
-    match bad_lines {
-        0 => Ok(stream.used),
-        count => Err(Error::bad(format!(
-            "{} has {}; the rest were answered",
-            shown(&body.name),
-            counted(count, "bad line")
-        ))),
-    }
-}
 
-impl<'d> Stream<'_, 'd> {
     /// Has each worker read a chunk, answer it and write, for a while or until the input pauses.
     /// `all_paths` has the path of every cell, if they are walked.
     pub(super) fn answer_as_read(

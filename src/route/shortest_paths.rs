@@ -46,7 +46,7 @@ impl fmt::Display for Count {
 
 /// A move that lies on a shortest path.
 #[derive(Clone, Copy)]
-struct Move {
+struct PathMove {
     from: u32,
     /// It ascends in the move order of `from`.
     rank: u32,
@@ -62,7 +62,7 @@ pub(crate) struct ShortestPaths {
     /// `None` if there is no path.
     source: Option<u32>,
     /// By the state that they leave, and then in move order.
-    moves: Vec<Move>,
+    moves: Vec<PathMove>,
 }
 
 impl ShortestPaths {
@@ -75,7 +75,7 @@ impl ShortestPaths {
     /// `rank` ascends in the move order of `from`.
     #[inline]
     pub(crate) fn add_move(&mut self, from: u32, rank: u32, to: u32, name: u32) -> Result<()> {
-        memory::push(&mut self.moves, Move { from, rank, to, name, next: 0 })
+        memory::push(&mut self.moves, PathMove { from, rank, to, name, next: 0 })
     }
 
     pub(crate) fn finish(&mut self) {
@@ -174,7 +174,7 @@ impl ShortestPaths {
     }
 
     /// The moves of the state whose first move is at `first`.
-    fn moves_at(&self, first: usize) -> impl Iterator<Item = &Move> {
+    fn moves_at(&self, first: usize) -> impl Iterator<Item = &PathMove> {
         let rest = &self.moves[first..];
         rest.iter().take_while(|step| step.from == rest[0].from)
     }

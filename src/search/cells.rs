@@ -3,7 +3,7 @@
 use super::lanes;
 use super::plan::{Method, Plan, batches_held};
 use super::searcher::Searcher;
-use super::tiles::{RowTiles, Sink, require_fit};
+use super::tiles::{RowTiles, TileSink, require_fit};
 use super::weighted::RowKind;
 use crate::error::Result;
 use crate::format::Direction;
@@ -14,7 +14,7 @@ use crate::simd::Isa;
 impl Plan<'_> {
     /// Sends every cell of `striping` to `sink` once, in no set order. It fails with
     /// `Error::DoesNotFit` if the cells are too narrow.
-    pub(crate) fn find_cells(&self, striping: &Striping, sink: &Sink) -> Result<()> {
+    pub(crate) fn find_cells(&self, striping: &Striping, sink: &TileSink) -> Result<()> {
         let packing = striping.packing;
         match (self.weights, self.method) {
             (Some(weights), _) => {
@@ -55,7 +55,7 @@ impl Plan<'_> {
     fn row_by_row<W>(
         &self,
         striping: &Striping,
-        sink: &Sink,
+        sink: &TileSink,
         worker: impl Fn() -> Result<W> + Sync,
         search: impl Fn(&mut W, &[u32], &mut RowTiles) -> Result<()> + Sync,
     ) -> Result<()> {

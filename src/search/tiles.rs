@@ -15,7 +15,7 @@ pub(crate) struct Tile<'a> {
 }
 
 /// Takes tiles, from any thread.
-pub(crate) type Sink<'a> = dyn Fn(&Tile) -> Result<()> + Sync + 'a;
+pub(crate) type TileSink<'a> = dyn Fn(&Tile) -> Result<()> + Sync + 'a;
 
 /// A tile of each stripe, for one batch of rows.
 pub(super) struct RowTiles<'a> {
@@ -41,7 +41,7 @@ impl<'a> RowTiles<'a> {
         }
     }
 
-    pub(super) fn send(&self, first_row: usize, rows: usize, sink: &Sink) -> Result<()> {
+    pub(super) fn send(&self, first_row: usize, rows: usize, sink: &TileSink) -> Result<()> {
         let striping = self.striping;
         // With every row at hand, the full stripes lie end to end, here as in the file.
         let has_all = rows == striping.rows && rows * BLOCK_BYTES == self.room;

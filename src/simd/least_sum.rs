@@ -37,7 +37,7 @@ mod x86 {
     use bytemuck::{cast, pod_read_unaligned};
 
     use super::BLOCK;
-    use crate::format::cell::widen64;
+    use crate::simd::widen64;
 
     #[target_feature(enable = "avx512f")]
     pub(super) fn with_avx512<const WIDTH: usize>(

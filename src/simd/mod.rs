@@ -91,6 +91,14 @@ fn with_avx512<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()
 }
 
+/// The number that up to 8 little-endian bytes hold.
+#[inline(always)]
+pub(crate) fn widen64<const WIDTH: usize>(number: &[u8; WIDTH]) -> u64 {
+    let mut bytes = [0; 8];
+    bytes[..WIDTH].copy_from_slice(number);
+    u64::from_le_bytes(bytes)
+}
+
 /// Starts fetching `items[at]` into the cache. `at` may be out of range.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], at: usize) {

@@ -159,7 +159,7 @@ impl Location {
 }
 
 impl BuiltIn {
-    /// Whether the table is small enough to generate unasked: within [`MAX_UNASKED_BYTES`].
+    /// Whether the table is small enough to generate unasked: at most 1 GB.
     pub fn is_modest(&self) -> bool {
         // No cell is wider.
         self.puzzle.is_permutation() || self.pairs() * size_of::<u32>() as u64 <= MAX_UNASKED_BYTES

@@ -12,6 +12,7 @@ use crate::label::{Label, LabelKind, State};
 use crate::message::{counted, escape, grouped, size};
 use crate::pathfinder::Pathfinder;
 use crate::pathfinder::rows::MAX_READ_PAIRS;
+use crate::permutation::PermutationPuzzle;
 use crate::{Progress, Weight};
 
 /// The longest bar, in characters, so that a line fits 80 columns.
@@ -123,8 +124,7 @@ impl Facts {
             cell_bytes: storage.and_then(|storage| storage.cell_bytes),
             labels: if description.has_number_labels { "number" } else { "text" },
             states,
-            // Every position of a permutation puzzle has every move.
-            moves: table.goal().map_or(description.moves, |_| states * table.names().len() as u64),
+            moves: description.moves,
             decimals: table.decimals(),
             second_costs: table.second_costs().map(String::from).collect(),
             zones: labels_of(table, description.zones.iter().copied())?,
@@ -155,6 +155,23 @@ impl Facts {
             coverage: "whole",
             farthest_pair: Some(vec![label(source), label(target)]),
             statistics: Some(statistics),
+            ..Self::default()
+        })
+    }
+
+    /// Searches every position of `puzzle`. It takes about 3 bits for each, and keeps no table.
+    pub fn of_puzzle(puzzle: &PermutationPuzzle, progress: &Progress) -> Result<Self> {
+        let (histogram, [farthest, solved]) = puzzle.survey(progress)?;
+        let (states, solved) = (puzzle.state_count(), OwnedLabel::Text(solved));
+        Ok(Self {
+            puzzle: puzzle.name().into(),
+            labels: "text",
+            states,
+            moves: states * puzzle.move_names().len() as u64,
+            coverage: "targets",
+            roots: Some(vec![solved.clone()]),
+            farthest_pair: Some(vec![OwnedLabel::Text(farthest), solved]),
+            statistics: Some(Statistics::of_steps(histogram, states)),
             ..Self::default()
         })
     }

@@ -61,7 +61,7 @@ impl Plot {
             _ => Columns::Listed(&description.roots),
         };
         description.expect_bulk();
-        let pool = || Matrix::of(table, (Axis(roots), Axis(all)), progress);
+        let pool = || MeanDistances::of(table, (Axis(roots), Axis(all)), progress);
         description.guarded(|| draw(table, &pool()?)).map(Self)
     }
 
@@ -108,7 +108,7 @@ impl Axis<'_> {
     }
 }
 
-struct Matrix<'a> {
+struct MeanDistances<'a> {
     sources: Axis<'a>,
     targets: Axis<'a>,
     /// By bin of sources and then of targets: the mean distance of the pairs that have a path, in
@@ -116,7 +116,7 @@ struct Matrix<'a> {
     means: Vec<Option<f64>>,
 }
 
-impl<'a> Matrix<'a> {
+impl<'a> MeanDistances<'a> {
     fn of(
         table: &dyn Pathfinder,
         (roots, others): (Axis<'a>, Axis<'a>),
@@ -200,7 +200,7 @@ fn ticks(table: &dyn Pathfinder, axis: &Axis) -> Result<Vec<(usize, String)>> {
     (0..axis.0.len()).step_by(step).map(tick).collect()
 }
 
-fn title(table: &dyn Pathfinder, matrix: &Matrix) -> String {
+fn title(table: &dyn Pathfinder, matrix: &MeanDistances) -> String {
     let [sources, targets] =
         [&matrix.sources, &matrix.targets].map(|axis| counted(axis.0.len() as u64, "state"));
     let pairs = match table.coverage() {
@@ -211,7 +211,7 @@ fn title(table: &dyn Pathfinder, matrix: &Matrix) -> String {
     format!("{}: {measure} {pairs}", escape(table.puzzle()))
 }
 
-fn draw(table: &dyn Pathfinder, matrix: &Matrix) -> Result<Image> {
+fn draw(table: &dyn Pathfinder, matrix: &MeanDistances) -> Result<Image> {
     let (sources, targets, range) = (&matrix.sources, &matrix.targets, matrix.range());
     let (width, height) = (targets.length(), sources.length());
     let (down, across) = (ticks(table, sources)?, ticks(table, targets)?);

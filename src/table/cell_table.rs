@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::cells::{Cells, Position};
-use super::counter::{self, RootedTable};
-use super::high_degree::NearerMovesCache;
+use super::cells::Cells;
+use super::counter;
+use super::rooted::{NearerMovesCache, Position, RootedTable};
 use super::sorted::RowWalker;
 use super::stored_graph::StoredGraph;
 use super::walk::{measure, walk};

@@ -1,14 +1,15 @@
 //! Reads cells. Nothing leaves this module before its block's checksum has matched.
 
+use super::rooted::Position;
 use crate::error::Damage;
 use crate::format::Direction;
-use crate::format::cell::{for_any_width, widen64};
+use crate::format::cell::for_any_width;
 use crate::format::header::Header;
 use crate::format::index::require;
 use crate::format::layout::{BLOCK_BYTES, Layout, Striping};
 use crate::label::{Pair, State};
 use crate::route::NO_COST;
-use crate::simd::{self, Isa};
+use crate::simd::{self, Isa, widen64};
 use crate::table_file::CheckedBlocks;
 
 pub(super) const IMPOSSIBLE_DISTANCE: Damage =
@@ -16,14 +17,6 @@ pub(super) const IMPOSSIBLE_DISTANCE: Damage =
 
 /// How many cells ahead to prefetch: about as many reads as a core keeps in flight.
 const PREFETCH_AHEAD: usize = 32;
-
-/// Where a pair's cell is.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Position {
-    pub row: u32,
-    /// The end of the pair that is not the row's root.
-    pub column: u32,
-}
 
 /// A view of the cells. Rows and columns passed to it are in range.
 #[derive(Clone, Copy)]

@@ -6,14 +6,14 @@
 
 use std::collections::BinaryHeap;
 
-use super::cells::Position;
-use super::high_degree::{NearerMovesCache, nearer_moves};
-use super::stored_graph::{LazyIndex, MANY_MOVES, StoredGraph};
+use super::high_degree::nearer_moves;
+use super::rooted::{Position, RootedTable};
+use super::stored_graph::{LazyIndex, MANY_MOVES};
 use crate::error::{Damage, Result};
 use crate::format::Direction;
 use crate::format::index::require;
 use crate::label::{Pair, State};
-use crate::pathfinder::{BROKEN_PATH, Pathfinder};
+use crate::pathfinder::BROKEN_PATH;
 use crate::route::{NO_COST, ShortestPaths};
 
 /// Pairs that are counted together: enough to overlap their waits, and few enough for the L1 cache.
@@ -21,25 +21,7 @@ const COUNTED_AT_ONCE: usize = 96;
 /// Once a round has this many moves, the later pairs wait. So memory follows one pair's paths.
 const MOST_MOVES: usize = 1 << 14;
 
-/// A table that stores its graph, and has the cost between each state and each of its roots.
-pub(super) trait RootedTable: Pathfinder {
-    fn graph(&self) -> &StoredGraph;
-
-    fn centres(&self) -> &NearerMovesCache;
-
-    fn positions(&self, pairs: &[Pair]) -> Result<Vec<Position>>;
-
-    /// Fills `costs` with those at `positions`. Where there is no path, it is above all others.
-    fn costs_at(&self, positions: &[Position], costs: &mut [u64]) -> Result<(), Damage>;
-
-    /// The state whose row this is.
-    #[inline(always)]
-    fn root_of(&self, row: u32) -> State {
-        self.description().roots.get(row as usize).copied().unwrap_or(State(row))
-    }
-}
-
-/// [`Pathfinder::find_counts`]
+/// Does `Pathfinder::find_counts`.
 pub(super) fn find_counts(
     table: &impl RootedTable,
     pairs: &[Pair],
@@ -55,7 +37,7 @@ pub(super) fn find_counts(
     Ok(())
 }
 
-/// [`Pathfinder::find_all_paths`]
+/// Does `Pathfinder::find_all_paths`.
 pub(super) fn find_all_paths(
     table: &impl RootedTable,
     pair: Pair,
@@ -67,7 +49,7 @@ pub(super) fn find_all_paths(
     let mut counter = PathCounter::new(table);
     counter.start(&table.positions(&[pair])?, &cost);
     while counter.advance()? {
-        for &Candidate { owner, number } in &counter.moves {
+        for &RoundMove { owner, number } in &counter.moves {
             let state = counter.round[owner as usize].1.state;
             let step = index.listed(number as usize).map_err(&damaged)?;
             match table.description().direction() {
@@ -86,7 +68,7 @@ pub(super) fn find_all_paths(
 
 /// A state that lies on a pair's shortest paths.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Reached {
+struct OnPath {
     /// From here to the root.
     cost: u64,
     state: u32,
@@ -100,8 +82,8 @@ struct Frontier {
     row: u32,
     /// The states whose cost is 1 below the last round's. Without weights, those are all there are.
     /// A state is here, or in `waiting`, once for each move that has reached it.
-    level: Vec<Reached>,
-    waiting: BinaryHeap<Reached>,
+    level: Vec<OnPath>,
+    waiting: BinaryHeap<OnPath>,
     /// The paths that have come to the root, or `UNCOUNTED` if they are too many.
     count: u64,
 }
@@ -120,7 +102,7 @@ impl Frontier {
 
 /// A move in the list of one of the round's states.
 #[derive(Clone, Copy)]
-struct Candidate {
+struct RoundMove {
     /// That state's place in the round.
     owner: u32,
     number: u32,
@@ -132,9 +114,9 @@ struct PathCounter<'a, T> {
     /// By pair.
     frontiers: Vec<Frontier>,
     /// The states of this round, each with the number of its pair.
-    round: Vec<(usize, Reached)>,
+    round: Vec<(usize, OnPath)>,
     /// Their moves, each with the position of its other end and the cost there.
-    moves: Vec<Candidate>,
+    moves: Vec<RoundMove>,
     ends: Vec<Position>,
     found: Vec<u64>,
 }
@@ -158,7 +140,7 @@ impl<'a, T: RootedTable> PathCounter<'a, T> {
         for ((frontier, position), &cost) in self.frontiers.iter_mut().zip(positions).zip(costs) {
             (frontier.row, frontier.count) = (position.row, u64::from(cost == 0));
             if (1..NO_COST).contains(&cost) {
-                frontier.level.push(Reached { cost, state: position.column, paths: 1 });
+                frontier.level.push(OnPath { cost, state: position.column, paths: 1 });
             }
         }
     }
@@ -182,7 +164,7 @@ impl<'a, T: RootedTable> PathCounter<'a, T> {
             for same in frontier.level.chunk_by(|one, other| one.state == other.state) {
                 let paths = same.iter().map(|each| each.paths).fold(0, u64::saturating_add);
                 moves += self.index.list(same[0].state)?.len();
-                self.round.push((pair, Reached { paths, ..same[0] }));
+                self.round.push((pair, OnPath { paths, ..same[0] }));
             }
             frontier.level.clear();
             if moves >= MOST_MOVES {
@@ -197,18 +179,18 @@ impl<'a, T: RootedTable> PathCounter<'a, T> {
         let (ends, damaged) = (self.index.lists().ends, self.table.graph().file.damaged());
         self.moves.clear();
         self.ends.clear();
-        for (owner, &(pair, Reached { state, cost, .. })) in (0..).zip(&self.round) {
+        for (owner, &(pair, OnPath { state, cost, .. })) in (0..).zip(&self.round) {
             let (row, numbers) =
                 (self.frontiers[pair].row, self.index.list(state).map_err(&damaged)?);
             let end = |number: usize| Position { row, column: ends.at(number) };
             if numbers.len() > MANY_MOVES {
                 let nearer = nearer_moves(self.table, Position { row, column: state }, cost)?;
                 self.ends.extend(nearer.iter().map(|&number| end(number as usize)));
-                self.moves.extend(nearer.iter().map(|&number| Candidate { owner, number }));
+                self.moves.extend(nearer.iter().map(|&number| RoundMove { owner, number }));
             } else {
                 self.index.check_moves(numbers.clone()).map_err(&damaged)?;
                 self.ends.extend(numbers.clone().map(end));
-                self.moves.extend(numbers.map(|number| Candidate { owner, number: number as u32 }));
+                self.moves.extend(numbers.map(|number| RoundMove { owner, number: number as u32 }));
             }
         }
         self.found.resize(self.ends.len(), 0);
@@ -244,8 +226,8 @@ impl<'a, T: RootedTable> PathCounter<'a, T> {
     #[inline(never)]
     fn hand_on(&mut self) -> Result<(), Damage> {
         let lists = self.index.lists();
-        for &Candidate { owner, number } in &self.moves {
-            let (pair, Reached { cost, paths, .. }) = self.round[owner as usize];
+        for &RoundMove { owner, number } in &self.moves {
+            let (pair, OnPath { cost, paths, .. }) = self.round[owner as usize];
             let (frontier, state) = (&mut self.frontiers[pair], lists.ends.at(number as usize));
             let cost = cost.checked_sub(lists.cost(number as usize)).ok_or(BROKEN_PATH)?;
             let is_root = self.table.root_of(frontier.row).0 == state;
@@ -253,9 +235,9 @@ impl<'a, T: RootedTable> PathCounter<'a, T> {
             if is_root {
                 frontier.count = frontier.count.saturating_add(paths);
             } else if lists.cost(number as usize) == 1 {
-                frontier.level.push(Reached { cost, state, paths });
+                frontier.level.push(OnPath { cost, state, paths });
             } else {
-                frontier.waiting.push(Reached { cost, state, paths });
+                frontier.waiting.push(OnPath { cost, state, paths });
             }
         }
         Ok(())

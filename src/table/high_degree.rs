@@ -1,55 +1,17 @@
 //! Finds which moves of a state that has very many, such as the centre of a star, lie on shortest
 //! paths, without reading them all for each pair.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
-use super::cells::Position;
-use super::counter::RootedTable;
+use super::rooted::{Position, RootedTable};
 use super::stored_graph::MANY_MOVES;
 use crate::error::{Damage, Result};
 use crate::label::State;
-use crate::parallel::lock;
 
 /// A search from the root reads scattered cells, so it may try only one move for this many of the centre's.
 const SEARCH_SHARE: usize = 32;
-/// The words that are remembered, after which all are forgotten: 4 MB.
-const MOST_WORDS: usize = 1 << 20;
-/// What an entry takes beside its moves.
-const ENTRY_WORDS: usize = 16;
-
-/// The outcome of each centre that has been read through, by row and centre.
-#[derive(Default)]
-pub(super) struct NearerMovesCache(Mutex<Entries>);
-
-#[derive(Default)]
-struct Entries {
-    moves: HashMap<(u32, u32), Arc<[u32]>>,
-    words: usize,
-}
-
-impl NearerMovesCache {
-    fn get(&self, centre: Position) -> Option<Arc<[u32]>> {
-        let entries = lock(&self.0);
-        entries.moves.get(&(centre.row, centre.column)).cloned()
-    }
-
-    fn insert(&self, centre: Position, moves: Arc<[u32]>) {
-        let mut entries = lock(&self.0);
-        if entries.words > MOST_WORDS {
-            *entries = Entries::default();
-        }
-        entries.words += ENTRY_WORDS + moves.len();
-        entries.moves.insert((centre.row, centre.column), moves);
-    }
-
-    /// How many times a centre has been read through.
-    #[cfg(test)]
-    pub(super) fn len(&self) -> usize {
-        self.0.lock().unwrap().moves.len()
-    }
-}
 
 /// The numbers of the moves of `centre` that lie on shortest paths to the root, which is `cost` away.
 /// They ascend, and may include moves into zones.

@@ -1,11 +1,11 @@
 //! A table that has two lists of hubs for each state. A pair's cost is the least sum over the hubs
 //! that the source's list out and the target's list in share.
 
-use super::cells::Position;
-use super::counter::{self, RootedTable};
-use super::high_degree::NearerMovesCache;
+use super::counter;
+use super::hub_lists::StoredLists;
 use super::hub_walk::walk;
-use super::stored_graph::{CheckedPart, LazyIndex, StoredGraph};
+use super::rooted::{NearerMovesCache, Position, RootedTable};
+use super::stored_graph::{CheckedPart, StoredGraph};
 use crate::error::{Damage, Result};
 use crate::format::Direction;
 use crate::format::hubs::{EntryPacking, for_entry_width, prefetch_list};
@@ -37,35 +37,6 @@ pub(super) struct HubTable {
     isa: Isa,
 }
 
-/// A view of the hub lists. Nothing leaves it before its block's checksum has matched.
-#[derive(Clone, Copy)]
-pub(super) struct StoredLists<'a> {
-    pub packing: EntryPacking,
-    pub isa: Isa,
-    pub index: LazyIndex<'a>,
-    file: &'a [u8],
-    entries: &'a [u8],
-    bounds: &'a [[u8; 4]],
-    /// The number of the first list in.
-    first_in: usize,
-    checked: &'a CheckedPart,
-}
-
-impl<'a> StoredLists<'a> {
-    /// The hubs that `state` reaches, or going backward those that reach it.
-    #[inline(always)]
-    pub(super) fn of(&self, direction: Direction, state: u32) -> Result<&'a [u8], Damage> {
-        let number = state as usize + direction as usize * self.first_in;
-        let bounds = &self.bounds[number..number + 2];
-        self.index.check(bounds.as_flattened())?;
-        let offset = |at: usize| {
-            (u32::from_le_bytes(bounds[at]) as usize).saturating_mul(self.packing.bytes)
-        };
-        let list = self.entries.get(offset(0)..offset(1)).ok_or(BAD_HUBS)?;
-        self.checked.check(self.file, list).map(|()| list)
-    }
-}
-
 impl HubTable {
     pub(super) fn new(graph: StoredGraph) -> Self {
         let (entries, checksums) = (graph.layout.entries.clone(), graph.layout.checksums.clone());
@@ -75,18 +46,8 @@ impl HubTable {
     }
 
     #[inline]
-    pub(super) fn lists(&self) -> StoredLists<'_> {
-        let (StoredGraph { header, layout, .. }, file) = (&self.graph, self.graph.file.bytes());
-        StoredLists {
-            packing: header.entry_packing(),
-            isa: self.isa,
-            index: self.graph.lazy(),
-            file,
-            entries: &file[layout.entries.clone()],
-            bounds: file[layout.list_bounds.clone()].as_chunks().0,
-            first_in: (header.roads.hub_lists - header.states) as usize,
-            checked: &self.checked,
-        }
+    fn lists(&self) -> StoredLists<'_> {
+        StoredLists::new(&self.graph, &self.checked, self.isa)
     }
 
     /// Fills `costs` with those of the `pairs` that are given by their places.
@@ -273,7 +234,8 @@ impl Pathfinder for HubTable {
         let pairs = &pairs[..pairs.len().min(routes.likely_to_fit()).min(WALKED_AT_ONCE)];
         let mut costs = vec![0; pairs.len()];
         self.costs(pairs, &mut costs)?;
-        let (paths, moves) = (walk(self, pairs, &costs, usize::MAX)?, self.graph.lazy().lists());
+        let (paths, moves) =
+            (walk(self, self.lists(), pairs, &costs, usize::MAX)?, self.graph.lazy().lists());
         routes.clear();
         for ((source, _), (cost, numbers)) in pairs.iter().zip(costs.into_iter().zip(paths)) {
             let (states, names) =
@@ -305,7 +267,9 @@ impl Pathfinder for HubTable {
         let ends = self.graph.lazy().lists().ends;
         let batches = pairs.chunks(WALKED_AT_ONCE).zip(costs.chunks(WALKED_AT_ONCE));
         for ((pairs, costs), states) in batches.zip(states.chunks_mut(WALKED_AT_ONCE)) {
-            for (state, numbers) in states.iter_mut().zip(walk(self, pairs, costs, 1)?) {
+            for (state, numbers) in
+                states.iter_mut().zip(walk(self, self.lists(), pairs, costs, 1)?)
+            {
                 *state = numbers.first().map_or(0, |&number| ends.at(number as usize));
             }
         }

@@ -6,9 +6,9 @@
 
 use std::ops::Range;
 
-use super::cells::Position;
 use super::high_degree::nearer_moves;
-use super::hub_table::{HubTable, StoredLists};
+use super::hub_lists::StoredLists;
+use super::rooted::{Position, RootedTable};
 use super::stored_graph::{ListedMove, MANY_MOVES};
 use crate::error::{Damage, Result};
 use crate::format::Direction;
@@ -16,7 +16,7 @@ use crate::format::hubs::prefetch_list;
 use crate::format::index::require;
 use crate::label::{Pair, State};
 use crate::memory;
-use crate::pathfinder::{BROKEN_PATH, Description, Pathfinder};
+use crate::pathfinder::{BROKEN_PATH, Description};
 use crate::route::{NO_COST, Routes};
 
 /// Past this many moves in all, only the first path is walked on, which bounds the memory.
@@ -27,12 +27,13 @@ const USUAL_STEPS: usize = 192;
 /// The numbers of the moves on the paths of `pairs`, which have `costs`, as far as `most_steps` each.
 /// Where paths are very long, it gives only the first.
 pub(super) fn walk(
-    table: &HubTable,
+    table: &impl RootedTable,
+    lists: StoredLists,
     pairs: &[Pair],
     costs: &[u64],
     most_steps: usize,
 ) -> Result<Vec<Vec<u32>>> {
-    let (lists, description) = (table.lists(), table.description());
+    let description = table.description();
     let (walker, damaged) =
         (Walker { table, lists, description, most_steps }, description.damaged());
     let (mut paths, mut walks) = (vec![Vec::new(); pairs.len()], Vec::with_capacity(pairs.len()));
@@ -62,7 +63,7 @@ pub(super) fn walk(
                 None => drop(walks.swap_remove(tests.len())),
             }
             if taken > MOST_MOVES && paths.len() > 1 {
-                return self::walk(table, &pairs[..1], costs, most_steps);
+                return self::walk(table, lists, &pairs[..1], costs, most_steps);
             }
         }
         for (walk, list_out) in walks.iter_mut().zip(&tests) {
@@ -97,14 +98,14 @@ struct Place {
     left: u64,
 }
 
-struct Walker<'a> {
-    table: &'a HubTable,
+struct Walker<'a, T> {
+    table: &'a T,
     lists: StoredLists<'a>,
     description: &'a Description,
     most_steps: usize,
 }
 
-impl Walker<'_> {
+impl<T: RootedTable> Walker<'_, T> {
     /// Adds moves to `path` until the first untried one needs a test, and gives the state that it
     /// leads to.
     #[inline(always)]

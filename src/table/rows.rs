@@ -6,7 +6,7 @@ use super::CellTable;
 use super::cells::IMPOSSIBLE_DISTANCE;
 use crate::error::{Damage, Result};
 use crate::format::Direction;
-use crate::format::cell::{Packing, for_any_width, widen64};
+use crate::format::cell::{Packing, for_any_width};
 use crate::format::index::{BAD_SLOT, require};
 use crate::format::layout::BLOCK_BYTES;
 use crate::label::State;
@@ -14,6 +14,7 @@ use crate::memory;
 use crate::pathfinder::{ABSENT, Columns};
 use crate::route::NO_COST;
 use crate::simd::Isa;
+use crate::simd::widen64;
 
 /// The number of a move that a false cell names, and that no state has.
 const NO_SUCH_MOVE: u32 = ABSENT - 1;

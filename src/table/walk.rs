@@ -4,7 +4,8 @@
 //! first and join in when their length comes up, so a round has no branch on which are finished.
 
 use super::CellTable;
-use super::cells::{Cells, Position};
+use super::cells::Cells;
+use super::rooted::Position;
 use super::stored_graph::LazyIndex;
 use crate::error::Damage;
 use crate::format::Direction;

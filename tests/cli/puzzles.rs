@@ -67,9 +67,7 @@ fn too_many_states_are_refused_with_the_size() {
         "the limit is 262,144",
     );
     let error = Graph::explore(0u64, |n| [("next", n + 1)]).unwrap_err();
-    assert!(
-        matches!(error, Error::BadInput(_)) && error.to_string().contains("the limit of")
-    );
+    assert!(matches!(error, Error::BadInput(_)) && error.to_string().contains("the limit of"));
 }
 
 #[test]

@@ -27,8 +27,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let mut facts = args.subject.common.on_pool(|| match &subject {
         Subject::Table(table, _) => with_bar("counting", |bar| Facts::of(&**table, &bar)),
         Subject::Rules(Rules::Permutations(puzzle)) => {
-            let table = args.subject.common.build(puzzle)?;
-            with_bar("counting", |bar| Facts::of(&table, &bar))
+            with_bar("searching", |bar| Facts::of_puzzle(puzzle, &bar))
         }
         Subject::Rules(Rules::Graph(graph)) => {
             with_bar("searching", |bar| Facts::of_graph(graph, &bar))

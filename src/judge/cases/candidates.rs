@@ -42,7 +42,7 @@ pub(super) struct Run {
 }
 
 /// The other ends of some pairs of one root, with their distances.
-pub(super) type Found = Vec<(State, u64)>;
+pub(super) type Selected = Vec<(State, u64)>;
 
 /// Any possible source with any possible target is a pair that every table in use holds.
 pub(super) struct Candidates<'a> {
@@ -169,7 +169,7 @@ impl<'a> Candidates<'a> {
         &self,
         runs: &[Run],
         distances: impl Fn() -> RangeInclusive<u64> + Sync,
-        visit: impl Fn(usize, &Found) -> Result<T> + Sync,
+        visit: impl Fn(usize, &Selected) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let (columns, mut results) = (self.columns(), Vec::new());
         let runs_at_once = self.graph.map_or(usize::MAX, |graph| {
@@ -181,7 +181,7 @@ impl<'a> Candidates<'a> {
                 (partial.as_deref().unwrap_or(self.table), Block::height(columns.len()));
             table.description().expect_bulk();
             let earlier = results.len();
-            let read = |found: &mut Vec<Found>, (task, runs): (usize, &[Run])| {
+            let read = |found: &mut Vec<Selected>, (task, runs): (usize, &[Run])| {
                 let (roots, part) =
                     (Vec::from_iter(runs.iter().map(|run| run.root)), runs[0].columns.clone());
                 found.resize_with(runs.len(), Vec::new);
@@ -215,7 +215,7 @@ impl<'a> Candidates<'a> {
         &self,
         table: &dyn Pathfinder,
         root: State,
-        found: &mut Found,
+        found: &mut Selected,
     ) -> Result<()> {
         if let (_, Columns::Listed(others)) = self.direction.orient(self.sides()) {
             found.retain(|(other, _)| others.binary_search(other).is_ok());

@@ -11,7 +11,7 @@ use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 use rayon::prelude::*;
 
-use super::candidates::{Candidates, Found, Run};
+use super::candidates::{Candidates, Run, Selected};
 use crate::error::{Damage, Result};
 use crate::label::{Pair, State};
 use crate::memory;
@@ -58,7 +58,7 @@ impl<'a> Numbering<'a> {
         let pairs = Mutex::new(memory::filled(numbers.len(), (State(0), State(0)))?);
         // Only a file that was changed in place can have fewer pairs than were counted.
         let changed = || self.candidates.table.description().damaged()(Damage::Overwritten);
-        let fill = |at: usize, found: &Found| {
+        let fill = |at: usize, found: &Selected| {
             let mut pairs = lock(&pairs);
             for &(place, number) in wanted_in(needed[at]) {
                 let (other, _) =
@@ -80,7 +80,7 @@ pub(super) fn beyond(
     distance: u64,
 ) -> Result<Vec<(u64, State, State)>> {
     let listed = Mutex::new(Vec::new());
-    let append = |at: usize, found: &Found| {
+    let append = |at: usize, found: &Selected| {
         let mut listed = lock(&listed);
         memory::reserve(&mut listed, found.len())?;
         listed.extend(found.iter().map(|&(other, distance)| (distance, runs[at].root, other)));
@@ -93,7 +93,7 @@ pub(super) fn beyond(
 /// Of the distances that pairs which qualify have, the nearest to `wanted`.
 pub(super) fn nearest(candidates: &Candidates, wanted: u64) -> Result<Option<u64>> {
     let gap = |distance: &u64| (distance.abs_diff(wanted), *distance);
-    let in_run = |_, found: &Found| Ok(found.iter().map(|pair| pair.1).min_by_key(gap));
+    let in_run = |_, found: &Selected| Ok(found.iter().map(|pair| pair.1).min_by_key(gap));
     let runs = candidates.map_runs(&candidates.runs()?, || 0..=NO_COST - 1, in_run)?;
     Ok(runs.into_iter().flatten().min_by_key(gap))
 }
@@ -101,10 +101,10 @@ pub(super) fn nearest(candidates: &Candidates, wanted: u64) -> Result<Option<u64
 /// The least distance among the `count` farthest pairs, and the runs that have pairs so far off.
 /// `None` if fewer pairs have a path.
 pub(super) fn farthest(candidates: &Candidates, count: u64) -> Result<Option<(u64, Vec<Run>)>> {
-    let (shared, runs) = (Mutex::new(Farthest::default()), candidates.runs()?);
+    let (shared, runs) = (Mutex::new(Greatest::default()), candidates.runs()?);
     let farthest = || lock(&shared);
     let distances = || farthest().cutoff.unwrap_or(0)..=NO_COST - 1;
-    let note = |_, found: &Found| {
+    let note = |_, found: &Selected| {
         let mut farthest = farthest();
         found.iter().for_each(|&(_, distance)| farthest.add(distance, count));
         Ok(found.iter().map(|&(_, distance)| distance).max())
@@ -120,7 +120,7 @@ pub(super) fn farthest(candidates: &Candidates, count: u64) -> Result<Option<(u6
 
 /// Finds the greatest distances of those that it is given.
 #[derive(Default)]
-struct Farthest {
+struct Greatest {
     /// The least of them so far, once there are enough.
     cutoff: Option<u64>,
     /// How many there are of each distance above that, and in all.
@@ -128,7 +128,7 @@ struct Farthest {
     total: u64,
 }
 
-impl Farthest {
+impl Greatest {
     fn add(&mut self, distance: u64, wanted: u64) {
         if Some(distance) <= self.cutoff {
             return;

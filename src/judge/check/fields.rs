@@ -32,13 +32,13 @@ pub(super) struct FieldChecker<'a> {
     moves: Option<Replayer<'a>>,
     /// The most states that a shortest path could have.
     most_words: usize,
-    given: Given,
+    given: GivenPath,
 }
 
 /// What an answer has said so far of its own path. Shortest paths may differ in their steps and
 /// their second costs, and all of an answer must be true of one.
 #[derive(Clone, Default)]
-struct Given {
+struct GivenPath {
     steps: Option<usize>,
     /// In each second cost's own units.
     sums: Vec<u64>,
@@ -61,7 +61,7 @@ impl<'a> FieldChecker<'a> {
             paths: Replayer::new(puzzle, true, NameReader::of_labels(puzzle)?)?,
             moves: style.fields.contains(&Field::Moves).then(moves).transpose()?,
             most_words: puzzle.states().len().min(puzzle.description().most_steps + 1),
-            given: Given::default(),
+            given: GivenPath::default(),
         })
     }
 
@@ -186,7 +186,7 @@ impl<'a> FieldChecker<'a> {
                 return Ok(Some(self.not_the("number of steps in this answer", text)));
             }
         }
-        let is_taken = self.take(case, Given { steps: Some(steps), ..self.given.clone() })?;
+        let is_taken = self.take(case, GivenPath { steps: Some(steps), ..self.given.clone() })?;
         Ok((!is_taken).then(|| self.not_the("number of steps in a shortest path", text)))
     }
 
@@ -204,7 +204,7 @@ impl<'a> FieldChecker<'a> {
             is_exact.then(|| number.units(column.decimals))?
         });
         let is_taken = match units.collect::<Option<_>>().filter(|_| case.has_path()) {
-            Some(sums) => self.take(case, Given { sums, ..self.given.clone() })?,
+            Some(sums) => self.take(case, GivenPath { sums, ..self.given.clone() })?,
             None => false,
         };
         let path =
@@ -227,7 +227,7 @@ impl<'a> FieldChecker<'a> {
 
     /// Takes `given` as the answer so far if it is true of one shortest path, and says whether it
     /// is. Its lists have been replayed, with its steps.
-    fn take(&mut self, case: Case, given: Given) -> Result<bool> {
+    fn take(&mut self, case: Case, given: GivenPath) -> Result<bool> {
         let is_right =
             given.sums.is_empty() && !given.lists.is_empty() || self.has_totals(case, &given)?;
         if is_right {
@@ -236,7 +236,7 @@ impl<'a> FieldChecker<'a> {
         Ok(is_right)
     }
 
-    fn has_totals(&mut self, case: Case, given: &Given) -> Result<bool> {
+    fn has_totals(&mut self, case: Case, given: &GivenPath) -> Result<bool> {
         // By state: where the answer goes from there, and by which name if it says.
         let mut taken = HashMap::new();
         for (field, list) in &given.lists {

@@ -24,7 +24,7 @@ const MOST_READINGS: usize = 16;
 
 /// One way to read the start of a line.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Reading {
+struct LineReading {
     state: State,
     /// The bytes of the line that it has taken.
     at: usize,
@@ -34,9 +34,9 @@ struct Reading {
     steps: usize,
 }
 
-impl Reading {
+impl LineReading {
     #[inline(always)]
-    fn then(self, step: Move, at: usize, scale: Scale) -> Self {
+    fn then(self, step: KeyedMove, at: usize, scale: Scale) -> Self {
         let cost = self.cost.saturating_add(step.cost);
         let units = self.units.saturating_add(scale.units(step.cost));
         Self { state: State(step.end), at, cost, units, steps: self.steps + 1 }
@@ -50,7 +50,7 @@ impl Reading {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Move {
+pub(super) struct KeyedMove {
     /// What a line has for it: its name, or in a path the state that it leads to.
     pub key: u32,
     pub end: u32,
@@ -65,14 +65,14 @@ pub(super) struct MoveFinder<'a> {
     /// By state: where its moves are in `sorted`. A permutation puzzle has too many states for
     /// that, and only the last one's moves are kept.
     spans: Vec<Range<u32>>,
-    sorted: Vec<Move>,
+    sorted: Vec<KeyedMove>,
     successors: Vec<Successor>,
 }
 
 impl MoveFinder<'_> {
     /// The moves of `state` that have `key`: the cheapest one to each other end.
     #[inline(always)]
-    pub(super) fn find(&mut self, state: State, key: u32) -> Result<&[Move]> {
+    pub(super) fn find(&mut self, state: State, key: u32) -> Result<&[KeyedMove]> {
         let span = match self.spans.get(state.index()) {
             Some(span) if span.start != UNSORTED.start => span.clone(),
             _ => self.sort(state)?,
@@ -92,7 +92,7 @@ impl MoveFinder<'_> {
         if state != State::UNREACHABLE {
             self.puzzle.successors(state, &mut self.successors)?;
         }
-        let keyed = |step: &Successor| Move {
+        let keyed = |step: &Successor| KeyedMove {
             key: if self.is_path { step.to.0 } else { step.name },
             end: step.to.0,
             cost: step.cost,
@@ -151,31 +151,31 @@ impl<'a> Replayer<'a> {
         &mut self,
         case: Case,
         line: &[u8],
-        visit: impl FnMut(State, Move),
+        visit: impl FnMut(State, KeyedMove),
     ) -> Result<()> {
         self.start(case, line).map_or(Ok(()), |start| self.follow(start, line, visit).map(drop))
     }
 
     /// The reading before the first move, unless a path starts elsewhere.
     #[inline(always)]
-    fn start(&self, case: Case, line: &[u8]) -> Option<Reading> {
-        let start = Reading { state: case.pair.0, at: 0, cost: 0, units: 0, steps: 0 };
+    fn start(&self, case: Case, line: &[u8]) -> Option<LineReading> {
+        let start = LineReading { state: case.pair.0, at: 0, cost: 0, units: 0, steps: 0 };
         if !self.moves.is_path {
             return Some(start);
         }
         let is_source = |name: &(u32, usize)| name.0 == case.pair.0.0;
         let first = self.names.sole(line, 0).filter(is_source);
         let (_, at) = first.or_else(|| self.names.all(line, 0).find(is_source))?;
-        Some(Reading { at, ..start })
+        Some(LineReading { at, ..start })
     }
 
     #[inline(always)]
     fn follow(
         &mut self,
-        mut reading: Reading,
+        mut reading: LineReading,
         line: &[u8],
-        mut visit: impl FnMut(State, Move),
-    ) -> Result<Reading> {
+        mut visit: impl FnMut(State, KeyedMove),
+    ) -> Result<LineReading> {
         while let Some((name, at)) = self.names.sole(line, reading.at)
             && !self.is_at_a_zone(reading)
             && let &[step] = self.moves.find(reading.state, name)?
@@ -188,7 +188,7 @@ impl<'a> Replayer<'a> {
 
     /// Whether `reading` has come to a state that no path goes on from.
     #[inline(always)]
-    fn is_at_a_zone(&self, reading: Reading) -> bool {
+    fn is_at_a_zone(&self, reading: LineReading) -> bool {
         !self.zones.is_empty()
             && reading.steps > 0
             && self.zones.binary_search(&reading.state).is_ok()
@@ -196,11 +196,11 @@ impl<'a> Replayer<'a> {
 
     /// Follows every way to read `line`, a move at a time.
     #[inline(never)]
-    fn replay_all(&mut self, case: Case, line: &[u8], start: Reading) -> Result<Option<Fault>> {
+    fn replay_all(&mut self, case: Case, line: &[u8], start: LineReading) -> Result<Option<Fault>> {
         let target = case.pair.1;
         let (mut readings, mut next, mut names) = (vec![start], Vec::new(), Vec::new());
         // A reading of the whole line, the cheapest that ends at the target if any does.
-        let mut whole: Option<Reading> = None;
+        let mut whole: Option<LineReading> = None;
         let (mut furthest, mut has_dropped, mut has_compared) = (start, false, false);
         while !readings.is_empty() {
             for reading in readings.drain(..) {
@@ -208,7 +208,7 @@ impl<'a> Replayer<'a> {
                     if reading.answers(case, line) {
                         return Ok(None);
                     }
-                    let is_better = |whole: &Reading| {
+                    let is_better = |whole: &LineReading| {
                         whole.state == target
                             && (reading.state != target || whole.cost <= reading.cost)
                     };
@@ -262,7 +262,7 @@ impl<'a> Replayer<'a> {
     }
 
     /// Drops the readings that are known to be on no shortest path, and says whether there were any.
-    fn drop_detours(&self, case: Case, readings: &mut Vec<Reading>) -> Result<bool> {
+    fn drop_detours(&self, case: Case, readings: &mut Vec<LineReading>) -> Result<bool> {
         let (source, target) = case.pair;
         let by_source = readings.iter().all(|reading| self.puzzle.holds(source, reading.state));
         let part = |state| if by_source { (source, state) } else { (state, target) };
@@ -278,7 +278,7 @@ impl<'a> Replayer<'a> {
     }
 
     /// Why a `reading` that reaches the target is wrong.
-    fn too_long(&self, case: Case, reading: Reading) -> Result<String> {
+    fn too_long(&self, case: Case, reading: LineReading) -> Result<String> {
         if reading.cost < case.cost {
             let damage = Damage::Malformed("the contestant found a shorter path than it holds");
             return Err(self.puzzle.description().damaged()(damage));

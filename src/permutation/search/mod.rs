@@ -19,14 +19,14 @@ const FEW_STATES: u64 = 1 << 26;
 
 /// How to search. Each way gives the same distances.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Method {
+pub(super) enum SearchMethod {
     /// Moves whole rows of bits.
     Rows(RowShape, Isa),
     /// Moves one position at a time.
     Plain,
 }
 
-impl Method {
+impl SearchMethod {
     pub(super) fn best(model: &Model) -> Self {
         let states = model.index.span(..);
         let pays = |shape: &RowShape| {

@@ -35,7 +35,7 @@ struct RowCounts {
 
 /// The states within some distance.
 #[derive(Clone, Copy)]
-struct Reached<'a> {
+struct RowSet<'a> {
     transitions: &'a Transitions,
     shuffler: &'a BlockShuffler,
     bits: &'a [u32],
@@ -66,7 +66,7 @@ pub(super) fn search(
     }
     layers.block_bits = shape.bits;
     while layers.unreached() > 0 {
-        let reached = Reached { transitions, shuffler, bits: old, counts: &old_counts };
+        let reached = RowSet { transitions, shuffler, bits: old, counts: &old_counts };
         let tasks =
             new.par_chunks_mut(task_rows * row_words).zip(new_counts.par_chunks_mut(task_rows));
         let gained = tasks.enumerate().map(|(task, (bits, counts))| {
@@ -92,7 +92,7 @@ pub(super) fn search(
     Ok(())
 }
 
-impl Reached<'_> {
+impl RowSet<'_> {
     /// Takes the rows from `first` one move further, and gives the states that they gain. `bits`
     /// holds them as they were a layer ago.
     fn extend(self, first: usize, bits: &mut [u32], counts: &mut [RowCounts]) -> u64 {

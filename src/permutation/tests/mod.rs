@@ -6,7 +6,7 @@ mod random;
 use std::ops::ControlFlow;
 
 use super::format::Model;
-use super::search::Method;
+use super::search::SearchMethod;
 use super::transitions::Transitions;
 use super::{Definition, Metric, PermutationPuzzle};
 use crate::{Error, Progress, Puzzle, Table};
@@ -181,7 +181,7 @@ fn states_are_counted_with_no_search() {
 fn the_search_by_rows_takes_distinct_pieces_among_others() {
     let some_alike = ring(&[1, 2, 3, 4, 5, 6, 7, 7, 7, 7]).puzzle().unwrap();
     for puzzle in [pancakes(11).puzzle().unwrap(), some_alike] {
-        let Method::Rows(shape, _) = puzzle.method else { panic!("it has no rows") };
+        let SearchMethod::Rows(shape, _) = puzzle.method else { panic!("it has no rows") };
         assert!(shape.rows > 1 && shape.blocks > 1 && shape.bits == 24, "{shape:?}");
         let Model { index, pieces, solution_moves, .. } = &*puzzle.model;
         assert!(

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 
 use super::oracle::{Places, Toy, toys};
-use crate::permutation::search::Method;
+use crate::permutation::search::SearchMethod;
 use crate::permutation::transitions::RowShape;
 use crate::permutation::{Definition, Metric, PermutationPuzzle};
 use crate::simd::Isa;
@@ -22,10 +22,10 @@ type Distances = HashMap<Places, u32>;
 /// The table of `puzzle`, which every method of search must give.
 fn table_of(puzzle: &PermutationPuzzle) -> Result<Table, Error> {
     let build = |method| PermutationPuzzle { method, ..puzzle.clone() }.build(&Progress::default());
-    let bytes = build(Method::Plain)?;
+    let bytes = build(SearchMethod::Plain)?;
     for shape in RowShape::all(&puzzle.model.index, puzzle.move_names().len()) {
         for isa in Isa::available().take(2) {
-            assert!(build(Method::Rows(shape, isa))? == bytes, "{shape:?} {isa:?}");
+            assert!(build(SearchMethod::Rows(shape, isa))? == bytes, "{shape:?} {isa:?}");
         }
     }
     Table::from_bytes(bytes)

@@ -21,7 +21,7 @@ pub(crate) struct Body<'a> {
     pub dialect: Dialect,
     /// Empty if there is none.
     pub header: Vec<u8>,
-    pub count: Count,
+    pub count: DeclaredCount,
     pub lines_above: u64,
     /// The lines that are already read, if any. `chunker` has the rest.
     pub first: Chunk,
@@ -30,9 +30,9 @@ pub(crate) struct Body<'a> {
 
 /// The judges' count and its line, if the input has one.
 #[derive(Clone, Copy)]
-pub(crate) struct Count(Option<(u64, u64)>);
+pub(crate) struct DeclaredCount(Option<(u64, u64)>);
 
-impl Count {
+impl DeclaredCount {
     pub(crate) fn check(self, file: &Path, queries: u64) -> Result<()> {
         match self.0 {
             Some((count, line)) if count != queries => {
@@ -118,7 +118,7 @@ pub(crate) fn read<'a>(
         top.rewind(&mut lines, row, dialect.multiline());
     }
     let (lines_above, first, chunker) = (lines.number, Chunk::default(), lines.into_chunker());
-    Ok(Body { name, dialect, header, count: Count(count), lines_above, first, chunker })
+    Ok(Body { name, dialect, header, count: DeclaredCount(count), lines_above, first, chunker })
 }
 
 impl Dialect {

@@ -14,7 +14,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::output::Destination;
-use super::stream::run;
+use super::run::run;
 use crate::label::LabelList;
 use crate::query::{Field, Format, Style};
 use crate::testing::{graph, input};

@@ -6,7 +6,7 @@ use crate::label::{Labels, Pair, Texts};
 use crate::query::Style;
 use crate::query::answers::PackedBatch;
 use crate::query::output::TextBuffer;
-use crate::query::rounds::{TOKENS_AT_ONCE, token};
+use crate::query::packed::{TOKENS_AT_ONCE, token};
 use crate::route::packed::bits_for;
 use crate::route::{NO_COST, NO_PATH, Routes};
 use crate::simd::{Isa, in_fours};

@@ -33,11 +33,11 @@ pub(super) struct AnswerWriter<'a> {
     /// These are there only for bulk input, and the last two only if they suit the style.
     labels: Option<Labels<'a>>,
     template: Option<Template>,
-    lines: Option<Lines<'a>>,
+    lines: Option<LineWriter<'a>>,
 }
 
 /// The writer of answers that are one value on a line of text.
-enum Lines<'a> {
+enum LineWriter<'a> {
     Distances(ValueLines),
     Neighbours(ValueLines),
     Weights(Scale),
@@ -77,24 +77,24 @@ impl<'a> AnswerWriter<'a> {
         };
         let no_path = &style.no_path[..];
         self.lines = match (field, labels) {
-            (Field::Distance, _) if self.scale.is_some() => self.scale.map(Lines::Weights),
+            (Field::Distance, _) if self.scale.is_some() => self.scale.map(LineWriter::Weights),
             (Field::Distance | Field::Steps, _) => {
-                ValueLines::of_distances(no_path).map(Lines::Distances)
+                ValueLines::of_distances(no_path).map(LineWriter::Distances)
             }
             (Field::Next | Field::Predecessor, Some(labels)) => {
-                ValueLines::of_states(labels, no_path).map(Lines::Neighbours)
+                ValueLines::of_states(labels, no_path).map(LineWriter::Neighbours)
             }
             (Field::Moves, _) if self.shape.moves.gap.is_empty() => {
-                MoveLines::new(names, no_path).map(Lines::Moves)
+                MoveLines::new(names, no_path).map(LineWriter::Moves)
             }
-            (Field::Path, Some(labels)) => PathLines::new(labels, no_path).map(Lines::Paths),
+            (Field::Path, Some(labels)) => PathLines::new(labels, no_path).map(LineWriter::Paths),
             _ => None,
         };
     }
 
     /// Whether it reads packed paths as they are, so that they need no unpacking.
     pub(super) fn spells_packed_paths(&self) -> bool {
-        matches!(self.lines, Some(Lines::Moves(_) | Lines::Paths(_)))
+        matches!(self.lines, Some(LineWriter::Moves(_) | LineWriter::Paths(_)))
     }
 
     /// What precedes the first answer.
@@ -114,18 +114,18 @@ impl<'a> AnswerWriter<'a> {
         let (pairs, steps) = (&batch.pairs[first..], &answers.routes.steps);
         let to = &mut *output.buffer;
         let is_written = match (&self.lines, packed.filter(|_| !answers.has_paths)) {
-            (Some(Lines::Distances(lines)), _) => lines.write_distances(steps, to)?,
-            (Some(Lines::Neighbours(lines)), _) => {
+            (Some(LineWriter::Distances(lines)), _) => lines.write_distances(steps, to)?,
+            (Some(LineWriter::Neighbours(lines)), _) => {
                 lines.write_states(steps, &answers.neighbours, to).map(|()| true)?
             }
-            (Some(Lines::Weights(scale)), _) => {
+            (Some(LineWriter::Weights(scale)), _) => {
                 lines::write_weights(&answers.costs, *scale, &self.style.no_path, to)
                     .map(|()| true)?
             }
-            (Some(Lines::Moves(lines)), Some(packed)) => {
+            (Some(LineWriter::Moves(lines)), Some(packed)) => {
                 lines.write(steps, packed, to).map(|()| true)?
             }
-            (Some(Lines::Paths(lines)), Some(packed)) => {
+            (Some(LineWriter::Paths(lines)), Some(packed)) => {
                 lines.write(pairs, steps, packed, to).map(|()| true)?
             }
             _ => false,

@@ -22,14 +22,14 @@ const ROUND_STATES: usize = 1 << 13;
 const ABSENT: u64 = 1 << 63;
 
 /// One direction's lists, by rank.
-pub(super) struct Side {
+pub(super) struct OneWayLists {
     /// The first entry of each list, and the end of the last.
     first: Vec<u32>,
     pub bytes: Vec<u8>,
     width: usize,
 }
 
-impl Side {
+impl OneWayLists {
     fn new(width: usize) -> Self {
         Self { first: vec![0], bytes: Vec::new(), width }
     }
@@ -62,14 +62,14 @@ impl Side {
 }
 
 /// Why the lists were not finished.
-pub(super) enum Unfinished {
+pub(super) enum Abandoned {
     /// An entry does not hold this cost.
     TooDear(u64),
     TooLong,
     Failed(Error),
 }
 
-impl From<Error> for Unfinished {
+impl From<Error> for Abandoned {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
@@ -87,7 +87,7 @@ pub(super) struct ListBuilder<'a, const WIDTH: usize> {
 
 impl<const WIDTH: usize> ListBuilder<'_, WIDTH> {
     /// Each side's lists, which have about `expected` entries.
-    pub(super) fn build(&self, expected: usize) -> Result<Vec<Side>, Unfinished> {
+    pub(super) fn build(&self, expected: usize) -> Result<Vec<OneWayLists>, Abandoned> {
         let (mut sides, spares) = (self.search_core(expected)?, Spares::new());
         let levels = self.graph.level_starts[1..].windows(2);
         for round in
@@ -97,7 +97,7 @@ impl<const WIDTH: usize> ListBuilder<'_, WIDTH> {
                 .flat_map(|side| pieces(round.clone(), TASK_STATES).map(move |ranks| (side, ranks)))
                 .collect();
             let merged = tasks.par_iter().map(|(side, ranks)| {
-                let make = || Candidates::new(self.graph.states());
+                let make = || ListMerger::new(self.graph.states());
                 spares.lend(make, |candidates| self.merge(candidates, &sides, *side, ranks.clone()))
             });
             for ((lists, dearest), (side, ranks)) in
@@ -112,16 +112,16 @@ impl<const WIDTH: usize> ListBuilder<'_, WIDTH> {
         Ok(sides)
     }
 
-    fn require_fit(&self, entries: u64, cost: u64) -> Result<(), Unfinished> {
+    fn require_fit(&self, entries: u64, cost: u64) -> Result<(), Abandoned> {
         if cost > self.packing.max_cost() {
-            return Err(Unfinished::TooDear(cost));
+            return Err(Abandoned::TooDear(cost));
         }
-        if entries > self.most_entries { Err(Unfinished::TooLong) } else { Ok(()) }
+        if entries > self.most_entries { Err(Abandoned::TooLong) } else { Ok(()) }
     }
 
     /// Searches from each hub of the core in turn, but not past a state for which the lists so far
     /// already give the cost. Each other state that it reaches gets the hub.
-    fn search_core(&self, expected: usize) -> Result<Vec<Side>, Unfinished> {
+    fn search_core(&self, expected: usize) -> Result<Vec<OneWayLists>, Abandoned> {
         let core = self.graph.level_starts[1] as usize;
         let mut lists = memory::filled(self.sides * core, Vec::new())?;
         let (mut search, mut own) = (Dijkstra::new(core)?, memory::filled(core, ABSENT)?);
@@ -148,7 +148,7 @@ impl<const WIDTH: usize> ListBuilder<'_, WIDTH> {
         }
         let mut lists = lists.into_iter();
         let sides = (0..self.sides).map(|_| {
-            let mut side = Side::new(WIDTH);
+            let mut side = OneWayLists::new(WIDTH);
             side.reserve(expected.saturating_mul(WIDTH))?;
             lists.by_ref().take(core).try_for_each(|list| side.push(&list)).map(|()| side)
         });
@@ -158,14 +158,14 @@ impl<const WIDTH: usize> ListBuilder<'_, WIDTH> {
     /// The lists of `ranks` on one `side`, and their greatest cost. Those of all higher levels are in `sides`.
     fn merge(
         &self,
-        candidates: &mut Candidates,
-        sides: &[Side],
+        candidates: &mut ListMerger,
+        sides: &[OneWayLists],
         side: usize,
         ranks: Range<usize>,
-    ) -> Result<(Side, u64)> {
+    ) -> Result<(OneWayLists, u64)> {
         let (near, far) = (&sides[side], &sides[self.sides - 1 - side]);
-        let (mut lists, mut dearest) = (Side::new(WIDTH), 0);
-        let Candidates { offers, merged, costs } = candidates;
+        let (mut lists, mut dearest) = (OneWayLists::new(WIDTH), 0);
+        let ListMerger { offers, merged, costs } = candidates;
         for rank in ranks {
             let edges = self.graph.edges[side].of(rank);
             offers.clear();
@@ -258,7 +258,7 @@ struct Offer {
 }
 
 /// One thread's working memory.
-struct Candidates {
+struct ListMerger {
     /// Ascending by hub.
     offers: Vec<Offer>,
     merged: Vec<Offer>,
@@ -266,7 +266,7 @@ struct Candidates {
     costs: Vec<u64>,
 }
 
-impl Candidates {
+impl ListMerger {
     fn new(hubs: usize) -> Result<Self> {
         Ok(Self { offers: Vec::new(), merged: Vec::new(), costs: memory::filled(hubs, ABSENT)? })
     }

@@ -17,7 +17,7 @@ use crate::label::Pair;
 use crate::pathfinder::BATCH_PAIRS;
 use crate::simd::Isa;
 use crate::{Progress, memory};
-use lists::{ListBuilder, Side, Unfinished};
+use lists::{Abandoned, ListBuilder, OneWayLists};
 use order::{Ranked, contract_for_hubs};
 
 /// The entries of all lists together, which a table numbers in 32 bits.
@@ -111,11 +111,11 @@ impl<'a> HubPlan<'a> {
             });
             match built {
                 Ok(sides) => break sides,
-                Err(Unfinished::TooDear(cost)) => {
+                Err(Abandoned::TooDear(cost)) => {
                     packing = EntryPacking::narrowest(graph.states() as u32, cost)
                 }
-                Err(Unfinished::TooLong) => return Ok(None),
-                Err(Unfinished::Failed(error)) => return Err(error),
+                Err(Abandoned::TooLong) => return Ok(None),
+                Err(Abandoned::Failed(error)) => return Err(error),
             }
         };
         let ranks_of = |state| [state, moves.entrance(state)].map(|end| ranked.ranks[end as usize]);
@@ -133,7 +133,7 @@ fn unit_costs(moves: &Moves) -> Result<EdgeLists> {
 /// The hub lists of a graph, in memory. They allow for its zones.
 pub(crate) struct HubLists {
     pub packing: EntryPacking,
-    sides: Vec<Side>,
+    sides: Vec<OneWayLists>,
     /// By state: where its list out is, and its list in. They differ for a zone.
     ranks: Vec<[u32; 2]>,
 }

@@ -12,7 +12,7 @@ use crate::format::layout::{BLOCK_BYTES, Striping};
 use crate::graph::moves::Moves;
 use crate::memory;
 use crate::parallel::share_out;
-use crate::search::tiles::{Sink, Tile};
+use crate::search::tiles::{Tile, TileSink};
 use crate::simd::Isa;
 
 /// The words that each lane gets at a time. More make longer runs of writes to a row, but all the
@@ -73,7 +73,7 @@ pub(crate) fn find_rows(
     farthest: u32,
     threads: usize,
     striping: &Striping,
-    sink: &Sink,
+    sink: &TileSink,
 ) -> Result<()> {
     let worker = || {
         let batch = CellPlanes::new(moves, striping.packing, Direction::Backward, 4 * farthest)?;

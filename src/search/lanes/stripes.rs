@@ -17,7 +17,7 @@ use crate::format::layout::{BLOCK_BYTES, HUGE_PAGE, Striping};
 use crate::graph::moves::Moves;
 use crate::memory;
 use crate::parallel::{Spares, lock, with_follow_ups};
-use crate::search::tiles::{Sink, Tile};
+use crate::search::tiles::{Tile, TileSink};
 use crate::simd::Isa;
 
 /// Rows that every batch fills in turn: few enough to stay in the L2 cache meanwhile.
@@ -46,7 +46,7 @@ pub(crate) fn find_stripes(
     moves: &Moves,
     striping: &Striping,
     held: usize,
-    sink: &Sink,
+    sink: &TileSink,
 ) -> Result<()> {
     let (levels, tiles) = (Spares::new(), Spares::new());
     let (next_target, unwritten) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
