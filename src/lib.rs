@@ -1,6 +1,7 @@
 //! Solves small shortest-path puzzles for every pair of states once, then answers by look-up.
 //!
-//! A [`Table`] holds the distance and the predecessor of every pair. This one ships with the crate:
+//! A [`Table`] holds the distance and a shortest path of every pair, and [`Pathfinder`] has its
+//! look-ups. This one ships with the crate:
 //!
 //! ```
 //! use hoptable::Table;
@@ -25,7 +26,7 @@
 //!
 //! | feature | adds |
 //! | --- | --- |
-//! | `generate` | `Graph`, `Puzzle`, and the modules `graph`, `search`, `generate` and `store` |
+//! | `generate` | `Graph`, `Puzzle`, `graph`, `search`, `generate`, `store`, and definitions in `permutation` |
 //! | `import` | `import`: word lists and edge lists, from any reader |
 //! | `query` | `query`: a stream of queries in, answers out |
 //! | `export` | `export`: NumPy and CSV |
@@ -107,3 +108,8 @@ pub mod testing;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+/// Runs the examples of the page on Rust.
+#[cfg(all(doctest, feature = "cli"))]
+#[doc = include_str!("../docs/rust.md")]
+struct RustPage;
