@@ -149,7 +149,7 @@ pub unsafe extern "C" fn hoptable_info(table: *const Table, facts: *mut Facts) -
             },
             roots: reader.roots().len() as u32,
             decimals: reader.decimals().unwrap_or(0),
-            is_weighted: reader.is_weighted(),
+            is_weighted: reader.decimals().is_some(),
             has_move_names: reader.has_move_names(),
             has_number_labels: reader.has_number_labels(),
         });

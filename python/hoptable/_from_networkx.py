@@ -51,7 +51,7 @@ def edges(
 
     if weight is None and not ignore_weights:
         unasked = set().union(*attributes) - {moves, *along}
-        for name in filter(unasked.__contains__, _WEIGHT_NAMES):
+        for name in sorted(name for name in unasked if str(name).lower() in _WEIGHT_NAMES):
             for place, known in enumerate(attributes):
                 if _weights.as_float(known.get(name, 1)) != 1:
                     raise _weights.unasked(*ends_at(place), known[name], name)

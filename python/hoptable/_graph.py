@@ -1,9 +1,8 @@
-"""A graph, and the ways to make one."""
+"""The ways to make a graph."""
 
 import os
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 
 from . import (
@@ -16,19 +15,17 @@ from . import (
     _native,
     _weights,
 )
+from ._built_graph import BuiltGraph
 from ._errors import ArgumentTypeError, InputError, InputWarning
 from ._native import RawGraph
 from ._puzzle import Puzzle, checked, kept
-from ._solver import Solver
-from ._states import Naming, States, positions
-from ._table import Table, absolute, read_facts
-from ._types import Array, Path, Progress
+from ._types import Path, Progress
 
 ColumnChoice: TypeAlias = str | int
 Metric: TypeAlias = Literal["turns", "quarter", "given"]
 
 
-class Graph:
+class Graph(BuiltGraph):
     """A puzzle's states and moves: what a table or a distance matrix is made from.
 
     The order of a state's moves breaks ties between shortest paths. A state is any hashable object.
@@ -36,39 +33,6 @@ class Graph:
     Wherever they are taken, `no_through` lists the zones, which a path may start or end at and never
     passes through, and `along` keeps second costs, which are summed over a path and never choose it.
     """
-
-    _raw: RawGraph | Puzzle
-    _naming: Naming
-    report: str | None
-    """How its file was read: the format, the header, the columns, the direction and the weights."""
-
-    def __new__(cls, *_: object, **__: object) -> Self:
-        raise ArgumentTypeError("a Graph comes from Graph.from_edges, Graph.explore and the like")
-
-    @classmethod
-    def _of(
-        cls, raw: RawGraph | Puzzle, naming: Naming | None = None, report: str | None = None
-    ) -> Self:
-        graph = object.__new__(cls)
-        graph._raw, graph._naming, graph.report = raw, naming or Naming(), report
-        return graph
-
-    def _with_zones(self, zones: Any, file: Path | None = None) -> Self:
-        if zones is None and file is None:
-            return self
-        raw = self._listed("zones")
-        indices = None if zones is None else self._states.listed(zones, "zone")
-        return self._of(raw.with_zones(indices, file), self._naming, self.report)
-
-    def _listed(self, wanted: str) -> RawGraph:
-        """The native graph, for what only a list of states and moves can give."""
-        if isinstance(self._raw, Puzzle):
-            raise InputError(f"a permutation puzzle has no {wanted}; its table solves any position")
-        return self._raw
-
-    @cached_property
-    def _states(self) -> States:
-        return States(self._raw.labels(), self._naming)
 
     @classmethod
     def builtin(cls, name: str) -> Self:
@@ -152,6 +116,8 @@ class Graph:
         all_words: bool = False,
         stems: bool = False,
         header: bool | None = None,
+        no_through: Any = None,
+        no_through_from: Path | None = None,
         encoding: str | None = None,
     ) -> Self:
         """A word ladder, in which a move changes one letter, from some words or a file of them.
@@ -169,14 +135,17 @@ class Graph:
             "header": header,
         }
         if isinstance(words, str | os.PathLike):
-            return cls._read(*_native.read_words(words, encoding, options))
+            reading = _native.read_words((words, no_through_from, encoding), options)
+            return cls._read(*reading)._with_zones(no_through)
+        if no_through_from is not None:
+            raise InputError("no_through_from= goes with a file of words; pass no_through=")
         listed = list(words)
         for place, word in enumerate(listed):
             if _columns.is_missing(word):
                 raise _columns.missing(word, f"the word at position {place}")
             if not isinstance(word, str):
                 raise ArgumentTypeError(f"{_columns.shown(word)}, at position {place}, is not text")
-        return cls._of(_native.from_words(listed, options))
+        return cls._of(_native.from_words(listed, options))._with_zones(no_through)
 
     @classmethod
     def from_file(
@@ -228,8 +197,8 @@ class Graph:
             "node_label": node_label,
             "labels": labels,
         }
-        graph = cls._read(*_native.read_edges(path, encoding, options))
-        return graph._with_zones(no_through, no_through_from)
+        reading = _native.read_edges((path, no_through_from, encoding), options)
+        return cls._read(*reading)._with_zones(no_through)
 
     @classmethod
     def from_puzzle(
@@ -264,9 +233,7 @@ class Graph:
 
     @classmethod
     def _of_puzzle(cls, rules: object, moves: str | Iterable[str] | None, *options: object) -> Self:
-        if isinstance(moves, str):
-            moves = map(str.strip, moves.split(","))
-        chosen = None if moves is None else list(moves)
+        chosen = moves if moves is None or isinstance(moves, str) else list(moves)
         puzzle = Puzzle(_native.RawPuzzle, rules, chosen, *options)
         return cls._of(puzzle, report=puzzle.native.report)
 
@@ -298,103 +265,6 @@ class Graph:
         for doubt in doubts:
             warnings.warn(doubt, InputWarning, stacklevel=3)
         return cls._of(raw, report=report)
-
-    @property
-    def name(self) -> str:
-        """The puzzle's name, which its table takes."""
-        return self._raw.name
-
-    @property
-    def states(self) -> Array:
-        """Every state, as a read-only array, in the order of a matrix's rows and columns.
-
-        A permutation puzzle gives a sequence that spells each position only when it is read.
-        """
-        if isinstance(self._raw, Puzzle):
-            return positions(self._raw.state_count, lambda indices: self._states.at(indices))
-        return self._states.array
-
-    @property
-    def move_count(self) -> int:
-        """The number of moves, all states together."""
-        return self._raw.move_count
-
-    @property
-    def weighted(self) -> bool:
-        """Whether a distance is a sum of weights, and not a number of moves."""
-        return self._raw.decimals is not None
-
-    @property
-    def decimals(self) -> int | None:
-        """The decimals that its weights are held to, if it has weights."""
-        return self._raw.decimals
-
-    @property
-    def rounded_weights(self) -> int:
-        """How many of its weights had more decimals than those, and were rounded."""
-        return self._raw.rounded_weights
-
-    @property
-    def second_costs(self) -> list[str]:
-        """The names that were kept by `along`."""
-        return self._raw.second_costs
-
-    def info(self, *, progress: Progress | None = None) -> dict[str, Any]:
-        """What `Table.info` would give for its table, found by search with none."""
-        text = self._raw.info((None, progress))
-        return read_facts(text, list if self._naming.nodes is None else self._states.of_labels)
-
-    def solver(self) -> Solver:
-        """What answers pairs by search, with no table. A permutation puzzle is searched whole, once."""
-        return Solver._of(self)
-
-    def generate(
-        self,
-        path: Path | None = None,
-        sources: Any = None,
-        targets: Any = None,
-        *,
-        layout: Literal["cells", "hubs"] | None = None,
-        replace: bool = False,
-        threads: int | None = None,
-        progress: Progress | None = None,
-    ) -> Table:
-        """Its table, in the file at `path` or else in memory. The file appears whole or not at all.
-
-        With `sources` or `targets` the table is partial: it has only the paths from or to those.
-        A whole one has cells or hub lists, whichever suits its size, unless `layout` says.
-        """
-        if sources is not None and targets is not None:
-            raise InputError("a partial table has sources or targets, not both")
-        file = None if path is None else absolute(path)
-        if isinstance(self._raw, Puzzle) and sources is targets is layout is None:
-            raw = self._raw.native.generate(file, replace, (threads, progress))
-        else:
-            listed = self._listed("sources, targets or layout")
-            roots = (
-                None if sources is None else self._states.listed(sources, "source"),
-                None if targets is None else self._states.listed(targets, "target"),
-            )
-            raw = listed.generate(file, replace, roots, layout, (threads, progress))
-        return Table._of(raw, self._naming, file)
-
-    def __repr__(self) -> str:
-        counts = f"{self._raw.state_count:,} states, {self.move_count:,} moves"
-        if self.weighted:
-            counts += f", weighted (decimals: {self.decimals}, rounded: {self.rounded_weights:,})"
-        return f"<hoptable.Graph {self.name!r}: {counts}>"
-
-    def __sizeof__(self) -> int:
-        return self._raw.nbytes
-
-    def __reduce__(self) -> tuple[Callable[..., "Graph"], tuple[object, ...]]:
-        if isinstance(self._raw, Puzzle):
-            return Graph._of, (self._raw, None, self.report)
-        return _from_bytes, (self._raw.to_bytes(), self._naming, self.report)
-
-
-def _from_bytes(data: bytes, naming: Naming, report: str | None) -> Graph:
-    return Graph._of(RawGraph.from_bytes(data), naming, report)
 
 
 def _several(chosen: Any) -> list[Any]:

@@ -8,7 +8,7 @@ from ._pathfinder import Gives, Pathfinder
 from ._types import Distances, Errors, Progress
 
 if TYPE_CHECKING:
-    from ._graph import Graph
+    from ._built_graph import BuiltGraph
 
 
 class Solver(Pathfinder):
@@ -18,13 +18,13 @@ class Solver(Pathfinder):
     for one. Its look-ups are those of a `Table`.
     """
 
-    _graph: "Graph"
+    _graph: "BuiltGraph"
 
     def __new__(cls, *_: object, **__: object) -> Self:
         raise ArgumentTypeError("a Solver comes from Graph.solver")
 
     @classmethod
-    def _of(cls, graph: "Graph") -> Self:
+    def _of(cls, graph: "BuiltGraph") -> Self:
         solver = object.__new__(cls)
         solver._graph = graph
         solver._attach(graph._raw.pathfinder(), graph._naming)

@@ -63,9 +63,11 @@ pub(crate) fn spelled(problem: &Problem) -> String {
         match (option, value) {
             ("undirected", _) => "directed=False".into(),
             ("no-header", _) => "header=False".into(),
-            ("force", _) => "replace=True".into(),
+            ("dir", _) => "folder=FOLDER".into(),
+            // A text would be taken for one state.
+            ("sources" | "targets", _) => format!("{keyword}=[...]"),
             (_, None) => format!("{keyword}=True"),
-            ("columns" | "node-label", Some(text)) => quoted(text),
+            ("columns" | "node-label" | "moves", Some(text)) => quoted(text),
             (_, Some(number)) if number.parse::<u64>().is_ok() => format!("{keyword}={number}"),
             // Where the command line quotes a column's name, Python takes it as it is.
             (_, Some(text)) => match text.parse() {

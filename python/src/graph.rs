@@ -4,10 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use hoptable::generate::TableLayout;
-use hoptable::list::states_in_lines;
 use hoptable::search::{Distance, DistanceMatrix, Solver, farthest_at_most};
 use hoptable::survey::Facts;
-use hoptable::text::Input;
 use hoptable::{Generator, Graph, Table};
 use numpy::{Element, PyReadwriteArray1};
 use pyo3::prelude::*;
@@ -71,19 +69,11 @@ impl RawGraph {
         copied(py, &py.detach(|| self.graph.to_bytes())?)
     }
 
-    /// The same graph with more zones: those at `indices`, and those that `file` lists.
-    fn with_zones(
-        &self,
-        py: Python,
-        indices: Option<Indices>,
-        file: Option<PathBuf>,
-    ) -> Result<Self> {
-        let mut zones = states_at(indices)?.unwrap_or_default();
+    /// The same graph with more zones.
+    fn with_zones(&self, py: Python, indices: Indices) -> Result<Self> {
+        let mut zones = states_at(Some(indices))?.unwrap_or_default();
         Work::default().run(py, |_| {
             extend(&mut zones, self.graph.zones())?;
-            if let Some(file) = file {
-                extend(&mut zones, states_in_lines(&*self.graph, Input::open(&file)?)?)?;
-            }
             Ok(self.graph.try_clone()?.with_zones(zones)?.into())
         })
     }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use hoptable::graph::{Explorer, GraphBuilder};
 use hoptable::import::{EdgeList, Imported, InputFormat, LabelType, WordList};
+use hoptable::list::states_in_lines;
 use hoptable::message::shown;
 use hoptable::text::{Column, Input};
 use hoptable::{Error, Weight};
@@ -17,7 +18,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyList;
 
-use crate::failure::{InputError, Result, named, spelled, system_error};
+use crate::failure::{InputError, Result, extend, named, spelled, system_error};
 use crate::graph::RawGraph;
 use crate::labels::Indices;
 use crate::work::{Watch, Work};
@@ -93,6 +94,10 @@ pub(crate) fn from_edges(
     })
 }
 
+/// The graph's file, that of its zones, and their encoding.
+#[derive(FromPyObject)]
+pub(crate) struct Files(PathBuf, Option<PathBuf>, Option<String>);
+
 /// The graph, how its file was read, and the warnings.
 type Reading = (RawGraph, String, Vec<String>);
 
@@ -117,12 +122,7 @@ pub(crate) struct EdgeOptions {
 }
 
 #[pyfunction]
-pub(crate) fn read_edges(
-    py: Python,
-    path: PathBuf,
-    encoding: Option<&str>,
-    options: EdgeOptions,
-) -> Result<Reading> {
+pub(crate) fn read_edges(py: Python, files: Files, options: EdgeOptions) -> Result<Reading> {
     let column = |column: Option<String>| column.map(|text| text.parse::<Column>()).transpose();
     let along = options.along.iter().map(|text| Ok(text.parse::<Column>()?));
     let format = named("input_format", options.input_format, InputFormat::ALL, InputFormat::name)?;
@@ -143,7 +143,7 @@ pub(crate) fn read_edges(
         .input_format(format)
         .node_label(options.node_label)
         .labels(named("labels", options.labels, LabelType::ALL, LabelType::name)?);
-    read(py, &path, encoding, |input| list.read(input))
+    read(py, files, |input| list.read(input))
 }
 
 #[derive(FromPyObject)]
@@ -164,13 +164,8 @@ impl WordOptions {
 }
 
 #[pyfunction]
-pub(crate) fn read_words(
-    py: Python,
-    path: PathBuf,
-    encoding: Option<&str>,
-    options: WordOptions,
-) -> Result<Reading> {
-    read(py, &path, encoding, |input| options.list().read(input))
+pub(crate) fn read_words(py: Python, files: Files, options: WordOptions) -> Result<Reading> {
+    read(py, files, |input| options.list().read(input))
 }
 
 #[pyfunction]
@@ -184,19 +179,29 @@ pub(crate) fn from_words(
 
 fn read(
     py: Python,
-    path: &Path,
-    encoding: Option<&str>,
+    Files(path, zones, encoding): Files,
     reader: impl FnOnce(Input) -> std::result::Result<Imported, Error> + Send,
 ) -> Result<Reading> {
-    let encoding = encoding.map(str::parse).transpose()?;
-    let Imported { graph, report, .. } = Work::default().run(py, |watch| {
-        let file = File::open(path).map_err(|error| {
-            system_error(error.kind(), format!("cannot open {}: {error}", shown(path)))
-        })?;
-        let input = Input::new(path, Cancellable(file, Arc::clone(watch)));
-        Ok(reader(encoding.into_iter().fold(input, Input::encoding))?)
-    })?;
-    Ok((graph.into(), spelled(&report.summary), report.warnings.iter().map(spelled).collect()))
+    let encoding = encoding.map(|name| name.parse()).transpose()?;
+    Work::default().run(py, |watch| {
+        let open = |path: &Path| -> Result<Input> {
+            let file = File::open(path).map_err(|error| {
+                system_error(error.kind(), format!("cannot open {}: {error}", shown(path)))
+            })?;
+            let input = Input::new(path, Cancellable(file, Arc::clone(watch)));
+            Ok(encoding.into_iter().fold(input, Input::encoding))
+        };
+        let Imported { mut graph, report, .. } = reader(open(&path)?)?;
+        if let Some(path) = zones {
+            let mut zones = states_in_lines(&graph, open(&path)?)?;
+            if zones.is_empty() {
+                return Err(InputError::new_err(format!("{} names no state", shown(&path))).into());
+            }
+            extend(&mut zones, graph.zones())?;
+            graph = graph.with_zones(zones)?;
+        }
+        Ok((graph.into(), spelled(&report.summary), report.warnings.iter().map(spelled).collect()))
+    })
 }
 
 /// A file that fails once the work is cancelled.

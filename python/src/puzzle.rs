@@ -33,6 +33,13 @@ enum Rules {
     Permutations(Vec<(String, Vec<u32>)>),
 }
 
+#[derive(FromPyObject)]
+enum Moves {
+    /// With commas between them, which a commutator may also have within it.
+    Text(String),
+    Listed(Vec<String>),
+}
+
 #[derive(IntoPyObject)]
 pub(crate) enum BuiltIn {
     Graph(RawGraph),
@@ -56,7 +63,7 @@ impl RawPuzzle {
     fn new(
         py: Python,
         rules: Rules,
-        moves: Option<Vec<String>>,
+        moves: Option<Moves>,
         metric: &str,
         mask: Option<KeptFile>,
         any_orientation: bool,
@@ -67,7 +74,11 @@ impl RawPuzzle {
                 Rules::File(file) => Definition::read(file.input()),
                 Rules::Permutations(moves) => Definition::from_permutations(moves),
             }?;
-            let definition = moves.into_iter().fold(definition, Definition::with_moves);
+            let definition = match moves {
+                Some(Moves::Text(list)) => definition.with_move_list(&list),
+                Some(Moves::Listed(moves)) => definition.with_moves(moves),
+                None => definition,
+            };
             let definition = metric.into_iter().fold(definition, Definition::with_metric);
             let mut masks = mask.into_iter().map(KeptFile::input);
             let definition = masks.try_fold(definition, Definition::with_mask_from)?;

@@ -57,19 +57,19 @@ def test_a_huge_matrix_costs_only_the_blocks_that_are_used():
 def test_a_cluster_gets_the_graph_once_a_worker_and_survives_a_death():
     def count_arrivals():
         """Runs in each worker, and counts the graphs that it unpickles."""
-        from hoptable import _graph
+        from hoptable import _built_graph
 
-        def counted(*parts, build=_graph.RawGraph.from_bytes):
-            _graph.arrivals += 1
+        def counted(*parts, build=_built_graph.RawGraph.from_bytes):
+            _built_graph.arrivals += 1
             return build(*parts)
 
-        _graph.arrivals = 0
-        _graph.RawGraph = type("Counting", (), {"from_bytes": counted})
+        _built_graph.arrivals = 0
+        _built_graph.RawGraph = type("Counting", (), {"from_bytes": counted})
 
     def arrivals():
-        from hoptable import _graph
+        from hoptable import _built_graph
 
-        return _graph.arrivals
+        return _built_graph.arrivals
 
     def slowly(block):
         import time

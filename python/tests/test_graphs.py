@@ -59,7 +59,7 @@ def test_an_exception_in_successors_passes_through():
 
 
 def test_words_come_from_a_list_or_a_file(tmp_path):
-    (tmp_path / "words").write_text("Cold\ncord\ncard\nzoo\n")
+    (tmp_path / "words").write_text("cold\ncord\ncard\nzoo\n")
     for words in (tmp_path / "words", iter(["Cold", "cord", "card", "zoo"])):
         table = Graph.from_words(words, length=4).generate()
         assert table.path("COLD", "card") == ["cold", "cord", "card"]
@@ -69,10 +69,10 @@ def test_words_come_from_a_list_or_a_file(tmp_path):
 def test_a_spelling_list_loses_its_names_and_possessives_unless_asked(tmp_path):
     words = ["shed", "she's", "shes", "Shem", "sled", "slid", "he's"]
     (tmp_path / "words").write_text("\n".join(words))
-    for graph in (
-        Graph.from_words(tmp_path / "words", 4),
-        Graph.from_words(words, 4, plain_words=True),
-    ):
+    with pytest.warns(hoptable.InputWarning, match="left out 2 words.*all_words=True") as warned:
+        from_file = Graph.from_words(tmp_path / "words", 4)
+    assert warned[0].filename == __file__
+    for graph in (from_file, Graph.from_words(words, 4, plain_words=True)):
         assert graph.states.tolist() == ["shed", "shes", "sled", "slid"]
     assert len(Graph.from_words(tmp_path / "words", 4, all_words=True).states) == 6
 
@@ -196,14 +196,14 @@ REFUSALS = [
     (ValueError, "weight 4", lambda: Graph.from_networkx(nx.karate_club_graph())),
     (ValueError, "square", lambda: Graph.from_scipy(np.ones((2, 3)))),
     (ValueError, "not both", lambda: SMALL.generate(sources=1, targets=2)),
-    (ValueError, "root", lambda: SMALL.generate(sources=[])),
+    (ValueError, "at least one source", lambda: SMALL.generate(sources=[])),
     (ValueError, "threads", lambda: SMALL.generate(threads=0)),
     (ValueError, "no names", lambda: SMALL.generate().moves(1, 2)),
     (ValueError, "coerce", lambda: SMALL.generate().distance(1, 2, errors="ignore")),
     (ValueError, "int8", lambda: hoptable.distance_matrix(SMALL, dtype="uint8")),
     (
         ValueError,
-        "262,144",
+        r"262,144.* targets=\[\.\.\.\]",
         lambda: Graph.from_edges(*[np.arange(262_145)] * 2).generate(layout="cells"),
     ),
     (ValueError, "cells, hubs", lambda: SMALL.generate(layout="rows")),

@@ -51,7 +51,7 @@ def test_one_pair_gives_an_int(dslr, one):
 
 
 def test_one_pair_of_labels_stays_native(dslr, house, monkeypatch):
-    monkeypatch.delattr(hoptable.Table, "_distance")
+    monkeypatch.setattr(hoptable.Table, "_distance", None)
     assert (dslr.distance(np.int64(1), 16), house.distance("roof", "hall")) == (4, None)
 
 

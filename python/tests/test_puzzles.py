@@ -94,6 +94,7 @@ def test_a_file_is_read_with_its_options_and_pickles_without_it(tmp_path):
         ({"metric": "quarter"}, histogram(solved, quarters)),
         ({"metric": "given", "mask": tmp_path / "mask"}, histogram((1, 1, 2, 2, 3), [a, b])),
         ({"moves": ["B"]}, [1, 2]),
+        ({"moves": "[A, B]", "metric": "given"}, [1, 1, 1]),
         ({"moves": "B, A", "metric": "given"}, histogram(solved, [a, b])),
     ]
     graphs = [Graph.from_puzzle(tmp_path / "wheel.tws", **options) for options, _ in cases]

@@ -136,6 +136,18 @@ def test_zones_are_added_to_those_of_a_file(tmp_path):
         assert graph.solver().path(2, 5) == path
 
 
+def test_a_file_of_zones_has_the_graphs_encoding_and_must_name_one(tmp_path):
+    (tmp_path / "words").write_text("café\ncafe\ncafs\ncané\n", "cp1252")
+    (tmp_path / "zones").write_text("café\n", "cp1252")
+    options = {"no_through_from": tmp_path / "zones", "encoding": "windows-1252"}
+    graph = Graph.from_words(tmp_path / "words", no_through="cafs", **options)
+    assert graph.info()["zones"] == ["cafs", "café"]
+    assert graph.solver().distance("cané", ["café", "cafe"]).tolist() == [1, -1]
+    (tmp_path / "zones").write_text("")
+    with pytest.raises(hoptable.InputError, match="zones names no state"):
+        Graph.from_words(tmp_path / "words", **options)
+
+
 def one_edge(**options):
     return Graph.from_edges(["a"], ["b"], **options)
 
@@ -153,8 +165,9 @@ REFUSALS = [
     ("repeats", lambda: Graph.from_scipy(TWICE, weighted=True, along={"km": TWICE})),
     ("toll.* not among .*km", lambda: one_edge(along={"km": [1]}).solver().along("a", "b", "toll")),
     ("along=", lambda: one_edge().generate().along("a", "b", "km")),
-    ("along=", lambda: hoptable.distance_matrix(one_edge(), along="km")),
+    ("no second cost", lambda: hoptable.distance_matrix(one_edge(), along="km")),
     ("one second cost", lambda: hoptable.distance_matrix(one_edge(), along=["km"])),
+    ("file of words", lambda: Graph.from_words(["a"], no_through_from="zones")),
     ("partial", lambda: one_edge().generate(sources="a", layout="hubs")),
 ]
 

@@ -149,7 +149,7 @@ def test_each_way_in_rounds_halves_up_and_says_so(tmp_path):
     assert "weight='" in Graph.from_file(tmp_path / "links.csv").report
 
 
-@pytest.mark.parametrize("name", ["length", "cost", "distance", "value"])
+@pytest.mark.parametrize("name", ["length", "cost", "distance", "value", "Weight"])
 def test_an_attribute_that_a_file_would_take_for_a_weight_is_not_passed_over(name):
     streets = nx.MultiDiGraph([(0, 1, {"osmid": 7, name: 1}), (1, 2, {"osmid": 8, name: 80.5})])
     for call in (Graph.from_networkx, hoptable.distance_matrix):
@@ -188,7 +188,7 @@ REFUSALS = [
     ("position 1 is missing", lambda: one_edge(np.nan)),
     ("'slow'.* not a plain number", lambda: one_edge("slow")),
     ("not a plain number", lambda: one_edge(np.timedelta64(5, "ns"))),
-    ("decimals=", lambda: one_edge(2**53 + 1)),
+    ("larger unit", lambda: one_edge(2**53 + 1)),
     ("array-like, not dict", lambda: Graph.from_edges([1], [2], weights={7: 3})),
     ("0 to 18", lambda: one_edge(1, decimals=-1)),
     ("1 edges and 2 weights", lambda: Graph.from_edges([1], [2], weights=[1, 2])),
