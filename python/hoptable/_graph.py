@@ -176,7 +176,9 @@ class Graph(BuiltGraph):
         A column is chosen by its name, or by its number from 1. A file that leaves its direction or
         anything else open is refused, with the keywords that settle it. `report` says how it was read.
         """
-        has_weights = weighted or weight is not None or reverse_weight is not None
+        # With `ignore_weights`, `reverse_weight` says only which ways back are open.
+        has_ways_back = reverse_weight is not None and not ignore_weights
+        has_weights = weighted or weight is not None or has_ways_back
         _weights.check_options(has_weights, ignore_weights, decimals)
         if not (columns is None or isinstance(columns, str)):
             columns = ",".join(str(_column_choice(column)) for column in columns)
@@ -233,7 +235,7 @@ class Graph(BuiltGraph):
 
     @classmethod
     def _of_puzzle(cls, rules: object, moves: str | Iterable[str] | None, *options: object) -> Self:
-        chosen = moves if moves is None or isinstance(moves, str) else list(moves)
+        chosen = moves if moves is None or isinstance(moves, str) else list(map(str, moves))
         puzzle = Puzzle(_native.RawPuzzle, rules, chosen, *options)
         return cls._of(puzzle, report=puzzle.native.report)
 

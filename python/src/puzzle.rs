@@ -108,12 +108,7 @@ impl RawPuzzle {
 
     /// The JSON of `hoptable info`.
     fn info(&self, py: Python, work: Work) -> Result<String> {
-        work.run(py, |watch| {
-            Ok(json(Facts::of(
-                &Table::from_bytes(self.0.build(&watch.progress())?)?,
-                &watch.progress(),
-            )?))
-        })
+        work.run(py, |watch| Ok(json(Facts::of_puzzle(&self.0, &watch.progress())?)))
     }
 
     fn generate(

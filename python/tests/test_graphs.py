@@ -148,6 +148,12 @@ def test_options_say_which_ways_a_files_edges_go(tmp_path, monkeypatch, options,
     assert hoptable.distance_matrix(graph).tolist() == expected
 
 
+def test_the_cost_of_the_way_back_may_say_only_whether_it_is_open(tmp_path):
+    (tmp_path / "in.csv").write_text("from,to,cost,home\na,b,2,-1\nb,c,3,7\n")
+    graph = Graph.from_file(tmp_path / "in.csv", reverse_weight="home", ignore_weights=True)
+    assert hoptable.distance_matrix(graph).tolist() == [[0, 1, 2], [-1, 0, 1], [-1, 1, 0]]
+
+
 def test_times_and_affixes_are_passed_over_only_if_asked(tmp_path):
     nx.write_gexf(nx.DiGraph([(0, 1, {"start": 1, "end": 2})], mode="dynamic"), tmp_path / "a.gexf")
     with pytest.raises(hoptable.InputError, match="ignore_times=True"):

@@ -117,6 +117,7 @@ def test_a_position_may_be_solved_however_it_is_held(tmp_path):
 def test_a_move_may_have_a_space_in_its_name():
     pancakes = Graph.from_permutations({"flip 2": [1, 0, 2], "flip 3": np.array([2, 1, 0])})
     assert pancakes.info()["histogram"] == [1, 2, 2, 1]
+    assert (pancakes.info()["file_bytes"], pancakes.info()["farthest_pair"][0]) == (None, "0,2,1")
     assert pancakes.generate().moves((2, 0, 1), "solved") == ["flip 3", "flip 2"]
 
 
