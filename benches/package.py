@@ -100,7 +100,7 @@ def look_ups(_disk: Path, _ram: Path) -> None:
     detail = f"{ours / calls * 1e9:.0f} ns / {theirs / calls * 1e9:.0f} ns"
     report("one pair / `matrix[1, 16]`", ours / theirs, detail, most=3)
 
-    graph = hoptable.Graph.from_words(puzzles.WORD_LIST, length=5)
+    graph = hoptable.Graph.from_words(puzzles.WORD_LIST, length=5, all_words=True)
     table, matrix = graph.generate(), hoptable.distance_matrix(graph, dtype="auto")
     index = pandas.Index(graph.states)
     words = graph.states[rng.integers(len(index), size=(10**6, 2))]

@@ -28,7 +28,11 @@ def matrix(edges, states):
 @pytest.fixture(scope="module")
 def all_puzzles(tmp_path_factory):
     built_in = {"primes": (puzzles.primes(4), ["primes"]), "dslr": (puzzles.dslr(), ["dslr"])}
-    return built_in | puzzles.users_puzzles(tmp_path_factory.mktemp("edges"))
+    # A spelling list loses its names and possessives.
+    listed = puzzles.WORD_LIST.read_text("utf-8").split()
+    plain = [word for word in listed if len(word) == 5 and word.islower() and "'" not in word]
+    words = (puzzles.ladder(plain), ["--words", puzzles.WORD_LIST, "--length", 5])
+    return built_in | puzzles.users_puzzles(tmp_path_factory.mktemp("edges")) | {"words": words}
 
 
 @pytest.mark.parametrize("name", ["primes", "dslr", "words", "lock", "grid", "chain"])

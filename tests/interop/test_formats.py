@@ -68,9 +68,11 @@ NETWORKX_WRITERS = {
 @pytest.mark.parametrize("name", NETWORKX_WRITERS)
 def test_networkx(name, directed):
     graph = seeded(directed)
+    # Every other format declares its direction.
+    flags = ["--directed"] if directed and name == "matrix" else []
     for labels in [list(graph), names_of(graph)]:
         NETWORKX_WRITERS[name](nx.relabel_nodes(graph, dict(enumerate(labels))), "g")
-        holds(graph, labels)
+        holds(graph, labels, *flags)
 
 
 @pytest.mark.parametrize("name", ["graphml", "gexf", "gml", "pajek", "json"])
@@ -89,7 +91,7 @@ def test_numpy_matrix():
     graph = seeded(directed=True)
     for delimiter in " ,\t":
         np.savetxt("g", nx.to_numpy_array(graph), delimiter=delimiter)
-        holds(graph, list(graph), "--input-format", "matrix")
+        holds(graph, list(graph), "--input-format", "matrix", "--directed")
 
 
 def as_igraph(graph):
@@ -104,6 +106,7 @@ def as_igraph(graph):
         ("graphml", "name", ["--node-label", "name"]),
         ("graphmlz", "name", ["--node-label", "name"]),
         ("gml", "label", []),
+        ("gml", "name", []),
         ("pajek", "name", []),
     ],
 )
@@ -118,10 +121,10 @@ def test_igraph(name, attribute, flags, directed):
 def test_igraph_matrix_and_rows():
     graph = seeded(directed=True)
     as_igraph(graph).write_adjacency("g", attribute="weight")
-    holds(graph, list(graph), "--input-format", "matrix")
+    holds(graph, list(graph), "--input-format", "matrix", "--directed")
     as_igraph(graph).write_ncol("g", names=None)
     graph.remove_nodes_from(list(nx.isolates(graph)))
-    holds(graph, list(graph))
+    holds(graph, list(graph), "--directed")
 
 
 @pytest.mark.parametrize("name", ["DOT", "LGL"])

@@ -55,11 +55,11 @@ def test_networkx(delimiter, label):
     graph = seeded(label=label)
     for data in [True, False]:
         nx.write_edgelist(graph, "g.gz", delimiter=delimiter, data=data)
-        holds(graph, "g.gz")
+        holds(graph, "g.gz", "--directed")
     nx.set_edge_attributes(graph, 2.5, "weight")
     for write in [nx.write_edgelist, nx.write_weighted_edgelist]:
         write(graph, "g", delimiter=delimiter)
-        holds(graph, "g", "--ignore-weights")
+        holds(graph, "g", "--directed", "--ignore-weights")
     graph = seeded(directed=False, isolated=True, label=label)
     nx.write_adjlist(graph, "g", delimiter=delimiter)
     holds(graph, "g", "--adjacency", "--undirected")
@@ -84,11 +84,11 @@ def test_pandas(label, index):
     graph = seeded(label=label)
     for separator in ",;\t":
         frame_of(graph).to_csv("g.csv.gz", sep=separator, index=index)
-        holds(graph, "g.csv.gz")
+        holds(graph, "g.csv.gz", "--directed")
     pd.DataFrame(list(graph.edges)).to_csv("g.csv", index=index)
-    holds(graph, "g.csv", *([] if label or index else ["--header"]))
+    holds(graph, "g.csv", "--directed", *([] if label or index else ["--header"]))
     frame_of(graph).to_csv("g.csv", header=False, index=index, encoding="utf-16")
-    holds(graph, "g.csv", "--columns", "2,3" if index else "1,2")
+    holds(graph, "g.csv", "--directed", "--columns", "2,3" if index else "1,2")
 
 
 @pytest.mark.parametrize("options", ["", ", delimiter '\t'", ", force_quote *, compression gzip"])
@@ -128,6 +128,6 @@ def test_the_way_out_of_a_refusal_works(name):
     command = ["hoptable", "generate", "--edges", "FILE", "-o", "t.hop"]
     refusal = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     assert refusal.returncode == 2 and name in refusal.stderr
-    recipe, arguments = re.search("`(.*)`.*--edges (.*) reads", refusal.stderr).groups()
-    run("bash", "-c", recipe + " > piped")
-    holds(graph, *("piped" if arguments == "-" else arguments).split())
+    [recipe] = re.findall("`(.*)`", refusal.stderr)
+    run("bash", "-c", recipe + " > printed")
+    holds(graph, "graph.csv" if "graph.csv" in recipe else "printed", "--directed")
