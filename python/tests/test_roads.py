@@ -11,6 +11,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 from scipy import sparse
+from scipy.sparse import csgraph
 
 import hoptable
 from hoptable import Graph
@@ -99,6 +100,20 @@ def test_every_way_to_ask_gives_the_first_shortest_path_and_its_costs(seed, make
     assert hoptable.distance_matrix(graph).tolist() == sums(roads, paths, "time")
     part = hoptable.distance_matrix(graph, [5, 0], targets=zones, along="km")
     assert np.array_equal(part, np.array(sums(roads, paths, "km"))[[5, 0]][:, zones])
+
+
+def test_a_solver_gives_the_same_answers_once_it_has_made_hub_lists():
+    """Its searches for these pairs take far longer than the lists would."""
+    rng, streets = np.random.default_rng(1), nx.grid_2d_graph(25, 25).to_directed()
+    times = nx.to_scipy_sparse_array(streets).astype(float)
+    times.data = rng.integers(1, 4, times.nnz).astype(float)
+    graph = Graph.from_scipy(times, weighted=True)
+    solver, (sources, targets) = graph.solver(), rng.integers(625, size=(2, 50))
+    paths = solver.path(sources, targets)
+    expected = csgraph.dijkstra(times)
+    for ends in rng.integers(625, size=(40, 2, 100)):
+        assert np.array_equal(solver.distance(*ends), expected[*ends])
+    assert solver.path(sources, targets) == paths == graph.generate().path(sources, targets)
 
 
 def test_a_matrix_takes_zones_and_a_second_cost_with_a_networkx_graph():
