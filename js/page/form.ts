@@ -41,6 +41,8 @@ export function fitForm(info: Info): void {
   byId("find", HTMLElement).textContent = isPuzzle ? "Solve" : "Find path";
   byId("random", HTMLElement).textContent = isPuzzle ? "Random scramble" : "Random pair";
   source.inputMode = target.inputMode = info.labels === "number" ? "numeric" : "text";
+  // Most moves are capitals, for which a phone would need Shift each time.
+  source.autocapitalize = isPuzzle ? "characters" : "none";
   if (isPuzzle) target.value = "";
 }
 

@@ -59,6 +59,7 @@ export class BlockCache {
   constructor(
     private readonly mostBytes: number,
     private readonly load: (key: number, signal: AbortSignal) => Promise<Uint8Array>,
+    private readonly beforeLookUp: (() => void) | undefined,
   ) {}
 
   /** The block. Only a function that `run` calls may ask. */
@@ -75,6 +76,7 @@ export class BlockCache {
     let pinned: Map<number, Uint8Array> | undefined;
     for (;;) {
       signal?.throwIfAborted();
+      this.beforeLookUp?.();
       let keys;
       try {
         this.#pinned = pinned;

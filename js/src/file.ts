@@ -44,7 +44,11 @@ export class TableFile {
     this.layout = layOut(header);
     this.#bytesRead = start.length;
     if (source.size !== undefined) checkLength(this.layout, source.size);
-    this.cache = new BlockCache(cacheBytes, (key, signal) => this.#load(key, signal));
+    this.cache = new BlockCache(
+      cacheBytes,
+      (key, signal) => this.#load(key, signal),
+      source.check?.bind(source),
+    );
     this.#checksums = this.#loadChecksums(start, signal);
   }
 

@@ -5,6 +5,8 @@ import { Unknown } from "./pathfinder.js";
 
 const MOST_NESTING = 32;
 const MOST_MOVES = 1_000_000;
+/** The moves that a message lists. */
+const MOST_NAMED = 12;
 
 /** A position's colours, or the point from which a move takes each point's colour. */
 export type Points = Uint16Array;
@@ -23,6 +25,11 @@ export function inverse(move: Points): Points {
 /** What a part of a scramble does, and how many moves it has once its repeats are written out. */
 type Part = [effect: Points, moves: number];
 
+function limited(moves: number): number {
+  if (moves <= MOST_MOVES) return moves;
+  throw new Unknown("it has over 1,000,000 moves");
+}
+
 /** What `text` does to `points` points. It throws `Unknown` if that is no scramble of `moves`. */
 export function readScramble(text: string, moves: Map<string, Points>, points: number): Points {
   const names = [...moves.keys()].sort((one, other) => other.length - one.length);
@@ -38,12 +45,7 @@ export function readScramble(text: string, moves: Map<string, Points>, points: n
     return taken;
   }
 
-  function counted(effect: Points, count: number): Part {
-    if (count <= MOST_MOVES) return [effect, count];
-    throw new Unknown("it has over 1,000,000 moves");
-  }
-
-  const join = (one: Part, other: Part) => counted(apply(one[0], other[0]), one[1] + other[1]);
+  const join = (one: Part, other: Part): Part => [apply(one[0], other[0]), limited(one[1] + other[1])];
   const undo = ([effect, count]: Part): Part => [inverse(effect), count];
 
   /** The items up to the text's end, or up to one of `closers`, which is left to be read. */
@@ -81,9 +83,10 @@ export function readScramble(text: string, moves: Map<string, Points>, points: n
     const isUndone = take(/['’′]/y) !== "";
     if (!part || (name !== undefined && !isUndone && !mayTouch && take(/[\p{L}\p{N}]/uy))) {
       at = start;
-      throw new Unknown(`${quoted(take(/.[^\s()[\],:]*/suy))} is not one of its moves`);
+      const known = [...moves.keys()].slice(0, MOST_NAMED).join(" ") + (moves.size > MOST_NAMED ? " …" : "");
+      throw new Unknown(`${quoted(take(/.[^\s()[\],:]*/suy))} is not one of its moves, which are ${known}`);
     }
-    const power = counted(identity, Math.max(part[1], 1) * repeats);
+    const power: Part = [identity, limited(part[1] * limited(repeats))];
     for (let left = repeats, square = part[0]; left > 0; left >>= 1, square = apply(square, square)) {
       if (left & 1) power[0] = apply(power[0], square);
     }

@@ -15,6 +15,8 @@ export interface Source {
   readonly bytesFetched?: number;
   /** Called when bytes that it gave were wrong, so that it can drop any copy of them. */
   forget?(): void;
+  /** Called before each look-up, even one that reads nothing. It throws if the file has changed. */
+  check?(): void;
   /** Called by `Table.close`. */
   close?(): void | Promise<void>;
 }

@@ -111,7 +111,7 @@ test("weighted tables agree with hopq, in every width of cell and with free move
 
 test("random tables of every kind agree with hopq", async () => {
   const below = seeded(6);
-  const weights = [null, () => 0, () => below(3), () => below(1000) / 10, () => (below(4) ? below(1e12) : 0)];
+  const weights = [null, () => 0, () => below(3), () => below(1000) / 10, () => (below(4) ? below(3e12) : 0)];
   const [kinds, entryWidths] = [new Set(), new Set()];
   for (let round = 0; round < 75; round++) {
     const [states, weight] = [[2, 9, 60, 600][round % 4], weights[round % weights.length]];

@@ -150,6 +150,7 @@ test("any text is read as hopq reads it", async () => {
       `(((${A})999)999)999`,
       `${A}99999999999999999999`,
       "()9999999",
+      "()600000 ()600000",
     ];
     const pairs = [...chosen, ...nested, ...long, ...drawn].filter(Boolean).map((text) => [text, "solved"]);
     const { solved, refused } = await assertAgrees(path, pairs);

@@ -1,14 +1,15 @@
 // A file that is replaced between any two reads never gives a wrong answer.
 
 import assert from "node:assert/strict";
-import { openAsBlob, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import { openAsBlob, renameSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { open } from "hoptable";
 import { openFile } from "hoptable/node";
 
-import { generateBytes, heldPairs, scratch } from "./support.js";
+import { failure, generate, generateBytes, heldPairs, scratch } from "./support.js";
 
 /** A table of a graph whose moves lead from each state to the next, to its double, and to `jump` times it. */
 function multiples(states, jump, ...options) {
@@ -41,9 +42,9 @@ const KINDS = {
   "format 5": pancakes,
 };
 
-for (const [kind, generate] of Object.entries(KINDS)) {
+for (const [kind, withJump] of Object.entries(KINDS)) {
   test(kind, async () => {
-    const versions = [3, 5].map((jump) => generate(jump));
+    const versions = [3, 5].map((jump) => withJump(jump));
     const pairs = await heldPairs(await open(versions[0]), 8);
     const routes = (table) => pairs.map((pair) => () => table.route(...pair));
     const [before, after] = await Promise.all(
@@ -86,3 +87,21 @@ for (const [kind, generate] of Object.entries(KINDS)) {
     }
   });
 }
+
+test("a file that is overwritten is an error even for what was cached, and one renamed over is not", async () => {
+  const other = generate("dslr-2");
+  for (const [change, isNoticed] of [
+    [(path) => writeFileSync(path, generateBytes("dslr-3", "--name", "other")), true],
+    [(path) => truncateSync(path, 4096), true],
+    [(path) => renameSync(other, path), false],
+  ]) {
+    const path = generate("dslr-3");
+    const table = await openFile(path);
+    assert.equal(await table.distance(1, 16), 4);
+    change(path);
+    await sleep(5);
+    if (isNoticed) await assert.rejects(table.distance(1, 16), failure("damaged", /overwritten/));
+    else assert.equal(await table.distance(500, 999), 2);
+    await table.close();
+  }
+});

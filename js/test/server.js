@@ -56,6 +56,8 @@ export async function serve(files) {
     if (host.override) host.override(request, response, answer);
     else answer();
   });
+  // An idle connection that is closed as it is reused costs a retry, which would upset the counts of requests.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
   host.url = (name, kind = "sound") => `http://127.0.0.1:${server.address().port}/${kind}/${name}`;
   /** Has each of `faults` answer one of the next requests. */

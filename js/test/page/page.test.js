@@ -237,10 +237,11 @@ function onEachScreen(visitor) {
     await visitor.visit("wheel.hop");
     await visitor.reads("No solution is shorter");
     assert.equal(await field().count(), 1);
+    assert.equal(await field().getAttribute("autocapitalize"), "characters");
     for (const [typed, answer] of [
       ["A B A2 B'", /2 moves.*B' A /s],
       ["2,1,3,4,5", "cannot solve that position"],
-      ["A Q", "“Q” is not one of its moves"],
+      ["A Q", "“Q” is not one of its moves, which are A B."],
       ["A A'", "Solved"],
     ]) {
       await field("Scramble").fill(typed);
