@@ -112,7 +112,7 @@ test("weighted tables agree with hopq, in every width of cell and with free move
 test("random tables of every kind agree with hopq", async () => {
   const below = seeded(6);
   const weights = [null, () => 0, () => below(3), () => below(1000) / 10, () => (below(4) ? below(3e12) : 0)];
-  const [kinds, entryWidths] = [new Set(), new Set()];
+  const kinds = new Set();
   for (let round = 0; round < 75; round++) {
     const [states, weight] = [[2, 9, 60, 600][round % 4], weights[round % weights.length]];
     const label = below(2) ? (state) => 3 * state : (state) => `stop ${state}`;
@@ -136,11 +136,22 @@ test("random tables of every kind agree with hopq", async () => {
     );
     const { format, layout, coverage } = (await open(readFileSync(path))).info;
     kinds.add(`${format} ${layout} ${coverage}`);
-    if (layout === "hubs") entryWidths.add(readFileSync(path)[36]);
     await assertAgrees(path, 25);
   }
   assert.equal(kinds.size, 10, [...kinds].join());
-  assert.equal(entryWidths.size, 3);
+});
+
+test("hub lists agree with hopq, in every width of entry", async () => {
+  for (const [width, weight] of [
+    [4, 1],
+    [8, 1e6],
+    [12, 1e12],
+  ]) {
+    const road = Array.from({ length: 1024 }, (_, at) => [at, at + 1, at % 4 ? weight + (at % 2) : 0].join());
+    const path = generate("--edges", ["source,target,weight", ...road], "--weighted", "--layout", "hubs");
+    assert.equal(readFileSync(path)[36], width);
+    await assertAgrees(path, 10);
+  }
 });
 
 test("a city whose index is read in pieces agrees with hopq, even with no room in the cache", async () => {
