@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import cliffs
 import earlier
 import generation
 import growth
@@ -36,7 +37,10 @@ SECTIONS = [
     tools.tools,
     large.no_table,
     large.partial_tables,
+    roads.roads,
     permutations.permutations,
+    cliffs.cliffs,
+    growth.growth,
     large.info_with_no_table,
     package.matrices,
     package.look_ups,

@@ -103,7 +103,7 @@ def edges(disk: Path, ram: Path) -> None:
     dense = {f"dense, {states:,} states": puzzles.dense(states) for states in (4000, 20_000)}
     for name, graph in {**puzzles.lifelike(), **others, **dense}.items():
         source = puzzles.edge_file(graph, disk / "edges.txt")
-        generate = Command([HOPTABLE, "generate", *source, "-o", table])
+        generate = Command([HOPTABLE, "generate", *source, "--directed", "-o", table])
         generate()
         size = table.stat().st_size
         ours, write = race([generate, plain_write(table, size)], 5, clear)
@@ -142,7 +142,9 @@ def gigabyte(disk: Path, _ram: Path) -> None:
         puzzles.edge_file(puzzles.register(states), disk / f"register-{states}.txt")
         for states in sizes
     ]
-    large, small = (Command([HOPTABLE, "generate", *source, "-o", table]) for source in sources)
+    large, small = (
+        Command([HOPTABLE, "generate", *source, "--directed", "-o", table]) for source in sources
+    )
     report(
         "peak memory",
         large.peak_mb("VmHWM"),

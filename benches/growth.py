@@ -89,7 +89,12 @@ def cpu_seconds(line: str, folder: Path, output: str = "scratch") -> float:
     with (folder / output).open("wb") as out:
         try:
             done = subprocess.run(
-                command, cwd=folder, stdout=out, stderr=subprocess.PIPE, timeout=PATIENCE_SECONDS
+                command,
+                cwd=folder,
+                stdout=out,
+                stderr=subprocess.PIPE,
+                timeout=PATIENCE_SECONDS,
+                check=False,
             )
         except subprocess.TimeoutExpired:
             return math.inf
@@ -181,10 +186,14 @@ def one_kind(ram: Path, kind: str, weighted: bool, findings: Findings) -> None:
             rows.setdefault(f"`{command}`", []).append(cell)
             if "LAYOUT" in command and kind != "hubs":
                 best = min(large.time(f"{command} --engine {engine}") for engine in ENGINES)
-                rows.setdefault("the default engine / the best", []).append(f"{times[1] / best:.2f}")
+                rows.setdefault("the default engine / the best", []).append(
+                    f"{times[1] / best:.2f}"
+                )
                 if times[1] > max(1.5 * best, NOTICEABLE_SECONDS):
                     detail = f"{ms(times[1])} / {ms(best)}"
-                    findings.cliffs.append((f"the default engine: {shape}, {title}", times[1] / best, detail))
+                    findings.cliffs.append(
+                        (f"the default engine: {shape}, {title}", times[1] / best, detail)
+                    )
     print_table(title, list(SHAPES), rows)
 
 
@@ -209,7 +218,9 @@ def pancakes(ram: Path, findings: Findings) -> None:
 
 
 def growth(_: Path, ram: Path) -> None:
-    print("\n### Ten times the states\n\nEach cell has the growth of the CPU time : that of the job.")
+    print(
+        "\n### Ten times the states\n\nEach cell has the growth of the CPU time : that of the job."
+    )
     findings = Findings()
     for kind in KINDS:
         for weighted in (False, True):

@@ -132,7 +132,7 @@ def partial_tables(disk: Path, ram: Path) -> None:
         "chain": lambda states: [(n, n + 1) for n in range(states - 1)],
     }
     for name, edges in shapes.items():
-        jobs, flags = [], [] if name == "register" else ["--undirected"]
+        jobs, flags = [], ["--directed" if name == "register" else "--undirected"]
         for states in (10**6, 10**5):
             path = disk / f"{name}-{states}.txt"
             path.write_text("".join(f"{source} {target}\n" for source, target in edges(states)))
@@ -156,5 +156,5 @@ def many_roots(disk: Path, ram: Path) -> None:
             size = table.stat().st_size
             ours, write = race([generate, plain_write(table, size)], 5, clear)
             name = f"{puzzle}, {kind} / plain write of {size / 1e6:.0f} MB"
-            report_times(name, ours, write, most=4)
+            report_times(name, ours, write, most=4 if kind == "targets" else 6)
             clear()

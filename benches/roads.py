@@ -8,6 +8,7 @@ cities, whose lists are shorter.
 import gzip
 import math
 import os
+import re
 import statistics
 import subprocess
 from importlib import import_module
@@ -85,6 +86,16 @@ def second_costs(disk: Path, links: Any, states: int) -> None:
     report_times("a matrix of second costs, against one of distances", lengths, times, most=3)
 
 
+def over_http(table: Path) -> None:
+    js = RELEASE.parent.parent / "js"
+    subprocess.run(["npm", "ci"], cwd=js, check=True, capture_output=True)
+    text = subprocess.check_output(["node", js / "scripts/bench.js", table], text=True)
+    pattern = r"first distance: (\d+) round trips, \d+ requests, (\d+) kB"
+    [(trips, fetched)] = re.findall(pattern, text)
+    report("a first distance over HTTP: round trips", int(trips), most=5, unit="")
+    report("a first distance over HTTP: bytes", int(fetched), most=600, unit=" kB")
+
+
 def roads(disk: Path, ram: Path) -> None:
     links, table, answers = city(), disk / "city.hop", ram / "answers"
     states = int(links[:, :2].max()) + 1
@@ -113,6 +124,7 @@ def roads(disk: Path, ram: Path) -> None:
         report(f"{count:,} {name}, against fast_paths' rate", rate, detail, least=least)
     one, empty = race([Command([HOPQ, table, *map(int, pairs[0, :])]), Command([EMPTY])], 500)
     report_times("one query, against an empty program", one, empty, most=1.5)
+    over_http(table)
 
     tiled = region(links, states)
     command = generate(write(disk / "region.txt", tiled, "from to weight\n"), table)

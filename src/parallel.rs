@@ -17,8 +17,6 @@ pub(crate) fn share_out<T, W>(
     worker: impl Fn() -> Result<W> + Sync,
     run: impl Fn(&mut W, T) -> Result<()> + Sync,
 ) -> Result<()> {
-    use rayon::prelude::*;
-
     let tasks = Mutex::new(Some(tasks.fuse()));
     let work = || {
         let mut remaining = std::iter::from_fn(|| lock(&tasks).as_mut()?.next());
@@ -26,7 +24,35 @@ pub(crate) fn share_out<T, W>(
         let mut memory = worker()?;
         [first].into_iter().chain(remaining).try_for_each(|task| run(&mut memory, task))
     };
-    (0..threads).into_par_iter().try_for_each(|_| work().inspect_err(|_| *lock(&tasks) = None))
+    on_pool(threads, &|| work().inspect_err(|_| *lock(&tasks) = None))
+}
+
+/// As `share_out`, on all of rayon's threads and with no working memory.
+#[cfg(feature = "generate")]
+pub(crate) fn for_each<T>(
+    tasks: impl Iterator<Item = T> + Send,
+    run: impl Fn(T) -> Result<()> + Sync,
+) -> Result<()> {
+    share_out(rayon::current_num_threads(), tasks, || Ok(()), |(), task| run(task))
+}
+
+/// What `run` gives for each of `0..count`, in that order.
+#[cfg(feature = "generate")]
+pub(crate) fn map<T: Send>(
+    count: usize,
+    run: impl Fn(usize) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let mut results = Vec::from_iter((0..count).map(|_| None));
+    let tasks = results.iter_mut().enumerate();
+    for_each(tasks, |(number, place)| run(number).map(|result| *place = Some(result)))?;
+    Ok(results.into_iter().flatten().collect())
+}
+
+/// It is not generic, because rayon's code takes long to compile for each closure.
+#[cfg(feature = "generate")]
+fn on_pool(times: usize, work: &(dyn Fn() -> Result<()> + Sync)) -> Result<()> {
+    use rayon::prelude::*;
+    (0..times).into_par_iter().try_for_each(|_| work())
 }
 
 /// Runs `run` on each of `tasks`, and on each further task that a run gives, until one fails.

@@ -1,14 +1,12 @@
 //! What an export says of a pair's path beside its cost, and the cheapest way to find that for many
 //! pairs: from the table itself, by a walk along each path, or from the tree of each root.
 
-use rayon::prelude::*;
-
 use crate::adjacency::Adjacency;
 use crate::error::Result;
 use crate::format::{Coverage, Direction};
 use crate::label::{Pair, State};
 use crate::memory;
-use crate::parallel::share_out;
+use crate::parallel::{self, share_out};
 use crate::pathfinder::rows::{Block, Branch, Link, PathTree};
 use crate::pathfinder::{ABSENT, Columns, Neighbour, Pathfinder, each_route};
 
@@ -115,9 +113,9 @@ impl<'a> DetailFinder<'a> {
         match &self.way {
             _ if stride == 0 => Ok(()),
             Way::Stored => {
-                let lines = roots.par_iter().zip(details.par_chunks_mut(length));
-                lines.try_for_each_init(Vec::<u32>::new, |states, (&root, details)| {
-                    memory::resize(states, length, 0)?;
+                let lines = roots.iter().zip(details.chunks_mut(length));
+                let (threads, row) = (rayon::current_num_threads(), || memory::filled(length, 0));
+                share_out(threads, lines, row, |states, (&root, details)| {
                     self.table.find_row_predecessors(root, along, states)?;
                     let value = |state: u32| if state == ABSENT { MISSING } else { state.into() };
                     details.iter_mut().zip(states).for_each(|(to, state)| *to = value(*state));
@@ -126,8 +124,8 @@ impl<'a> DetailFinder<'a> {
             }
             Way::Walks => {
                 let pair = |at| self.direction.orient((roots[at / length], along.at(at % length)));
-                let tasks = details.par_chunks_mut(WALKED_PAIRS * stride).enumerate();
-                tasks.try_for_each(|(task, details)| {
+                let tasks = details.chunks_mut(WALKED_PAIRS * stride).enumerate();
+                parallel::for_each(tasks, |(task, details)| {
                     let places = (task * WALKED_PAIRS..).take(details.len() / stride);
                     self.walk(&Vec::from_iter(places.map(pair)), details)
                 })

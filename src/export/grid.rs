@@ -1,8 +1,6 @@
 //! The pairs of an export. They lie in lines, which are read a band at a time. Threads encode the
 //! pieces of a band while earlier ones are written.
 
-use rayon::prelude::*;
-
 use super::details::{Detail, DetailFinder};
 use crate::error::{Error, Problem, Result};
 use crate::format::{Coverage, Direction};
@@ -10,7 +8,7 @@ use crate::label::{Pair, State};
 use crate::message::grouped;
 use crate::pathfinder::rows::{Block, MAX_READ_PAIRS};
 use crate::pathfinder::{Columns, Pathfinder};
-use crate::{Progress, memory};
+use crate::{Progress, memory, parallel};
 
 /// Pairs that a thread encodes in one go: enough to make writes large, and few enough for the
 /// result to stay in the cache.
@@ -129,7 +127,7 @@ impl<'a> Grid<'a> {
                         self.read_costs(&roots, &along, costs)?;
                         finder.fill(&roots, &along, costs, details)?;
                     }
-                    next.par_iter_mut().enumerate().try_for_each(|(piece, buffer)| {
+                    parallel::for_each(next.iter_mut().enumerate(), |(piece, buffer)| {
                         let first = first + piece * piece_pairs;
                         let end = band.pairs().min(first + piece_pairs);
                         let place = band.columns.start + first;
@@ -159,7 +157,7 @@ impl<'a> Grid<'a> {
         let length = along.len();
         let lines = (PIECE_PAIRS / length).max(Block::height(length)).min(roots.len() / 2);
         let share = if lines == 0 { PIECE_PAIRS } else { lines * length };
-        costs.par_chunks_mut(share).enumerate().try_for_each(|(task, costs)| {
+        parallel::for_each(costs.chunks_mut(share).enumerate(), |(task, costs)| {
             let (line, place) = (task * share / length, task * share % length);
             let roots = &roots[line..line + costs.len().div_ceil(length)];
             let columns = along.part(place..place + costs.len().min(length));

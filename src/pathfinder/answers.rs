@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use super::{BROKEN_PATH, Columns, Neighbour, Pathfinder, Successor, UNCOUNTED, each_route};
+use super::{BROKEN_PATH, Columns, Neighbour, Pathfinder, Share, Successor, UNCOUNTED, each_route};
 use crate::error::{Error, Result};
 use crate::format::{Coverage, Direction};
 use crate::label::finder::Finder;
@@ -380,6 +380,17 @@ impl dyn Pathfinder {
     #[inline]
     pub(crate) fn scale(&self) -> Scale {
         self.description().scale()
+    }
+
+    /// Checks every checksum, and reports the first damage. Not being part of the trait, it brings
+    /// rayon only into programs that call it.
+    pub(crate) fn check_all_checksums(&self) -> Result<()> {
+        let check = |number| self.check_checksums(Share(number));
+        #[cfg(feature = "generate")]
+        if crate::parallel::for_each(0..Share::COUNT, check).is_ok() {
+            return Ok(());
+        }
+        (0..Share::COUNT).try_for_each(check)
     }
 
     /// The state of `label`, by the finder if that is built.

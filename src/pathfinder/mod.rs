@@ -95,6 +95,20 @@ impl Columns<'_> {
     }
 }
 
+/// One of the equal parts into which some work is cut for threads.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Share(usize);
+
+impl Share {
+    const COUNT: usize = 64;
+
+    /// Its part of so many `items`. The first share has the first item.
+    pub(crate) fn of(self, items: usize) -> Range<usize> {
+        let each = items.div_ceil(Self::COUNT);
+        self.0 * each..items.min((self.0 + 1) * each)
+    }
+}
+
 /// Finds shortest paths: a [`Table`](crate::Table) of any kind, or a solver that needs none.
 ///
 /// Both dereference to `dyn Pathfinder`, whose methods below are the ones to call. Threads may
@@ -133,9 +147,9 @@ pub trait Pathfinder: Send + Sync + std::any::Any {
         Ok(0)
     }
 
-    /// Checks every checksum now, and not as look-ups come to them.
+    /// Checks a share of its checksums now, and not as look-ups come to them.
     #[doc(hidden)]
-    fn check_checksums(&self) -> Result<()> {
+    fn check_checksums(&self, _share: Share) -> Result<()> {
         Ok(())
     }
 

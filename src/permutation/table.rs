@@ -12,7 +12,9 @@ use crate::error::{Damage, Result};
 use crate::format::header::DefaultAnswer;
 use crate::format::{Coverage, Direction};
 use crate::label::{Label, Pair, State};
-use crate::pathfinder::{BATCH_PAIRS, BROKEN_PATH, Columns, Description, Pathfinder, Storage};
+use crate::pathfinder::{
+    BATCH_PAIRS, BROKEN_PATH, Columns, Description, Pathfinder, Share, Storage,
+};
 use crate::pathfinder::{Successor, look_up_rows};
 use crate::route::{NO_COST, NO_PATH, Routes};
 use crate::table_file::{CheckedBlocks, TableFile};
@@ -223,8 +225,8 @@ impl Pathfinder for PuzzleTable {
         })
     }
 
-    fn check_checksums(&self) -> Result<()> {
-        (0..self.extent.blocks()).try_for_each(|block| self.cells().check(block))
+    fn check_checksums(&self, share: Share) -> Result<()> {
+        share.of(self.extent.blocks()).try_for_each(|block| self.cells().check(block))
     }
 
     fn count_held(&self, pairs: &[Pair]) -> usize {

@@ -38,7 +38,7 @@ pub fn prove(table: &(impl AsRef<dyn Pathfinder> + ?Sized), progress: &Progress)
     }
     description.expect_bulk();
     description.guarded(|| {
-        table.check_checksums()?;
+        table.check_all_checksums()?;
         table.check_rules()?;
         match description.goal {
             Some(goal) => prove_positions(table, goal, progress),

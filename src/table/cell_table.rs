@@ -13,8 +13,8 @@ use crate::format::{Coverage, Direction};
 use crate::label::{Label, Labels, Pair, State};
 use crate::memory;
 use crate::pathfinder::{
-    BATCH_PAIRS, Columns, Description, Neighbour, Pathfinder, Successor, look_up_predecessors,
-    look_up_rows, select_from_rows, walk_to_neighbours,
+    BATCH_PAIRS, Columns, Description, Neighbour, Pathfinder, Share, Successor,
+    look_up_predecessors, look_up_rows, select_from_rows, walk_to_neighbours,
 };
 use crate::route::packed::{RecordFormat, Section};
 use crate::route::{NO_COST, Routes, ShortestPaths};
@@ -148,19 +148,11 @@ impl Pathfinder for CellTable {
         self.graph.second_cost(column, number)
     }
 
-    fn check_checksums(&self) -> Result<()> {
-        self.graph.check_checksums()?;
-        let cells = self.cells();
-        let (rows, blocks) = (cells.striping.rows, 0..cells.striping.blocks());
-        let damage = |number| cells.block(number / rows, number % rows).err();
-        #[cfg(feature = "generate")]
-        let first = {
-            use rayon::prelude::*;
-            blocks.into_par_iter().with_min_len(256).find_map_first(damage)
-        };
-        #[cfg(not(feature = "generate"))]
-        let first = blocks.into_iter().find_map(damage);
-        first.map(self.graph.file.damaged()).map_or(Ok(()), Err)
+    fn check_checksums(&self, share: Share) -> Result<()> {
+        share.of(1).try_for_each(|_| self.graph.check_checksums())?;
+        let (cells, rows) = (self.cells(), self.description.rows());
+        let check = |number| cells.block(number / rows, number % rows).map(drop);
+        share.of(cells.striping.blocks()).try_for_each(check).map_err(self.graph.file.damaged())
     }
 
     fn find_steps(&self, pairs: &[Pair], steps: &mut [u32]) -> Result<()> {

@@ -13,7 +13,7 @@ use crate::format::index::{BAD_HUBS, require};
 use crate::label::{Label, Labels, Pair, State};
 use crate::memory;
 use crate::pathfinder::{BATCH_PAIRS, Columns, Description, Neighbour, Pathfinder, Successor};
-use crate::pathfinder::{look_up_rows, walk_to_neighbours};
+use crate::pathfinder::{Share, look_up_rows, walk_to_neighbours};
 use crate::route::{NO_COST, NO_PATH, Routes, ShortestPaths};
 use crate::simd::Isa;
 
@@ -28,6 +28,8 @@ const TILE_COLUMNS: usize = 64;
 const HUBS_PER_PAIR: usize = 512;
 /// How many columns ahead lists are fetched.
 const COLUMNS_AHEAD: usize = 4;
+/// The cost of a hub that a list lacks. No sum with it is a cost, and none overflows.
+const UNLISTED: u64 = 1 << 62;
 
 pub(super) struct HubTable {
     graph: StoredGraph,
@@ -85,62 +87,55 @@ impl HubTable {
         require(are_possible, IMPOSSIBLE_COST)
     }
 
-    /// Fills the rows of up to `ROOTS` roots, in one pass over the lists of the `columns`.
+    /// Fills the rows of up to `LANES` roots, in one pass over the lists of the `columns`.
     ///
     /// `places` is by hub, and is all zeros before and after.
-    #[inline(always)]
-    fn read_rows<const WIDTH: usize, const ROOTS: usize>(
+    fn read_rows(
         &self,
         (direction, roots, columns): (Direction, &[State], &Columns),
         places: &mut [u32],
         costs: &mut [u64],
     ) -> Result<(), Damage> {
-        // No sum with this is a cost, and none overflows.
-        const ABSENT: u64 = 1 << 62;
-        let lists = self.lists();
-        let packing = EntryPacking { bytes: WIDTH, ..lists.packing };
-        let unpack = |entry| {
-            let (hub, cost) = packing.unpack::<WIDTH>(entry);
-            (hub as usize, cost.min(ABSENT))
-        };
+        let (lists, lanes) = (self.lists(), if roots.len() == 1 { 1 } else { LANES });
         // By place: a hub, and its cost in the list of each root. Place 0 stands for all other hubs.
-        let (mut hubs, mut of_roots) = (vec![0], vec![[ABSENT; ROOTS]]);
+        let (mut hubs, mut of_roots) = (vec![0], vec![UNLISTED; lanes]);
         for (lane, root) in roots.iter().enumerate() {
-            for (hub, cost) in lists.of(direction, root.0)?.as_chunks().0.iter().map(unpack) {
-                if places[hub] == 0 {
-                    places[hub] = hubs.len() as u32;
+            for entry in lists.of(direction, root.0)?.chunks_exact(lists.packing.bytes) {
+                let (hub, cost) = for_entry_width!(lists.packing, WIDTH => {
+                    lists.packing.unpack::<WIDTH>(&entry.as_chunks().0[0])
+                });
+                let place = &mut places[hub as usize];
+                if *place == 0 {
+                    *place = hubs.len() as u32;
                     hubs.push(hub);
-                    of_roots.push([ABSENT; ROOTS]);
+                    of_roots.resize(hubs.len() * lanes, UNLISTED);
                 }
-                of_roots[places[hub] as usize][lane] = cost;
+                of_roots[*place as usize * lanes + lane] = cost.min(UNLISTED);
             }
         }
-        let (direction, count) = (direction.reversed(), columns.len());
-        let mut tile = vec![[ABSENT; ROOTS]; count.min(TILE_COLUMNS)];
+        let (count, mut tile) = (columns.len(), vec![0; TILE_COLUMNS * lanes]);
+        let mut column_lists = Vec::with_capacity(TILE_COLUMNS);
         for first in (0..count).step_by(TILE_COLUMNS) {
-            for (column, found) in (first..count).zip(&mut tile) {
-                if let Columns::Listed(states) = columns
-                    && let Some(ahead) = states.get(column + COLUMNS_AHEAD)
-                {
-                    prefetch_list(lists.of(direction, ahead.0)?);
-                }
-                let mut least = [ABSENT; ROOTS];
-                for entry in lists.of(direction, columns.at(column).0)?.as_chunks().0 {
-                    let (hub, cost) = unpack(entry);
-                    for (least, of_root) in least.iter_mut().zip(&of_roots[places[hub] as usize]) {
-                        *least = (of_root + cost).min(*least);
-                    }
-                }
-                *found = least;
+            column_lists.clear();
+            for column in first..count.min(first + TILE_COLUMNS) {
+                column_lists.push(lists.of(direction.reversed(), columns.at(column).0)?);
             }
-            for (lane, row) in (0..ROOTS).zip(costs.chunks_mut(count)) {
-                for (cost, found) in row[first..].iter_mut().zip(&tile) {
-                    *cost = if found[lane] < ABSENT { found[lane] } else { NO_COST };
+            let spread = SpreadLists { packing: lists.packing, places, costs: &of_roots };
+            for_entry_width!(lists.packing, WIDTH => match lanes {
+                1 => spread.least_sums::<WIDTH, 1>(&column_lists, &mut tile),
+                _ => self.isa.run_wide(
+                    #[inline(always)]
+                    || spread.least_sums::<WIDTH, LANES>(&column_lists, &mut tile),
+                ),
+            });
+            for (lane, row) in costs.chunks_mut(count).enumerate() {
+                for (cost, found) in row[first..].iter_mut().zip(tile.chunks_exact(lanes)) {
+                    *cost = if found[lane] < UNLISTED { found[lane] } else { NO_COST };
                 }
             }
         }
-        hubs.into_iter().for_each(|hub| places[hub] = 0);
-        let mut rows = roots.iter().zip(costs.chunks_mut(columns.len()));
+        hubs.into_iter().for_each(|hub| places[hub as usize] = 0);
+        let mut rows = roots.iter().zip(costs.chunks_mut(count));
         rows.try_for_each(|(&root, costs)| self.settle(costs, |column| columns.at(column) == root))
     }
 
@@ -163,6 +158,39 @@ impl HubTable {
             }
         }
         Ok(())
+    }
+}
+
+/// The lists of some roots, arranged so that the cost of any hub in all of them is one read.
+struct SpreadLists<'a> {
+    packing: EntryPacking,
+    /// By hub: its place in `costs`, where it has a lane for each root.
+    places: &'a [u32],
+    costs: &'a [u64],
+}
+
+impl SpreadLists<'_> {
+    /// Fills `sums` with the least sum of each of `lists` with each root's.
+    #[inline(always)]
+    fn least_sums<const WIDTH: usize, const ROOTS: usize>(
+        &self,
+        lists: &[&[u8]],
+        sums: &mut [u64],
+    ) {
+        let packing = EntryPacking { bytes: WIDTH, ..self.packing };
+        let of_roots = self.costs.as_chunks::<ROOTS>().0;
+        for (at, (list, found)) in lists.iter().zip(sums.as_chunks_mut().0).enumerate() {
+            lists.get(at + COLUMNS_AHEAD).inspect(|ahead| prefetch_list(ahead));
+            let mut least = [UNLISTED; ROOTS];
+            for entry in list.as_chunks().0 {
+                let (hub, cost) = packing.unpack::<WIDTH>(entry);
+                let of_roots = &of_roots[self.places[hub as usize] as usize];
+                for (least, of_root) in least.iter_mut().zip(of_roots) {
+                    *least = (of_root + cost.min(UNLISTED)).min(*least);
+                }
+            }
+            *found = least;
+        }
     }
 }
 
@@ -223,10 +251,10 @@ impl Pathfinder for HubTable {
         self.graph.second_cost(column, number)
     }
 
-    fn check_checksums(&self) -> Result<()> {
-        self.graph.check_checksums()?;
-        let (lists, mut states) = (self.lists(), 0..self.description.states);
-        let check = |state| for_entry_width!(lists.packing, WIDTH => self.check_lists::<WIDTH>(&lists, state));
+    fn check_checksums(&self, share: Share) -> Result<()> {
+        share.of(1).try_for_each(|_| self.graph.check_checksums())?;
+        let (lists, mut states) = (self.lists(), share.of(self.description.states as usize));
+        let check = |state| for_entry_width!(lists.packing, WIDTH => self.check_lists::<WIDTH>(&lists, state as u32));
         states.try_for_each(check).map_err(self.graph.file.damaged())
     }
 
@@ -298,11 +326,7 @@ impl Pathfinder for HubTable {
         }
         let places = &mut memory::filled(hubs, 0)?;
         for (roots, costs) in roots.chunks(LANES).zip(costs.chunks_mut(LANES * columns.len())) {
-            let rows = (direction, roots, columns);
-            let read = for_entry_width!(packing, WIDTH => match roots.len() {
-                1 => self.read_rows::<WIDTH, 1>(rows, places, costs),
-                _ => self.isa.run_wide(#[inline(always)] || self.read_rows::<WIDTH, LANES>(rows, places, costs)),
-            });
+            let read = self.read_rows((direction, roots, columns), places, costs);
             read.map_err(self.graph.file.damaged())?;
         }
         Ok(())

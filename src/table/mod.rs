@@ -90,7 +90,7 @@ impl Table {
     /// With the `generate` feature it runs in parallel, on rayon's current pool.
     pub fn verify(&self) -> Result<()> {
         self.file.expect_bulk();
-        self.description().guarded(|| self.check_checksums())
+        self.description().guarded(|| self.check_all_checksums())
     }
 }
 

@@ -4,14 +4,13 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use rayon::prelude::*;
-
 use super::unique::Uniqueness;
 use crate::error::{Problem, Result};
 use crate::format::{Coverage, Direction};
 use crate::label::{Pair, State};
 use crate::limits::MAX_WHOLE_STATES;
 use crate::message::grouped;
+use crate::parallel::{self, Spares};
 use crate::pathfinder::rows::{Block, MAX_READ_PAIRS};
 use crate::pathfinder::{Columns, Pathfinder};
 use crate::route::NO_COST;
@@ -181,7 +180,8 @@ impl<'a> Candidates<'a> {
                 (partial.as_deref().unwrap_or(self.table), Block::height(columns.len()));
             table.description().expect_bulk();
             let earlier = results.len();
-            let read = |found: &mut Vec<Selected>, (task, runs): (usize, &[Run])| {
+            let read = |found: &mut Vec<Selected>, task: usize| {
+                let runs = &runs[task * height..runs.len().min((task + 1) * height)];
                 let (roots, part) =
                     (Vec::from_iter(runs.iter().map(|run| run.root)), runs[0].columns.clone());
                 found.resize_with(runs.len(), Vec::new);
@@ -194,8 +194,10 @@ impl<'a> Candidates<'a> {
                 })
                 .collect()
             };
-            let tasks = runs.par_chunks(height).enumerate().map_init(Vec::new, read);
-            let done: Vec<Vec<T>> = tasks.collect::<Result<_>>()?;
+            let (tasks, spares) = (runs.len().div_ceil(height), Spares::new());
+            let done: Vec<Vec<T>> = parallel::map(tasks, |task| {
+                spares.lend(|| Ok(Vec::new()), |found| read(found, task))
+            })?;
             results.extend(done.into_iter().flatten());
         }
         Ok(results)

@@ -34,7 +34,7 @@ impl Layers {
         &mut self,
         (count, first): (u64, u64),
         words: usize,
-        mark: impl Fn(&mut [u32]),
+        mark: impl Fn(&mut [u32]) -> Result<()>,
     ) -> Result<()> {
         let distance = self.histogram.len();
         if distance >> MAX_CELL_BITS > 0 {
@@ -49,9 +49,8 @@ impl Layers {
         if distance.is_power_of_two() {
             planes.push(memory::filled(words, 0)?);
         }
-        let marked = planes.iter_mut().enumerate().filter(|(bit, _)| distance >> bit & 1 == 1);
-        marked.for_each(|(_, plane)| mark(plane));
-        Ok(())
+        let mut marked = planes.iter_mut().enumerate().filter(|(bit, _)| distance >> bit & 1 == 1);
+        marked.try_for_each(|(_, plane)| mark(plane))
     }
 
     pub(crate) fn cell_bits(&self) -> u32 {

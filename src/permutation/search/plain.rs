@@ -2,14 +2,12 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::layers::Layers;
 use crate::error::Result;
-use crate::memory;
 use crate::permutation::index::{ACCEPT, Decision, StateIndex};
 use crate::permutation::position::{Points, inverse, then_into};
 use crate::progress::Meter;
+use crate::{memory, parallel};
 
 /// Words that a thread takes at a time.
 const TASK_WORDS: usize = 32;
@@ -39,7 +37,7 @@ pub(super) fn search(
     while let unreached @ 1.. = layers.unreached() {
         // An unreached state stops at its first move into the last layer, so it costs less.
         let looks_back = unreached / 2 < layers.histogram[layers.histogram.len() - 1];
-        (0..words.div_ceil(TASK_WORDS)).into_par_iter().try_for_each(|task| {
+        parallel::for_each(0..words.div_ceil(TASK_WORDS), |task| {
             let is_member = |word: usize| {
                 if looks_back { !reached[word].load(Relaxed) } else { last[word].load(Relaxed) }
             };
@@ -76,6 +74,7 @@ pub(super) fn search(
         meter.add(count)?;
         layers.push((count, first), words, |plane| {
             plane.iter_mut().zip(next).for_each(|(word, bits)| *word |= bits.load(Relaxed));
+            Ok(())
         })?;
         std::mem::swap(&mut last, &mut next);
     }

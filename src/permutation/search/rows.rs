@@ -1,15 +1,15 @@
 //! The search by rows. A state is solved within one more move if any move takes it to one that was
 //! already. So a row's new bits are its old ones and, for each move, another row's in a new order.
 
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::layers::Layers;
 use crate::error::Result;
-use crate::memory;
 use crate::permutation::transitions::{RowShape, Transitions};
 use crate::progress::Meter;
 use crate::simd::Isa;
 use crate::simd::shuffle::BlockShuffler;
+use crate::{memory, parallel};
 
 /// Words that a thread takes at a time: enough to be worth a report of progress.
 const TASK_WORDS: usize = 1 << 14;
@@ -67,24 +67,28 @@ pub(super) fn search(
     layers.block_bits = shape.bits;
     while layers.unreached() > 0 {
         let reached = RowSet { transitions, shuffler, bits: old, counts: &old_counts };
-        let tasks =
-            new.par_chunks_mut(task_rows * row_words).zip(new_counts.par_chunks_mut(task_rows));
-        let gained = tasks.enumerate().map(|(task, (bits, counts))| {
-            let gained = reached.extend(task * task_rows, bits, counts);
-            meter.add(gained).map(|()| gained)
-        });
-        let gained = gained.try_reduce(|| 0, |some, more| Ok(some + more))?;
+        let tasks = new.chunks_mut(task_rows * row_words).zip(new_counts.chunks_mut(task_rows));
+        let gained = AtomicU64::new(0);
+        parallel::for_each(tasks.enumerate(), |(task, (bits, counts))| {
+            let more = reached.extend(task * task_rows, bits, counts);
+            gained.fetch_add(more, Relaxed);
+            meter.add(more)
+        })?;
         let Some(first_row) = new_counts.iter().position(|counts| counts.gained > 0) else { break };
         let word =
             (first_row * row_words..).find(|&word| old[word] != new[word]).expect("it gained");
         let bit = word % block_words * 32 + (old[word] ^ new[word]).trailing_zeros() as usize;
         let first = (word / block_words) as u64 * shape.bits as u64 + bit as u64;
-        layers.push((gained, first), shape.words(), |plane| {
-            let rows = plane.par_chunks_mut(row_words).enumerate().with_min_len(task_rows);
-            rows.filter(|(row, _)| new_counts[*row].gained > 0).for_each(|(row, plane)| {
-                let changes = old[row * row_words..].iter().zip(&new[row * row_words..]);
-                plane.iter_mut().zip(changes).for_each(|(word, (old, new))| *word |= old ^ new);
-            });
+        layers.push((gained.into_inner(), first), shape.words(), |plane| {
+            let tasks = plane.chunks_mut(task_rows * row_words).zip((0..).step_by(task_rows));
+            parallel::for_each(tasks, |(rows, first_row)| {
+                let rows = (first_row..).zip(rows.chunks_mut(row_words));
+                for (row, plane) in rows.filter(|&(row, _)| new_counts[row].gained > 0) {
+                    let changes = old[row * row_words..].iter().zip(&new[row * row_words..]);
+                    plane.iter_mut().zip(changes).for_each(|(word, (old, new))| *word |= old ^ new);
+                }
+                Ok(())
+            })
         })?;
         std::mem::swap(&mut old, &mut new);
         std::mem::swap(&mut old_counts, &mut new_counts);

@@ -3,13 +3,11 @@
 
 use std::collections::BinaryHeap;
 
-use rayon::prelude::*;
-
 use crate::adjacency::Adjacency;
 use crate::error::Result;
 use crate::graph::weights::EdgeLists;
 use crate::memory;
-use crate::parallel::Spares;
+use crate::parallel::{self, Spares};
 use crate::progress::Meter;
 use crate::search::weighted::Dijkstra;
 use crate::weight::NO_COST;
@@ -73,14 +71,15 @@ impl Sampler<'_> {
         while work < most_work && trees < 2 * states {
             let work_per_tree = work.checked_div(trees).unwrap_or(states);
             let count = (most_work - work).div_ceil(work_per_tree).min(4 * trees + 16);
-            let grown = (self.drawn..self.drawn + count).into_par_iter().map(|draw| {
+            let grown = parallel::map(count, |place| {
+                let draw = self.drawn + place;
                 let root = (u64::from(scramble(draw as u32)) * states as u64) >> u32::BITS;
                 let grow = |search: &mut TreeSearch| {
                     search.grow(&self.lists[draw % 2], root as u32, &self.is_hub)
                 };
                 self.spares.lend(|| TreeSearch::new(states), grow)
             });
-            for (tree, settled) in grown.collect::<Result<Vec<_>>>()? {
+            for (tree, settled) in grown? {
                 let root = nodes.len() as u32;
                 let moved =
                     |node: &Node| Node { parent: node.parent.saturating_add(root), ..*node };

@@ -5,13 +5,11 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::order::Ranked;
 use crate::error::{Error, Result};
 use crate::format::hubs::EntryPacking;
 use crate::memory;
-use crate::parallel::Spares;
+use crate::parallel::{self, Spares};
 use crate::progress::Meter;
 use crate::search::weighted::Dijkstra;
 
@@ -96,13 +94,12 @@ impl<const WIDTH: usize> ListBuilder<'_, WIDTH> {
             let tasks: Vec<_> = (0..self.sides)
                 .flat_map(|side| pieces(round.clone(), TASK_STATES).map(move |ranks| (side, ranks)))
                 .collect();
-            let merged = tasks.par_iter().map(|(side, ranks)| {
+            let merged = parallel::map(tasks.len(), |task| {
+                let (side, ranks) = &tasks[task];
                 let make = || ListMerger::new(self.graph.states());
                 spares.lend(make, |candidates| self.merge(candidates, &sides, *side, ranks.clone()))
             });
-            for ((lists, dearest), (side, ranks)) in
-                merged.collect::<Result<Vec<_>>>()?.into_iter().zip(tasks)
-            {
+            for ((lists, dearest), (side, ranks)) in merged?.into_iter().zip(tasks) {
                 let bytes: usize = sides.iter().chain([&lists]).map(|side| side.bytes.len()).sum();
                 self.require_fit((bytes / WIDTH) as u64, dearest)?;
                 (0..ranks.len()).try_for_each(|place| sides[side].push(lists.of(place)))?;

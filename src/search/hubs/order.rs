@@ -6,15 +6,13 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::cover::{best_hubs, scramble};
 use crate::error::Result;
 use crate::format::Direction::{self, Backward, Forward};
 use crate::format::header::MAX_COST;
 use crate::graph::weights::{Edge, EdgeLists};
 use crate::memory;
-use crate::parallel::Spares;
+use crate::parallel::{self, Spares};
 use crate::progress::Meter;
 use crate::search::weighted::{Contraction, Dijkstra};
 
@@ -61,7 +59,7 @@ impl Ranked {
     pub(super) fn new(graph: &Contraction, meter: &Meter) -> Result<Self> {
         let core_ranks = rank_core(graph, meter)?;
         let (mut states, levels) = (memory::collect(0..core_ranks.len() as u32)?, graph.levels()?);
-        states.par_sort_unstable_by_key(|&state| {
+        states.sort_unstable_by_key(|&state| {
             (levels[state as usize], core_ranks[state as usize], state)
         });
         let (mut ranks, mut level_starts) = (memory::filled(states.len(), 0)?, vec![0]);
@@ -87,7 +85,7 @@ impl Ranked {
         let samples = (LEAST_SAMPLES * states / core.max(1)).min(MOST_SAMPLES).min(states);
         let (most, spares) = (longest.saturating_mul(samples as u64), Spares::new());
         let total = AtomicU64::new(0);
-        let costs = (0..samples).into_par_iter().map(|place| -> Result<u64> {
+        let costs = parallel::map(samples, |place| {
             meter.add(0)?;
             let state = (2 * place + 1) as u64 * states as u64 / (2 * samples) as u64;
             let (root, left) =
@@ -99,7 +97,7 @@ impl Ranked {
             total.fetch_add(length, Relaxed);
             Ok(dearest)
         });
-        let dearest = costs.try_reduce(|| 0, |a, b| Ok(a.max(b)))?;
+        let dearest = costs?.into_iter().max().unwrap_or(0);
         // A search is cut short only if the total passes the limit, so threads do not change the outcome.
         let length = total.into_inner();
         Ok((length <= most).then_some((length as f64 / samples as f64, dearest)))
