@@ -1,7 +1,7 @@
 //! Where every format's reader puts its states and edges. They are held until the file ends, since
 //! only then is it known what the labels are and which edges need a way back.
 
-use super::direction::{self, Ways};
+use super::direction;
 use super::labels;
 use super::options::{EdgeList, LabelType};
 use super::report::{Notes, at, miscount};
@@ -190,23 +190,7 @@ impl<'a> Collector<'a> {
         cell: impl Fn(usize) -> &'c [u8],
     ) -> Result<()> {
         self.check_own_weights(line, &cell);
-        let ways = match self.roles.direction {
-            Some((place, convention)) => convention.read(cell(place), &self.roles.shown(place))?,
-            None if two_way || self.roles.costs.is_some() => Ways::Both,
-            None => Ways::Forward,
-        };
-        let (mut there, mut back) = (ways != Ways::Backward, ways != Ways::Forward);
-        if let Some((forward, backward)) = self.roles.costs {
-            let is_open = |cost: &[u8]| {
-                let is_closed = |cost: f64| cost < 0.0 || cost == f64::INFINITY;
-                !cost.is_empty() && !number::decimal(cost).is_some_and(is_closed)
-            };
-            back &= is_open(cell(backward));
-            // Where both costs are blank, the weight is missing.
-            there &= forward.is_none_or(|forward| {
-                is_open(cell(forward)) || cell(forward).is_empty() && cell(backward).is_empty()
-            });
-        }
+        let [there, back] = self.roles.ways(two_way, &cell)?;
         self.listed += 1;
         self.two_way += u64::from(there && back);
         let two_way = there && back && self.roles.costs.is_none();
@@ -227,6 +211,7 @@ impl<'a> Collector<'a> {
         }
         let (roles, may_close) = (&self.roles, self.roles.costs.is_some());
         let is_weight = |text: &&[u8]| match number::decimal(text) {
+            _ if may_close && number::is_missing(text) => false,
             Some(1.0) => *text == b"1,000",
             Some(number) => number >= 0.0 || !may_close,
             None => !text.is_empty(),
@@ -269,13 +254,13 @@ impl<'a> Collector<'a> {
         usize::from(self.roles.weight.is_some()) + self.roles.along.len()
     }
 
-    /// Gives each edge the sums of the numbers of all that have its ends. The builder then drops
-    /// the repeats.
-    pub(super) fn sum_repeats(&mut self) -> Result<()> {
+    /// Gives each edge the sums of the numbers of all that have its ends, in either order if the
+    /// file is `symmetric`. The builder then drops the repeats.
+    pub(super) fn sum_repeats(&mut self, symmetric: bool) -> Result<()> {
         let width @ 1.. = self.numbers_per_edge() else { return Ok(()) };
-        let key = |&place: &usize| match self.edges[place] {
-            Edge { ends: [from, to], two_way } if two_way && from > to => [to, from],
-            Edge { ends, .. } => ends,
+        let key = |&place: &usize| match self.edges[place].ends {
+            [from, to] if symmetric && from > to => [to, from],
+            ends => ends,
         };
         let mut order = memory::collect(0..self.edges.len())?;
         order.sort_unstable_by_key(key);
@@ -391,23 +376,6 @@ impl<'a> Collector<'a> {
             all if all == self.listed => "undirected",
             _ => "partly directed",
         });
-        self.notes.unused_weight.take_if(|_| self.options.weighted || self.options.ignore_weights);
-        let decimals = graph.decimals().unwrap_or(0);
-        let rounding = match (graph.rounded_weights(), counted(decimals.into(), "decimal")) {
-            (0, _) if decimals == 0 => String::new(),
-            (0, decimals) => format!(", with {decimals}"),
-            (moves, decimals) => format!(", with {} rounded to {decimals}", counted(moves, "move")),
-        };
-        let weights = match (self.roles.weight, &self.notes.unused_weight) {
-            (Some(place), _) if self.roles.ends.is_empty() && self.roles.name(place).is_empty() => {
-                format!("weighted{rounding}")
-            }
-            (Some(place), _) => {
-                format!("weighted by {}{rounding}", quoted(self.roles.shown(place)))
-            }
-            (None, Some(column)) => format!("unweighted, but {} has numbers", quoted(column)),
-            (None, None) => "unweighted".into(),
-        };
-        self.notes.say(weights);
+        self.roles.describe_weights(graph, self.options, &mut self.notes);
     }
 }

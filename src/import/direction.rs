@@ -2,8 +2,8 @@
 
 use hashbrown::HashSet;
 
-use super::head::is_any;
-use crate::error::{Error, Problem, Result};
+use super::head::{bad_line, is_any};
+use crate::error::{Problem, Result};
 use crate::memory;
 use crate::message::quoted;
 use crate::text::header::words_of;
@@ -15,12 +15,13 @@ pub(super) const FEWEST_EDGES: usize = 10;
 const ONE_BACK_IN: usize = 50;
 
 /// Words in the name of a column that holds the cost of the way back, and in that of its partner.
-const BACK_WORDS: &str = "reverse reversed rev backward backwards bwd ba";
-const FORWARD_WORDS: &str = "forward forwards fwd ab";
+const BACK_WORDS: &str = "reverse reversed rev back backward backwards bwd ba rcost revcost";
+const FORWARD_WORDS: &str = "forward forwards fwd ab ft";
 /// Words in the name of a column that is true for an edge that goes both ways.
-const TWO_WAY_WORDS: &str = "bidirectional bidirected bidir twoway bothways undirected biway";
+const TWO_WAY_WORDS: &str = "bidirectional bidirected bidir twoway both bothways undirected biway \
+    symmetric mutual reciprocal";
 const OTHER_WORDS: &str = "dir direction directions directed directional directionality oneway \
-    unidirectional";
+    unidirectional reversible";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Ways {
@@ -65,7 +66,8 @@ impl Convention {
     pub(super) fn read(self, cell: &[u8], column: &str) -> Result<Ways> {
         self.ways(cell).ok_or_else(|| {
             let (cell, column) = (quoted(cell), quoted(column));
-            Error::bad(format!("{cell} is no direction; {column} needs one such as `1` or `0`"))
+            let flaw = format!("{cell} is no direction; {column} needs one such as `1` or `0`");
+            overruled(Problem::new(flaw)).into()
         })
     }
 }
@@ -85,12 +87,30 @@ pub(super) fn speaks_of_way_back(name: &str) -> bool {
     has_word(name, BACK_WORDS)
 }
 
-/// Whether `back` is `forward` for the way back, as `time_ba` is `time_ab`.
+/// Whether `back` is `forward` for the way back, as `time_ba` is `time_ab`. `TF` marks a way back
+/// only beside `FT`, as in ArcGIS.
 pub(super) fn is_way_back_of(back: &str, forward: &str) -> bool {
     let without = |name: &str, list| {
         Vec::from_iter(words_of(name.as_bytes()).into_iter().filter(|word| !is_any(word, list)))
     };
-    speaks_of_way_back(back) && without(back, BACK_WORDS) == without(forward, FORWARD_WORDS)
+    let mark = if has_word(forward, "ft") { "tf" } else { BACK_WORDS };
+    has_word(back, mark) && without(back, mark) == without(forward, FORWARD_WORDS)
+}
+
+/// Whether a way is open at this `cost`. A blank, a negative number or `inf` closes it.
+pub(super) fn is_open(cost: &[u8]) -> Result<bool> {
+    match number::decimal(cost) {
+        _ if cost.is_empty() || number::is_missing(cost) => Ok(false),
+        Some(cost) => Ok((0.0..f64::INFINITY).contains(&cost)),
+        None => bad_line(cost, "a cost, or a blank for a way that is closed"),
+    }
+}
+
+/// `doubt` about a column, with the options that set the column aside.
+pub(super) fn overruled(doubt: Problem) -> Problem {
+    doubt
+        .pass("directed", "if each edge goes one way, whatever it says")
+        .pass("undirected", "if each goes both ways")
 }
 
 /// `doubt`, with the options that settle the direction of a whole file.

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::limits::MAX_ADJACENCY_LINE_BYTES;
 use crate::message::quoted;
-use crate::text::chunks::take_line;
+use crate::text::record::take_line;
 use crate::text::{Input, fields};
 
 /// Enough of a file to hold any format's opening comments.

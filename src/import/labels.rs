@@ -15,7 +15,10 @@ use crate::message::quoted;
 use crate::text::fields::Field;
 use crate::text::number;
 
-pub(super) fn all(builder: &GraphBuilder) -> impl ExactSizeIterator<Item = Label<'_>> + Clone {
+/// Unlike `NA`, `nan` and `None`, these are seldom names. Paths would join through them.
+const SURELY_MISSING: [&str; 5] = ["NULL", "NaN", "<NA>", "N/A", "\\N"];
+
+fn all(builder: &GraphBuilder) -> impl ExactSizeIterator<Item = Label<'_>> + Clone {
     (0..builder.state_count()).map(|state| builder.label(state))
 }
 
@@ -29,7 +32,8 @@ pub(super) fn has_text(builder: &GraphBuilder) -> bool {
 pub(super) fn as_numbers(builder: &GraphBuilder) -> Result<Option<Vec<u64>>> {
     let is_number = |label| match label {
         Label::Text(text) => {
-            matches!(text.as_bytes(), [b'1'..=b'9', ..] | [b'0', b'.' | b',', ..])
+            (text.starts_with(|first| matches!(first, '1'..='9' | '１'..='９'))
+                || matches!(text.as_bytes(), [b'0', b'.' | b',', ..]))
                 && loose_number(label).is_some()
         }
         Label::Number(_) => true,
@@ -75,6 +79,8 @@ pub(super) fn review(
     } else if let Some(state) = find(&is_stray).filter(|_| is_among_numbers) {
         let what = if are_missing { "a missing value" } else { "a slip" };
         Some((state, format!("{} among numbers may be {what}; mend its rows", name(state))))
+    } else if let Some(state) = find(&|text| SURELY_MISSING.contains(&text)) {
+        Some((state, format!("{} may be a missing value; mend its rows", name(state))))
     } else if let Some([other, state]) = first_repeat(builder, loose_number)? {
         let doubt = format!("{} and {} are the same number", name(state), name(other));
         let question = at(lines[state], doubt).set("labels", "number", "to make them one state");

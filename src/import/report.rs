@@ -55,6 +55,12 @@ pub(super) fn at(line: u64, message: impl Into<String>) -> Problem {
     Problem { line: Some(line), ..Problem::new(message) }
 }
 
+/// The question about a network whose edges come and go.
+pub(super) fn has_times(line: u64) -> Problem {
+    at(line, "this network changes with time, and a table is of one graph")
+        .pass("ignore-times", "to count every edge, whenever it exists")
+}
+
 impl Notes {
     pub(super) fn say(&mut self, part: impl Into<String>) {
         self.settled.push(part.into());

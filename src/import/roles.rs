@@ -1,15 +1,15 @@
 //! What each column of an edge is for, beside its two ends. An attribute is a column too.
 
-use super::direction::{self, Convention};
+use super::direction::{self, Convention, Ways};
 use super::head::is_any;
 use super::options::EdgeList;
 use super::report::{Notes, at};
 use crate::error::{Problem, Result};
-use crate::message::quoted;
+use crate::graph::Graph;
+use crate::message::{counted, quoted};
+use crate::text::Column;
 use crate::text::columns::{as_option, chosen_twice, listed, plain_name};
 use crate::text::header::words_of;
-use crate::text::top::Row;
-use crate::text::{Column, number};
 
 /// A column with one of these in its name is likelier to be a cost than its neighbours are.
 const COST_WORDS: &str = "dist length cost duration minute second time km mile weight";
@@ -69,24 +69,24 @@ impl Roles {
             };
             notes.ask(problem);
         }
-        self.costs = back.map(|back| (self.weight.or(self.own.first().copied()), back));
+        let forward = |back| self.weight.or(self.forward_of(back)).or(self.own.first().copied());
+        self.costs = back.map(|back| (forward(back), back));
         Ok(())
     }
 
-    /// Finds the columns that give the direction by a known name, and asks about any other whose
-    /// name speaks of it. It says whether it did either. `rows` are the first ones.
+    /// Finds the columns that give the direction by a known name, and asks about any other that
+    /// speaks of it. It says whether it did either. `cells` gives the first ones of a column.
     pub(super) fn find_direction(
         &mut self,
-        rows: &[Row],
+        cells: impl Fn(usize) -> Vec<Vec<u8>>,
         options: &EdgeList,
         line: u64,
         notes: &mut Notes,
     ) -> bool {
-        let weight = self.weight.or(self.own.first().copied());
-        let costs = weight.into_iter().chain(self.place_of("cost"));
-        self.costs = costs.into_iter().find_map(|cost| Some((Some(cost), self.reverse_of(cost)?)));
+        let used = self.used();
+        let is_free = |place: &usize| !used.contains(place);
         let has_types =
-            |&place: &usize| rows.iter().any(|row| is_any(row.cell(place), "directed undirected"));
+            |&place: &usize| cells(place).iter().any(|cell| is_any(cell, "directed undirected"));
         let has = |plain| self.names.iter().any(|name| plain_name(name.as_bytes()) == plain);
         let has_nodes = has("anode") && has("bnode");
         let known = [
@@ -96,49 +96,105 @@ impl Roles {
             (self.place_of("direction").filter(|_| has_nodes), Convention::OneWay),
             (self.place_of("type").filter(has_types), Convention::Directed),
         ];
-        let used = self.used();
-        let is_free = |place: &usize| !used.contains(place);
-        if self.costs.is_some() {
+        let known = known.into_iter().find_map(|(place, own)| Some((place.filter(is_free)?, own)));
+        let weight = self.weight.or(self.own.first().copied());
+        let mut costs = weight.into_iter().chain(self.place_of("cost"));
+        self.costs = costs.find_map(|cost| Some((Some(cost), self.reverse_of(cost)?)));
+        if let Some((_, back)) = self.costs {
+            notes
+                .questions
+                .extend(known.and_then(|known| self.conflict(known, back, &cells, line)));
             return true;
         }
-        self.direction =
-            known.into_iter().find_map(|(place, own)| Some((place.filter(is_free)?, own)));
-        let mut suspects = self.suspects().filter(is_free);
-        let is_back_of = |back: usize, forward: usize| {
-            direction::is_way_back_of(self.name(back), self.name(forward))
+        self.direction = known;
+        let is_own_back = |&back: &usize| {
+            self.weight
+                .is_some_and(|own| direction::is_way_back_of(self.name(back), self.name(own)))
         };
-        let own_back =
-            suspects.clone().find(|&back| self.weight.is_some_and(|w| is_back_of(back, w)));
-        let Some(suspect) = own_back.or(suspects.next().filter(|_| self.direction.is_none()))
-        else {
-            return self.direction.is_some();
-        };
+        let free = || (0..self.names.len()).filter(is_free);
+        let other = || self.suspects().find(is_free).or_else(|| free().find(has_types));
+        let suspect = free().find(is_own_back).or_else(|| known.is_none().then(other)?);
+        notes
+            .questions
+            .extend(suspect.map(|place| self.doubt(place, &cells(place), options, line)));
+        known.is_some() || suspect.is_some()
+    }
+
+    /// The question about a row that is marked as one way, and yet has a cost in `back`.
+    fn conflict(
+        &self,
+        (marks, convention): (usize, Convention),
+        back: usize,
+        cells: impl Fn(usize) -> Vec<Vec<u8>>,
+        line: u64,
+    ) -> Option<Problem> {
+        cells(marks).iter().zip(cells(back)).find(|(mark, cost)| {
+            !mark.is_empty()
+                && convention.ways(mark) == Some(Ways::Forward)
+                && direction::is_open(cost).unwrap_or(false)
+        })?;
+        let [one, other] = [marks, back].map(|place| quoted(self.name(place)));
+        let [marks, back] = [marks, back].map(|place| Some(as_option(&self.names, place)));
+        let both = vec![("direction", marks), ("reverse-weight", back.clone())];
+        Some(
+            at(line, format!("some edges go one way by {one}, but have a {other}"))
+                .pass_all(both, "if either closes a way")
+                .pass_all(vec![("reverse-weight", back)], "if only the costs do"),
+        )
+    }
+
+    /// The question about a `suspect` column. It advises only what its first `cells` allow.
+    fn doubt(&self, suspect: usize, cells: &[Vec<u8>], options: &EdgeList, line: u64) -> Problem {
         let (name, option) = (self.name(suspect), |place| Some(as_option(&self.names, place)));
         let mut question = at(line, format!("the column {} may give the direction", quoted(name)));
-        let all = |fits: &dyn Fn(&[u8]) -> bool| rows.iter().all(|row| fits(row.cell(suspect)));
-        if !direction::speaks_of_way_back(name) {
-            if all(&|cell| Convention::of(name).ways(cell).is_some()) {
+        let forward = self.forward_of(suspect);
+        if forward.is_none() && !direction::speaks_of_way_back(name) {
+            if cells.iter().all(|cell| Convention::of(name).ways(cell).is_some()) {
                 question = question.pass_all(vec![("direction", option(suspect))], "if it does");
             }
-        } else if all(&|cell| cell.is_empty() || number::decimal(cell).is_some())
-            && !all(&|cell| matches!(cell, b"" | b"0" | b"1"))
+        } else if cells.iter().all(|cell| direction::is_open(cell).is_ok())
+            && !cells.iter().all(|cell| matches!(&cell[..], b"" | b"0" | b"1"))
+            // The way there would be in one unit, and the way back in another.
+            && self.weight.zip(forward).is_none_or(|(weight, forward)| weight == forward)
         {
-            let forward = (0..self.names.len()).find(|&forward| is_back_of(suspect, forward));
             let mut flags = vec![("reverse-weight", option(suspect))];
             if self.weight.is_none() && !options.ignore_weights {
-                flags.push(("weight", forward.or(weight).map_or(Some("COLUMN".into()), option)));
+                let weight = forward.or(self.own.first().copied());
+                flags.push(("weight", weight.map_or(Some("COLUMN".into()), option)));
             }
             flags.extend(self.direction.map(|(place, _)| ("direction", option(place))));
             question = question.pass_all(flags, "if it is the cost of the way back");
         }
-        let question = question.pass("directed", "if each edge goes one way, whatever it says");
-        notes.ask(question.pass("undirected", "if each goes both ways"));
-        true
+        direction::overruled(question)
     }
 
     /// The columns whose names speak of direction.
-    pub(super) fn suspects(&self) -> impl Iterator<Item = usize> + Clone {
+    pub(super) fn suspects(&self) -> impl Iterator<Item = usize> {
         (0..self.names.len()).filter(|&place| direction::speaks_of_direction(&self.names[place]))
+    }
+
+    /// Whether the way there is open, and the way back, for an edge with each `cell`. `two_way` is
+    /// what holds where no column says.
+    #[inline]
+    pub(super) fn ways<'c>(
+        &self,
+        two_way: bool,
+        cell: impl Fn(usize) -> &'c [u8],
+    ) -> Result<[bool; 2]> {
+        let ways = match self.direction {
+            Some((place, convention)) => convention.read(cell(place), &self.shown(place))?,
+            None if two_way || self.costs.is_some() => Ways::Both,
+            None => Ways::Forward,
+        };
+        let (mut there, mut back) = (ways != Ways::Backward, ways != Ways::Forward);
+        if let Some((forward, backward)) = self.costs {
+            back &= direction::is_open(cell(backward))?;
+            // Where both costs are blank, the weight is missing.
+            if let Some(cost) = forward.map(&cell) {
+                there &= direction::is_open(cost)? || cost.is_empty() && cell(backward).is_empty();
+            }
+        }
+        Ok([there, back])
     }
 
     /// The question that a weight raises when weights are neither taken nor ignored.
@@ -197,6 +253,28 @@ impl Roles {
         notes.unused_weight = likeliest.map(|place| as_option(&self.names, place));
     }
 
+    /// Says what the weights of `graph` are, and how they were rounded.
+    pub(super) fn describe_weights(&self, graph: &Graph, options: &EdgeList, notes: &mut Notes) {
+        notes.unused_weight.take_if(|_| options.weighted || options.ignore_weights);
+        let decimals = graph.decimals().unwrap_or(0);
+        let rounding = match (graph.rounded_weights(), counted(decimals.into(), "decimal")) {
+            (0, _) if decimals == 0 => String::new(),
+            (0, decimals) => format!(", with {decimals}"),
+            (moves, decimals) => format!(", with {} rounded to {decimals}", counted(moves, "move")),
+        };
+        let weights = match (self.weight, &notes.unused_weight) {
+            (Some(place), _) if self.ends.is_empty() && self.name(place).is_empty() => {
+                format!("weighted{rounding}")
+            }
+            (Some(place), _) => {
+                format!("weighted by {}{rounding}", quoted(self.shown(place)))
+            }
+            (None, Some(column)) => format!("unweighted, but {} has numbers", quoted(column)),
+            (None, None) => "unweighted".into(),
+        };
+        notes.say(weights);
+    }
+
     pub(super) fn name(&self, place: usize) -> &str {
         self.names.get(place).map_or("", String::as_str)
     }
@@ -213,6 +291,11 @@ impl Roles {
     pub(super) fn place_of(&self, plain: &str) -> Option<usize> {
         let mut free = (0..self.names.len()).filter(|place| !self.ends.contains(place));
         free.find(|&place| plain_name(self.names[place].as_bytes()) == plain)
+    }
+
+    /// The cost of the way there, by the name of that of the way `back`.
+    fn forward_of(&self, back: usize) -> Option<usize> {
+        self.names.iter().position(|name| direction::is_way_back_of(self.name(back), name))
     }
 
     fn reverse_of(&self, place: usize) -> Option<usize> {

@@ -9,8 +9,9 @@ use crate::text::number;
 pub(super) struct WeightParser {
     comma: Mark,
     point: Mark,
-    /// Where spreadsheets part cells with semicolons, a point often marks thousands.
-    pub has_semicolons: bool,
+    /// What parts the cells. Between a spreadsheet's semicolons, a point often marks thousands.
+    pub separator: u8,
+    has_whole: bool,
 }
 
 /// How a file uses commas in its weights, or points.
@@ -18,6 +19,7 @@ pub(super) struct WeightParser {
 struct Mark {
     /// Whether some weight, such as `2,25`, shows that decimals follow it.
     starts_decimals: bool,
+    has_last_zero: bool,
     /// The first weight in which it could mark thousands too, such as `1,500`, with its line.
     unclear: Option<(String, u64)>,
 }
@@ -27,6 +29,7 @@ impl WeightParser {
     #[inline]
     pub(super) fn parse(&mut self, text: &[u8], line: u64) -> Result<Weight> {
         if let Some(whole) = number::plain(text) {
+            self.has_whole = true;
             return Ok(whole.into());
         }
         let text = String::from_utf8_lossy(text);
@@ -50,7 +53,10 @@ impl WeightParser {
             line: Some(*line),
             ..number::unclear(text.as_bytes())
         };
-        let may_mark_thousands = comma.starts_decimals || self.has_semicolons;
+        // A program that writes `350` would write `1.2`, so between tabs `1.200` is a spreadsheet's.
+        let may_mark_thousands = comma.starts_decimals
+            || self.separator == b';'
+            || self.separator == b'\t' && self.has_whole && point.has_last_zero;
         if !comma.starts_decimals || point.starts_decimals {
             notes.questions.extend(comma.unclear.as_ref().map(unclear));
         }
@@ -59,7 +65,11 @@ impl WeightParser {
             && !point.starts_decimals
             && decimals != Some(3)
         {
-            notes.ask(unclear(first).set("decimals", 3, "if the point starts its decimals"));
+            // Other decimals may have been advised, and advice must not go round in a circle.
+            notes.ask(match decimals {
+                None => unclear(first).set("decimals", 3, "if the point starts its decimals"),
+                Some(_) => unclear(first),
+            });
         }
     }
 }
@@ -70,6 +80,7 @@ impl Mark {
             && !whole.starts_with('0')
             && decimals.len() == 3
             && decimals.bytes().all(|byte| byte.is_ascii_digit());
+        self.has_last_zero |= decimals.ends_with('0');
         if !could_mark_thousands {
             self.starts_decimals = true;
         } else if self.unclear.is_none() {

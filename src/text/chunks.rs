@@ -53,14 +53,6 @@ impl Chunk {
     }
 }
 
-/// Takes the first line off `bytes`, and gives it without its LF, CRLF or CR.
-#[inline]
-pub(crate) fn take_line<'a>(bytes: &mut &'a [u8]) -> &'a [u8] {
-    let (line, rest) = bytes.split_at(memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len()));
-    *bytes = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
-    line
-}
-
 /// What to drop from the start of the next read.
 #[derive(Clone, Copy, PartialEq)]
 enum Skip {

@@ -21,8 +21,9 @@ const PLAIN_PAIRS: usize = 3;
 const SUFFIXES: [&str; 6] = ["id", "node", "vertex", "state", "word", "prime"];
 const WEIGHT_NAMES: [&str; 6] = ["weight", "weights", "cost", "length", "distance", "w"];
 /// Words that make a name that of a time or a coordinate, as in `start_time` or `lat1`.
-const MEASURE_WORDS: &str = "time timestamp datetime date year month day hour at \
-    lat latitude lon lng long longitude x y z";
+const MEASURE_WORDS: &str = "time timestamp ts datetime date year month week day hour minute \
+    minutes min second seconds sec ms at valid effective km mile miles lat latitude lon lng long \
+    longitude easting northing elevation x y z";
 pub(crate) const MOVE_NAME: &str = "move";
 /// Past this many columns, names are not compared two by two.
 const PAIRED_COLUMNS: usize = 64;
@@ -110,10 +111,12 @@ impl Sign {
     /// The surest sign that `names` are a header, and the columns that show it.
     pub(super) fn of(names: &[Field], choice: Option<&ColumnChoice>) -> Option<(Self, Ends)> {
         let (known, paired) = (known_pairs(names), paired_names(names));
-        let first = usize::from(has_index(names));
+        let mut left = (usize::from(has_index(names))..).filter(|&column| {
+            names.len() < 3 || !names.get(column).is_some_and(|name| names_no_end(&name.bytes))
+        });
         let ends = match choice {
             Some(choice) => choice.ends(names).ok()?,
-            None => *known.first().or(paired.first()).unwrap_or(&[first, first + 1]),
+            None => *known.first().or(paired.first()).unwrap_or(&[left.next()?, left.next()?]),
         };
         let (source, target) = (names.get(ends[0])?, names.get(ends[1])?);
         let is_reversed = usual_pair(source, 1).is_some() || usual_pair(target, 0).is_some();
@@ -162,14 +165,29 @@ pub(crate) fn only_count(names: &[Field]) -> bool {
     )
 }
 
-/// The words of a name in lower case. `fromStop_id2` has four.
+/// The words of a name in lower case. `fromStop_id2` has four, and `BATime` two.
 pub(crate) fn words_of(name: &[u8]) -> Vec<String> {
-    let is_one_word = |&last: &u8, &next: &u8| {
-        let is_gap = |byte: u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
-        let starts_word = last.is_ascii_lowercase() && next.is_ascii_uppercase();
-        !is_gap(next) && last.is_ascii_digit() == next.is_ascii_digit() && !starts_word
+    let starts_word = |&at: &usize| {
+        let (last, next) = (name[at - 1], name[at]);
+        let ends_capitals = name.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+        next.is_ascii() && !next.is_ascii_alphanumeric()
+            || last.is_ascii_digit() != next.is_ascii_digit()
+            || next.is_ascii_uppercase() && (last.is_ascii_lowercase() || ends_capitals)
     };
-    name.chunk_by(is_one_word).map(plain_name).filter(|word| !word.is_empty()).collect()
+    let starts = (1..name.len()).filter(starts_word);
+    let bounds: Vec<_> = [0].into_iter().chain(starts).chain([name.len()]).collect();
+    let words = bounds.windows(2).map(|pair| plain_name(&name[pair[0]..pair[1]]));
+    words.filter(|word| !word.is_empty()).collect()
+}
+
+/// Whether `name` is that of a weight or of a move. `w` may be a vertex, as in `v,w`.
+pub(super) fn names_no_end(name: &[u8]) -> bool {
+    names_weights(name) && name.len() > 1 || plain_name(name) == MOVE_NAME
+}
+
+/// Whether `word` is a name for the source (`side` 0) or the target (1).
+pub(super) fn is_end_word(word: &str, side: usize) -> bool {
+    END_NAMES.iter().any(|names| names[side] == word)
 }
 
 pub(crate) fn names_weights(name: &[u8]) -> bool {
@@ -219,7 +237,7 @@ fn paired_names(names: &[Field]) -> Vec<Ends> {
                 // `a1,a2` are squares of a board.
                 ["1", "2"] | ["a", "b"] if place > 0 => one[0].len() > 1 && source < target,
                 ["a", "b"] | ["i", "j"] | ["init", "term"] => one[1] == "node",
-                pair => END_NAMES.contains(&pair),
+                [a, b] => is_end_word(a, 0) && is_end_word(b, 1),
             }
     };
     let pairs = (0..words.len()).flat_map(|last| (0..last).map(move |first| [first, last]));

@@ -5,7 +5,6 @@
 
 use memchr::{memchr2, memchr2_iter, memrchr};
 
-use super::chunks::take_line;
 use super::fields::{BadQuote, Separator, take_cell, trim_end};
 use super::header::Columns;
 use crate::limits::MAX_LINE_BYTES;
@@ -111,6 +110,14 @@ impl Multiline {
             column += 1;
         }
     }
+}
+
+/// Takes the first line off `bytes`, and gives it without its LF, CRLF or CR.
+#[inline]
+pub(crate) fn take_line<'a>(bytes: &mut &'a [u8]) -> &'a [u8] {
+    let (line, rest) = bytes.split_at(memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len()));
+    *bytes = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
+    line
 }
 
 /// Takes the first record off a chunk, and gives it without its line end, and the lines it has.

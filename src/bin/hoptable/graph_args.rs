@@ -121,7 +121,10 @@ impl GraphArgs {
         let (for_edges, for_either) = (("--edges", edges), ("--edges or --words", edges || words));
         let for_weights = (
             "--weighted or --weight",
-            self.weighted || self.weight.is_some() || self.reverse_weight.is_some(),
+            self.weighted
+                || self.weight.is_some()
+                || self.reverse_weight.is_some()
+                || !self.along.is_empty(),
         );
         let flags = [
             ("--plain-words", self.plain_words, ("--words", words)),

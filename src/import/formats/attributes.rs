@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 
 use crate::error::{Error, Result};
+use crate::import::direction::speaks_of_direction;
 use crate::limits::{MAX_ATTRIBUTES, MAX_LABEL_BYTES};
 use crate::memory;
 use crate::message::quoted;
@@ -46,8 +47,9 @@ pub(super) struct Attributes {
     /// By place: whether its values are kept, and whether all of them have been numbers.
     is_kept: Vec<bool>,
     pub is_numeric: Vec<bool>,
-    /// The plain names of those to keep.
+    /// The plain names of those to keep, beside any that speak of direction.
     wanted: Vec<String>,
+    pub keeps_all: bool,
 }
 
 impl Attributes {
@@ -66,8 +68,10 @@ impl Attributes {
             return Err(too_many_attributes());
         }
         self.places.insert(name.into(), self.names.len());
-        self.names.push(String::from_utf8_lossy(name).into());
-        self.is_kept.push(self.wanted.contains(&plain_name(name)));
+        let (is_wanted, name) =
+            (self.wanted.contains(&plain_name(name)), String::from_utf8_lossy(name));
+        self.is_kept.push(self.keeps_all || is_wanted || speaks_of_direction(&name));
+        self.names.push(name.into());
         self.is_numeric.push(true);
         Ok(self.names.len() - 1)
     }

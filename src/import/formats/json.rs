@@ -1,6 +1,6 @@
 //! Node-link JSON: an object with `nodes`, and `edges` or `links`. That is networkx's and d3's.
 //! graphology and Gephi nest attributes in `attributes`, rustworkx and Cytoscape in `data`, and
-//! Cytoscape has its lists in `elements`.
+//! Cytoscape has its lists in `elements`, or writes one bare list.
 //!
 //! It is read by hand because serde_json refuses the `NaN` and `Infinity` that Python writes, and
 //! rounds a number to a float where a weight must be exact.
@@ -20,12 +20,14 @@ use crate::text::number;
 /// JSON has no comments, but people put them above it, after `#` or `//`.
 const COMMENT_MARKS: &[u8] = b"#/";
 
-/// Whether an object opens. Labels may be objects too, with a tab between two.
+/// Whether an object opens, or a list of Cytoscape's. Labels may be objects too, with a tab between two.
 pub(super) fn is_declared(head: &[u8]) -> bool {
     let lines = || lines_of(head).skip_while(|line| COMMENT_MARKS.contains(&line[0]));
-    let mut marks = lines().flatten().filter(|byte| !byte.is_ascii_whitespace());
+    let marks = lines().flatten().copied().filter(|byte| !byte.is_ascii_whitespace());
+    let start: Vec<_> = marks.take(16).collect();
     let is_pair = |line: &[u8]| memchr::memmem::find(line, b"}\t").is_some();
-    [marks.next(), marks.next()] == [Some(&b'{'), Some(&b'"')]
+    let openings = [r#"{""#, r#"[{"data":{"#, r#"[{"group":"nodes"#, r#"[{"group":"edges"#];
+    openings.iter().any(|opening| start.starts_with(opening.as_bytes()))
         && !lines().next().is_some_and(is_pair)
 }
 
@@ -41,8 +43,11 @@ struct Json<'a, 'o> {
 pub(super) fn read(mut scanner: Scanner, out: &mut Collector) -> Result<()> {
     let rules = Rules { nodes_are_required: true, has_loose_ends: true, ..Rules::default() };
     let mut json = Json { network: Network::new(rules, out)?, two_way: None, has_edges: false };
-    scanner.next_uncommented(COMMENT_MARKS)?;
-    json.graph(&mut scanner).map_err(|error| scanner.locate(error))?;
+    let outcome = match scanner.next_uncommented(COMMENT_MARKS)? {
+        Some(b'[') => items(&mut scanner, |scanner| json.item(scanner, None)),
+        _ => json.graph(&mut scanner),
+    };
+    outcome.map_err(|error| scanner.locate(error))?;
     if !json.has_edges {
         return Err(foreign::other_json());
     } else if scanner.next_token()?.is_some() {

@@ -27,11 +27,19 @@ struct Matrix<'a, 'o> {
     rows: Vec<u32>,
     /// How many columns the header names, or else the first row has.
     columns: Option<usize>,
-    /// How many rows have a word for a label that no column has.
-    strangers: usize,
+    /// Whether a row has had a word for a label that no column has.
+    has_stranger: bool,
     may_ask_about_minus_one: bool,
-    /// Below the diagonal and above it: how many cells are not blank, and how many are moves.
-    halves: [[usize; 2]; 2],
+    /// Below the diagonal and above it.
+    halves: [Half; 2],
+}
+
+#[derive(Clone, Copy, Default)]
+struct Half {
+    numbers: usize,
+    moves: usize,
+    /// The line of the first cell such as `NA`.
+    missing: Option<u64>,
 }
 
 pub(super) fn read(head: &Head, lines: &mut Lines, out: &mut Collector) -> Result<()> {
@@ -43,7 +51,7 @@ pub(super) fn read(head: &Head, lines: &mut Lines, out: &mut Collector) -> Resul
     })?;
     out.use_places(Some(0))?;
     out.direction_is_open = true;
-    out.weights.has_semicolons = top.separator == Separator::Byte(b';');
+    out.weights.separator = top.separator.byte();
     if !margins.has_header {
         out.notes.say_header(None);
     }
@@ -54,8 +62,8 @@ pub(super) fn read(head: &Head, lines: &mut Lines, out: &mut Collector) -> Resul
         is_delimited: top.separator != Separator::Blanks,
         rows: Vec::new(),
         columns: None,
-        strangers: 0,
-        halves: [[0; 2]; 2],
+        has_stranger: false,
+        halves: Default::default(),
     };
     let mut titles = 0..top.titles;
     lines.each(|text, line| {
@@ -109,13 +117,18 @@ impl Matrix<'_, '_> {
         let two_way = self.out.is_two_way(false);
         // With no header, a column's state comes with its row, and has that row's number.
         for (target, cell) in (0..).zip(values).filter(|(_, cell)| !is_blank(cell)) {
-            let Some(value) = number::decimal(cell) else {
+            let half =
+                self.halves.get_mut(usize::from(target > source)).filter(|_| target != source);
+            if number::is_missing(cell) {
+                half.map(|half| half.missing.get_or_insert(line));
+                continue;
+            }
+            let Some(value) = number::decimal(cell).filter(|value| !value.is_nan()) else {
                 return bad_line(cell, "a number or a blank, as a matrix's cells must be");
             };
             let is_move = ![0.0, -1.0, f64::INFINITY].contains(&value);
-            if target != source {
-                let [filled, moves] = &mut self.halves[usize::from(target > source)];
-                (*filled, *moves) = (*filled + 1, *moves + usize::from(is_move));
+            if let Some(half) = half {
+                (half.numbers, half.moves) = (half.numbers + 1, half.moves + usize::from(is_move));
             }
             if is_move {
                 self.out.add([source, target], two_way, line, |_| cell)?;
@@ -146,12 +159,13 @@ impl Matrix<'_, '_> {
         let column = self.out.builder.label(place as usize).to_string();
         // R and pandas number the rows that have no names, and R puts an `X` before a column's.
         let [row_name, column_name] = [&*label, &column].map(|name| plain_name(name.as_bytes()));
-        let is_alike =
-            number::plain(label.as_bytes()).is_some() || column_name.ends_with(&row_name);
-        self.strangers += usize::from(!is_alike);
+        let number = number::plain(label.as_bytes());
+        let counts_rows = number.is_some_and(|own| own.wrapping_sub(place.into()) < 2);
+        let is_alike = counts_rows || column_name.ends_with(&row_name);
         let column = quoted(column);
         let doubt = format!("no column is called {}", quoted(&*label));
-        if 2 * self.strangers > columns {
+        // One row is the column that is left over, but two could be any states.
+        if !is_alike && (number.is_some() || std::mem::replace(&mut self.has_stranger, true)) {
             return Err(at(line, doubt + "; a graph's rows and columns are the same states").into());
         } else if self.out.notes.warnings.is_empty() {
             let warning = format!("{doubt}, so this row is the column in its place, {column}");
@@ -178,11 +192,19 @@ impl Matrix<'_, '_> {
         }
         let half = rows * rows.saturating_sub(1) / 2;
         let [below, above] = self.halves;
-        let is_triangle = |full: [usize; 2], empty: [usize; 2]| {
-            full[1] == half && empty[1] == 0 || full[0] == half && empty[0] == 0 && full[1] > 0
+        // R fills the half that it leaves out with `NA`. Among numbers, that is a value not known.
+        if let Some(line) =
+            self.halves.iter().find_map(|half| half.missing.filter(|_| half.numbers > 0))
+        {
+            return Err(
+                at(line, "a cell's value is missing; give one, or a blank for no move").into()
+            );
+        }
+        let is_triangle = |full: Half, empty: Half| {
+            full.moves == half && empty.moves == 0 && rows > 2
+                || full.numbers == half && empty.numbers == 0 && full.moves > 0
         };
-        if rows > 2
-            && (is_triangle(below, above) || is_triangle(above, below))
+        if (is_triangle(below, above) || is_triangle(above, below))
             && !self.out.options.gives_direction()
         {
             self.out.direction_is_open = false;

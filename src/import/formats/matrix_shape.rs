@@ -1,7 +1,10 @@
 //! Settles from a matrix's first rows whether it has labels, and whether it is a matrix at all.
 
+use std::borrow::Cow;
+
 use hashbrown::HashSet;
 
+use crate::error::Result;
 use crate::import::head::{Head, tokens, whole};
 use crate::text::fields::{self, Cell, Separator};
 use crate::text::header::names_both_ends;
@@ -45,6 +48,11 @@ fn is_value(cell: &[u8]) -> bool {
     is_blank(cell) || number::decimal(cell).is_some()
 }
 
+/// In the margins, `NA` is a label.
+fn is_cell(cell: &[u8]) -> bool {
+    is_value(cell) || number::is_missing(cell)
+}
+
 fn is_zero(cell: &[u8]) -> bool {
     is_blank(cell) || number::decimal(cell) == Some(0.0)
 }
@@ -64,7 +72,7 @@ fn is_count(line: &[u8], width: usize) -> bool {
 pub(super) fn cells(
     line: &[u8],
     separator: Separator,
-) -> impl Iterator<Item = crate::error::Result<std::borrow::Cow<'_, [u8]>>> {
+) -> impl Iterator<Item = Result<Cow<'_, [u8]>>> {
     let trimmed = |Cell { raw, quoted }| Cell { raw: fields::trim(raw), quoted }.whole();
     fields::cells(line, separator).map(move |cell| cell.map(trimmed))
 }
@@ -173,7 +181,7 @@ impl MatrixTop {
             let are_alike =
                 2 * side.iter().filter(|label| known.contains(**label)).count() > side.len();
             let numbers = all().filter(|cell| number::decimal(cell).is_some()).count();
-            let has_numbers = numbers > all().filter(|cell| !is_value(cell)).count();
+            let has_numbers = numbers > all().filter(|cell| !is_cell(cell)).count();
             let is_distinct = match names.iter().filter(|name| is_value(name)).count() {
                 // With a row too few or too many, it is still a matrix, and is refused as one.
                 0 if names.len() > 2 => values.len() <= 2 * names.len(),
@@ -198,7 +206,7 @@ impl MatrixTop {
             && !names_both_ends(&top.join(&b','))
             && is_square(width)
             && values.iter().all(|row| row.len() == width)
-            && all().all(|cell| is_value(cell))
+            && all().all(|cell| is_cell(cell))
             && (has_no_loops || width > 3 && values.len() > 3 && (is_symmetric() || is_binary()));
         if is_likely { Likeness::Likely } else { Likeness::Unlike }
     }

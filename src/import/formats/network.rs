@@ -6,13 +6,12 @@ use std::borrow::Cow;
 use hashbrown::{HashMap, HashSet};
 
 use super::attributes::{Attributes, Item};
-use super::numbered::has_times;
 use crate::error::{Error, Problem, Result};
 use crate::graph::builder::{check_moves, check_states};
 use crate::import::collector::Collector;
 use crate::import::direction;
 use crate::import::head::{is_any, whole};
-use crate::import::report::at;
+use crate::import::report::{at, has_times};
 use crate::label::compose;
 use crate::memory;
 use crate::message::quoted;
@@ -26,6 +25,8 @@ const NODE_NAMES: [&str; 3] = ["id", "label", "name"];
 const ID: usize = 0;
 const LABEL: usize = 1;
 const NAME: usize = 2;
+/// The edges whose values show what an attribute holds.
+const FIRST_EDGES: usize = 100;
 
 /// What differs among the formats.
 #[derive(Clone, Copy, Default)]
@@ -67,12 +68,13 @@ impl<'a, 'o> Network<'a, 'o> {
             _ => None,
         });
         let first = &["source", "target", "weight"][..2 + usize::from(rules.weight_is_optional)];
+        let usual = WEIGHT_NAMES.split(' ').chain(["type"]).map(String::from);
+        let mut of_edges = Attributes::new(first, usual.chain(chosen))?;
+        // The cost of the way there is then found by its name.
+        of_edges.keeps_all = options.reverse_weight.is_some() && options.weight.is_none();
         Ok(Self {
             of_nodes: Attributes::new(&NODE_NAMES, options.node_label.clone().into_iter())?,
-            of_edges: Attributes::new(
-                first,
-                WEIGHT_NAMES.split(' ').map(String::from).chain(chosen),
-            )?,
+            of_edges,
             nodes: Vec::new(),
             edges: Vec::new(),
             defaults: Item::default(),
@@ -100,15 +102,11 @@ impl<'a, 'o> Network<'a, 'o> {
         if let Some(line) = self.timed_line.filter(|_| !options.ignore_times) {
             self.out.notes.ask(has_times(line));
         }
-        let is_unstated = |edge: &&Item| edge.two_way.or(two_way).is_none();
-        if let Some(edge) =
-            self.edges.iter().find(is_unstated).filter(|_| !options.gives_direction())
-        {
-            let doubt = "the file does not say whether its edges go one way or both";
-            self.out.notes.ask(direction::question(at(edge.line, doubt)));
-        }
         if !self.edges.is_empty() {
             self.choose_roles()?;
+        }
+        if two_way.is_none() && !options.gives_direction() {
+            self.find_direction();
         }
         let (ends, are_named) = self.find_ends(&mut nodes)?;
         let states = self.add_states(&nodes, are_named)?;
@@ -127,6 +125,22 @@ impl<'a, 'o> Network<'a, 'o> {
         let has_numbers = |place: usize| self.of_edges.is_numeric[place];
         self.out.roles.describe("attribute", present, has_numbers, &mut self.out.notes);
         Ok(())
+    }
+
+    /// Where the file declares no direction, an attribute may give it, as a column does.
+    fn find_direction(&mut self) {
+        let mut unstated = self.edges.iter().filter(|edge| edge.two_way.is_none());
+        let Some(&Item { line, .. }) = unstated.next() else { return };
+        let cells = |place| {
+            let first = self.edges.iter().take(FIRST_EDGES);
+            first.map(|edge| edge.get(place).unwrap_or_default().to_vec()).collect()
+        };
+        let Collector { roles, options, notes, .. } = self.out;
+        let are_all_unstated = unstated.count() + 1 == self.edges.len();
+        if !(are_all_unstated && roles.find_direction(cells, options, line, notes)) {
+            let doubt = "the file does not say whether its edges go one way or both";
+            notes.ask(direction::question(at(line, doubt)));
+        }
     }
 
     fn choose_roles(&mut self) -> Result<()> {
@@ -168,7 +182,10 @@ impl<'a, 'o> Network<'a, 'o> {
         for edge in &self.edges {
             for &place in &roles.ends {
                 let lacking =
-                    || at(edge.line, format!("this edge has no {}", quoted(roles.name(place))));
+                    || {
+                        at(edge.line, format!("this edge has no {}", quoted(roles.name(place))))
+                            .set("columns", "S,T", "if other attributes are its ends")
+                    };
                 memory::push(&mut ends, (edge.get(place).ok_or_else(lacking)?, edge.line))?;
             }
         }
@@ -214,7 +231,10 @@ impl<'a, 'o> Network<'a, 'o> {
     /// Adds a state for each of `nodes`, and gives their numbers.
     fn add_states(&mut self, nodes: &[Item], are_named: bool) -> Result<Vec<u32>> {
         let is_there = |&place: &usize| nodes.iter().any(|node| node.get(place).is_some());
-        let own = if are_named { Some(NAME) } else { [LABEL, NAME].into_iter().find(is_there) };
+        let fits = |&place: &usize| unfit(nodes, place, "").is_none();
+        let mut present = [LABEL, NAME].into_iter().filter(is_there);
+        let own =
+            if are_named { Some(NAME) } else { present.clone().find(fits).or(present.next()) };
         let place = match (&self.out.options.node_label, own) {
             (Some(name), _) => {
                 let place = self.of_nodes.find(&Column::Name(name.clone()), "node", 0)?;
@@ -238,7 +258,7 @@ impl<'a, 'o> Network<'a, 'o> {
     /// The place of what names the states: the nodes' `own` labels if those are `wanted` and fit.
     fn unasked_label(&mut self, nodes: &[Item], own: usize, wanted: bool) -> usize {
         let (name, notes) = (NODE_NAMES[own], &mut self.out.notes);
-        let flaw = if wanted { unfit(nodes, own, name) } else { None };
+        let flaw = unfit(nodes, own, name);
         if wanted && flaw.is_none() {
             return own;
         }
@@ -247,21 +267,26 @@ impl<'a, 'o> Network<'a, 'o> {
         let is_misleading =
             |node: &&Item| node.get(own) != node.get(ID) && ids.contains(&node.get(own));
         let doubt = nodes.iter().find(is_misleading).map(|node| {
-            at(node.line, format!("ids name the states, and this node's `{name}` is another's id"))
+            at(
+                node.line,
+                format!("this node's `{name}` is another's id, and either could name states"),
+            )
         });
         match (doubt, flaw) {
             (Some(_), Some(flaw)) => {
                 notes.ask(flaw.set("node-label", "id", "to name states by their ids"))
             }
-            (Some(doubt), None) => {
-                notes.warnings.push(doubt.set("node-label", name, "to use those"))
-            }
-            (None, Some(flaw)) => {
+            (Some(doubt), None) => notes.ask(doubt.set("node-label", name, "to use those").set(
+                "node-label",
+                "id",
+                "to use the ids",
+            )),
+            (None, Some(flaw)) if wanted => {
                 notes
                     .warnings
                     .push(Problem { message: flaw.message + ", so ids name the states", ..flaw });
             }
-            (None, None) => {}
+            (None, _) => {}
         }
         ID
     }

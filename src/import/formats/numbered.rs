@@ -4,7 +4,7 @@
 use crate::error::{Error, Problem, Result};
 use crate::import::collector::Collector;
 use crate::import::head::{bad_line, check_range, is_any, lines_of, numbers, tokens, whole};
-use crate::import::report::at;
+use crate::import::report::has_times;
 use crate::label::Label;
 use crate::text::lines::Lines;
 use crate::text::number;
@@ -169,12 +169,6 @@ pub(super) fn read_konect(head: &[u8], lines: &mut Lines, out: &mut Collector) -
     })
 }
 
-/// The question about a network whose edges come and go.
-pub(super) fn has_times(line: u64) -> Problem {
-    at(line, "this network changes with time, and a table is of one graph")
-        .pass("ignore-times", "to count every edge, whenever it exists")
-}
-
 /// Some collections write the banner with one `%`.
 pub(super) fn is_matrix_market(head: &[u8]) -> bool {
     let first = lines_of(head).next().and_then(|line| tokens(line).next());
@@ -214,7 +208,7 @@ pub(super) fn read_matrix_market(lines: &mut Lines, out: &mut Collector) -> Resu
         }
         (_, Some(banner), Some((_, [states, _]))) => banner.entry(text, line, states, out),
     })?;
-    out.sum_repeats()
+    out.sum_repeats(banner.is_some_and(|banner| banner.mirrored))
 }
 
 pub(super) fn not_square(rows: u64, columns: u64) -> Error {

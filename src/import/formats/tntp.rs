@@ -25,7 +25,10 @@ pub(super) fn read(lines: &mut Lines, out: &mut Collector) -> Result<()> {
     lines.each(|text, line| match text.trim_ascii() {
         [] => Ok(()),
         [b'~', words @ ..] => {
-            comment = words.into();
+            // A link that is struck out names nothing.
+            if tokens(words).next().and_then(whole).is_none() {
+                comment = words.into();
+            }
             Ok(())
         }
         [b'<', metadata @ ..] => {

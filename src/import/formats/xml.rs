@@ -19,7 +19,8 @@ use crate::text::{Encoding, lines};
 pub(super) fn opens(head: &[u8], name: &str) -> bool {
     let is_tag = |at: usize| {
         let prefix = head[..at].strip_suffix(b":").map_or(0, |before| {
-            1 + before.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count()
+            let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_-.".contains(byte);
+            1 + before.iter().rev().take_while(is_in_name).count()
         });
         head[..at - prefix].ends_with(b"<")
             && head.get(at + name.len()).is_some_and(|end| b"> \t\r\n".contains(end))

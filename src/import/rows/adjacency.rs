@@ -49,7 +49,7 @@ pub(in crate::import) fn read(lines: &mut Lines, out: &mut Collector) -> Result<
         Ok(())
     })?;
     hashtags.review(separator, None, out);
-    Ok(())
+    super::review::comments(&top, out)
 }
 
 /// Whether `field` is an arrow, or has a second kind of separator.

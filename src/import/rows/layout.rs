@@ -6,19 +6,23 @@ use super::line::Hashtags;
 use crate::error::{Problem, Result};
 use crate::import::collector::Collector;
 use crate::import::direction::{self, FEWEST_EDGES};
-use crate::import::head::is_shape;
+use crate::import::head::{is_any, is_shape};
 use crate::import::options::EdgeList;
-use crate::import::report::at;
+use crate::import::report::{at, has_times};
 use crate::import::roles::{self, Roles};
 use crate::text::columns::as_option;
 use crate::text::fields::{Field, Separator};
-use crate::text::header::{Columns, Ends, MOVE_NAME, has_index, names_weights, only_count};
+use crate::text::header::{
+    Columns, Ends, MOVE_NAME, has_index, names_weights, only_count, words_of,
+};
 use crate::text::record::Multiline;
 use crate::text::top::{Row, Top, owned_fields};
 use crate::text::{Column, networkx, number};
 
 /// The keys of networkx's dictionaries that can be chosen.
 const MOST_KEYS: usize = 100;
+/// A column with one of these in its name, as in `link_id`, is about the edge and is no end.
+const EDGE_WORDS: &str = "link edge arc way segment row";
 
 pub(super) struct RowLayout<'a> {
     pub header: Option<&'a Row>,
@@ -59,8 +63,10 @@ impl<'a> RowLayout<'a> {
         out.notes.questions.extend(found.and_then(|found| found.question));
         let names = header.map_or(&[][..], |row| &row.fields);
         // pandas' `0,1,2` and a contest's `N M` name nothing, and nor does a title.
-        let has_names =
-            names.len() > 1 && !only_count(names) && !names.iter().all(number::is_whole);
+        let has_names = names.len() > 1
+            && !only_count(names)
+            && !names.iter().all(number::is_whole)
+            && !header.is_some_and(|header| header.is_title_of(top.below(Some(header))));
         let has_places = header.is_some() || options.columns.is_some() || options.weight.is_some();
         let separator = match header {
             Some(header) if has_names || has_index(names) => header.separator.for_columns(),
@@ -100,7 +106,12 @@ impl<'a> RowLayout<'a> {
         roles.choose(options, &mut out.notes)?;
         out.direction_is_open = !self.is_declared
             && !options.gives_direction()
-            && !roles.find_direction(&self.rows, options, line, &mut out.notes);
+            && !roles.find_direction(|place| self.cells(place), options, line, &mut out.notes);
+        // Gephi writes the times of an edge as `<[2000, 2005]>`.
+        let is_timed = |row: &&Row| row.fields.iter().any(|cell| cell.bytes.starts_with(b"<["));
+        if let Some(row) = self.rows.iter().find(is_timed).filter(|_| !options.ignore_times) {
+            out.notes.ask(has_times(row.line));
+        }
         let mut set_aside = roles.used();
         set_aside.extend(roles.own.iter().copied().chain(roles.suspects()));
         // With no names, no one can tell which of many columns a weight leaves.
@@ -177,9 +188,7 @@ impl<'a> RowLayout<'a> {
         if self.width != third + 1 {
             return self.width == third && !options.weighted;
         }
-        let is_number = |cell: &[u8]| {
-            cell.is_empty() || number::is_missing(cell) || number::decimal(cell).is_some()
-        };
+        let is_number = |cell: &[u8]| number::may_be_measure(cell) && !number::is_time(cell);
         // Where weights are taken, a later cell that is no number is refused as a weight.
         let judged = if options.weighted { 1 } else { self.rows.len() };
         self.rows.iter().take(judged).all(|row| is_number(row.cell(third)))
@@ -249,15 +258,26 @@ impl<'a> RowLayout<'a> {
             Some(problem) => Problem { line: Some(line), ..problem },
             None => at(line, "the rows are of several lengths"),
         };
-        if self.may_be_adjacency(out.options) {
+        let may_be_adjacency = self.may_be_adjacency(out.options);
+        if may_be_adjacency {
             question = question.pass("adjacency", "if each line is a source and its targets");
             advice = if self.width <= 3 { "1,2".into() } else { advice };
-        } else {
+        }
+        question = question.set("columns", advice, "to choose the ends");
+        // A third cell that is no end elsewhere is likelier to describe an edge.
+        let is_end =
+            |cell: &[u8]| self.rows.iter().any(|row| cell == row.cell(0) || cell == row.cell(1));
+        let has_lone = self.rows.iter().any(|row| row.fields.len() == 1);
+        let mut thirds = self.rows.iter().filter_map(|row| row.fields.get(2));
+        if !may_be_adjacency
+            || self.width <= 3 && !has_lone && !thirds.all(|cell| is_end(&cell.bytes))
+        {
+            question.remedies.reverse();
             for row in &self.rows {
                 out.check_own_weights(row.line, |place| row.cell(place));
             }
         }
-        out.notes.questions.insert(0, question.set("columns", advice, "to choose the ends"));
+        out.notes.questions.insert(0, question);
         if out.direction_is_open && out.roles.move_name.is_none() && self.rows.len() >= FEWEST_EDGES
         {
             let doubt = "nothing says whether the edges go one way or both";
@@ -270,7 +290,11 @@ impl<'a> RowLayout<'a> {
     fn likeliest_ends(&self, roles: &Roles, set_aside: &[usize]) -> String {
         let is_free = |place: &usize| {
             let name = roles.name(*place);
-            !set_aside.contains(place) && !roles::is_cost(name) && !name.eq_ignore_ascii_case("id")
+            let names_edges = words_of(name.as_bytes()).iter().any(|word| is_any(word, EDGE_WORDS));
+            !set_aside.contains(place)
+                && !roles::is_cost(name)
+                && !is_any(name, "id")
+                && !names_edges
         };
         let free: Vec<_> = (0..self.width.min(16)).filter(is_free).collect();
         // Numbers meet by chance, so they count only where no others are left.
@@ -299,28 +323,45 @@ impl<'a> RowLayout<'a> {
             byte => format!("edges split at `{}`", char::from(byte)),
         };
         out.notes.say_header(self.header.map(|header| header.line));
-        out.weights.has_semicolons = self.separator == Separator::Byte(b';');
-        let value = |row: &Row, place: usize| match self.key(place) {
-            None => Some(row.cell(place).to_vec()),
-            Some(key) => {
-                let mut attributes = networkx::attributes(networkx::split_dictionary(&row.text).1?);
-                attributes.find(|(own, _)| *own == key).map(|(_, value)| value.to_vec())
-            }
-        };
-        let values = |place| self.rows.iter().filter_map(move |row| value(row, place));
+        out.weights.separator = self.separator.byte();
+        let is_there = |&place: &usize| self.cells(place).iter().any(|cell| !cell.is_empty());
         let keys = (0..self.keys.len()).map(|key| self.first_key + key);
-        let present = (0..self.width).chain(keys.filter(|&place| values(place).next().is_some()));
+        let present = (0..self.width).chain(keys.filter(is_there));
         // A column with no name before the ends is an index.
         let has_numbers = |place| {
             (place > self.columns.source || !out.roles.name(place).is_empty())
-                && values(place).all(|value| number::decimal(&value).is_some())
+                && self.cells(place).iter().all(|cell| {
+                    number::decimal(cell).is_some() || cell.is_empty() && place >= self.first_key
+                })
         };
         out.roles.describe("column", present, has_numbers, &mut out.notes);
     }
 
-    /// The key in networkx's dictionary that has this place, unless a column has it.
-    pub(super) fn key(&self, place: usize) -> Option<&[u8]> {
-        self.keys.get(place.checked_sub(self.first_key)?).map(String::as_bytes)
+    /// What a row has at `place`: one of its `fields`, or a value in its `dictionary`.
+    #[inline]
+    pub(super) fn cell<'r>(
+        &self,
+        fields: &'r [Field],
+        dictionary: Option<&'r [u8]>,
+        place: usize,
+    ) -> &'r [u8] {
+        match place.checked_sub(self.first_key).and_then(|key| self.keys.get(key)) {
+            None => fields.get(place).map_or(b"", Field::as_ref),
+            Some(key) => {
+                let mut attributes = dictionary.into_iter().flat_map(networkx::attributes);
+                attributes.find(|(own, _)| *own == key.as_bytes()).map_or(b"", |(_, value)| value)
+            }
+        }
+    }
+
+    /// What the first rows have at `place`.
+    fn cells(&self, place: usize) -> Vec<Vec<u8>> {
+        let cell = |row: &Row| {
+            let dictionary =
+                (place >= self.first_key).then(|| networkx::split_dictionary(&row.text));
+            self.cell(&row.fields, dictionary.and_then(|parts| parts.1), place).to_vec()
+        };
+        self.rows.iter().map(cell).collect()
     }
 
     pub(super) fn multiline(&self) -> Option<Multiline> {

@@ -78,18 +78,22 @@ impl Hashtags {
         }
     }
 
-    /// Refuses one that starts with a label, or that has the `width` of a row among text labels.
+    /// Refuses one that could be a row, by its labels or its `width`. Among numbers, `#2 3` is a row
+    /// that was struck out.
     pub(super) fn review(&self, separator: Separator, width: Option<usize>, out: &mut Collector) {
+        let has_text = labels::has_text(&out.builder) || out.builder.state_count() == 0;
         let may_be_row = |(text, _): &&(Vec<u8>, u64)| {
             let cells = fields::of(text, separator);
             let names = fields::of(&fields::trim(text)[1..], separator);
             let is_header = !known_pairs(&names).is_empty() || !named_pairs(&names).is_empty();
             let has_label = cells.iter().take(2).any(|cell| out.builder.has(&cell.text()));
-            !is_header && (has_label && width.is_none() || Some(cells.len()) == width)
+            let fits = width.is_none_or(|width| (2..=width.max(3)).contains(&cells.len()));
+            let are_tags = cells.get(1).is_some_and(|cell| matches!(*cell.bytes, [b'#', _, ..]));
+            !is_header
+                && (has_text || are_tags)
+                && (has_label && fits || Some(cells.len()) == width)
         };
-        if let Some((text, line)) = self.0.iter().find(may_be_row)
-            && (labels::has_text(&out.builder) || out.builder.state_count() == 0)
-        {
+        if let Some((text, line)) = self.0.iter().find(may_be_row) {
             let advice = "put a space after the `#` of a comment, and quotes round a label";
             let doubt = format!("{} could be a comment or an edge; {advice}", quoted(text));
             out.notes.ask(at(*line, doubt));

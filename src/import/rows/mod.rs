@@ -9,7 +9,7 @@ mod review;
 use std::borrow::Cow;
 
 use super::collector::Collector;
-use super::head::{is_any, numbers, tokens};
+use super::head::{is_any, tokens, whole};
 use super::options::LabelType;
 use crate::error::{Error, Problem, Result};
 use crate::limits::MAX_TITLE_LINES;
@@ -18,7 +18,7 @@ use crate::text::fields::{self, Field, Separator};
 use crate::text::header::{LATE_HEADER, names_both_ends};
 use crate::text::lines::{self, Lines};
 use crate::text::top::{Given, Top};
-use crate::text::{networkx, number, value};
+use crate::text::{number, value};
 use layout::RowLayout;
 use line::Hashtags;
 
@@ -72,7 +72,7 @@ pub(super) fn read(lines: &mut Lines, out: &mut Collector) -> Result<()> {
         out.notes.compare_edges(line, edges, out.listed);
     }
     review::review(&layout, out);
-    Ok(())
+    review::comments(&top, out)
 }
 
 /// Whether the comments above SNAP's files say that edges go both ways or one, and the line and the
@@ -89,8 +89,8 @@ fn snap_comments(comments: &[(Vec<u8>, u64)]) -> (Option<bool>, Option<(u64, u64
             {
                 two_way = Some(is_any(kind, "undirected"));
             }
-            [b"Nodes:", _, b"Edges:", edges] => {
-                count = numbers(&mut tokens(edges)).map(|[edges]| (*line, edges));
+            [nodes, _, key, edges] if is_any(nodes, "nodes:") && is_any(key, "edges:") => {
+                count = whole(edges).map(|edges| (*line, edges));
             }
             _ => {}
         }
@@ -129,13 +129,7 @@ impl RowReader<'_> {
         }
         let [source, target] = columns.pick(text, &fields)?;
         let ends = [out.field(source, line)?, out.field(target, line)?];
-        out.add(ends, self.two_way, line, |place| match self.layout.key(place) {
-            None => fields.get(place).map_or(b"", |field| &field.bytes),
-            Some(key) => {
-                let mut attributes = dictionary.into_iter().flat_map(networkx::attributes);
-                attributes.find(|(own, _)| *own == key).map_or(b"", |(_, value)| value)
-            }
-        })?;
+        out.add(ends, self.two_way, line, |place| self.layout.cell(&fields, dictionary, place))?;
         self.spare = fields::recycle(fields);
         Ok(())
     }

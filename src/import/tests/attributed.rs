@@ -277,3 +277,20 @@ fn node_link_json() {
     ];
     are_refused(&weighted(), &refused);
 }
+
+#[test]
+fn states_are_named_by_what_cannot_be_mistaken() {
+    let gml = r#"graph [ node [ id 0 label "x" name "a" ] node [ id 1 label "x" name "b" ] ]"#;
+    are_read(&plain(), &[(gml, "a b", "states named by `name`")]);
+    let gexf = "<gexf><graph><nodes><node id='0' label='1'/><node id='1' label='2'/></nodes></graph></gexf>";
+    are_refused(&plain(), &[(gexf, "pass `node-label=label`")]);
+    are_read(&labelled("label"), &[(gexf, "1 2", "")]);
+    are_read(&labelled("id"), &[(gexf, "0 1", "")]);
+}
+
+#[test]
+fn cytoscape_may_write_one_bare_list() {
+    let list = r#"[{"data": {"id": "a"}}, {"data": {"id": "b"}},
+                   {"data": {"id": "e", "source": "a", "target": "b", "weight": 2}}]"#;
+    are_read(&weighted().directed(true), &[(list, "a>b=2 b", "")]);
+}

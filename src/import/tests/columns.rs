@@ -19,6 +19,12 @@ fn the_ends_are_named_or_are_the_two_columns_that_are_left() {
         ("key,v,u\n0,1,2\n", "2>1", ""),
         ("cost,here,move,there\n5,a,up,b\n", "a>b:up", ""),
         (",here,there,oneway\n0,a,b,yes\n", "a>b", ""),
+        ("line,destination_port,source_port\nx,b,a\n", "a>b", ""),
+        ("target_gene,source_protein\n2,1\n", "1>2", ""),
+        ("valid_from,valid_to,node1,node2\n2020,2021,a,b\n", "a>b", ""),
+        ("weight,here,there\n2,a,b\n", "a>b", ""),
+        ("here,there,oneway\na,b,no\n", "a>b b>a", "header on line 1"),
+        ("here,there,Type\na,b,Undirected\n", "a>b b>a", "header on line 1"),
         ("V1,V2,V3\n7,8,9\n", "7>8", ""),
         ("08:00,08:10\n", "08:00>08:10", ""),
         ("1 2 5\n2 3 7\n", "1>2 2>3", "left column `3`"),
@@ -33,6 +39,10 @@ fn the_ends_are_named_or_are_the_two_columns_that_are_left() {
         ("ada pp ben\nben pd ada\n", "`columns=1,3`"),
         ("2020-01-19,5,20,1\n", "`columns=S,T`"),
         ("start,end,u,v\n900,910,a,b\n", "more than one source"),
+        ("id,length\n1,5\n", "does not say"),
+        ("start,end,who\n2020-01-01,2020-02-01,a\n", "does not say"),
+        ("node,link_id,km\n1,2,3\n2,1,4\n", "`columns=S,T`"),
+        ("a b red\nb c\nc d blue\n", "pass `columns=1,2`"),
         ("x1,y1,x2,y2\n0,0,0,1\n", "does not say"),
         ("from_x,from_y,to_x,to_y\n0,0,0,1\n", "does not say"),
         (&("1 2\n1 3\n".repeat(99) + "1 2 1 4\n"), "line 199: `1 2 1 4` has more fields"),
@@ -90,6 +100,35 @@ fn a_chosen_column_gives_the_direction_or_the_cost_of_the_way_back() {
         &plain().direction(column("3")),
         &[("from,to,d\na,b,1\nb,c,2\n", "line 3: `2` is no direction")],
     );
+}
+
+#[test]
+fn whatever_speaks_of_a_way_back_is_asked_about() {
+    let costs = |names: &str| format!("from,to,{names}\na,b,-1,4\nb,c,2,NA\n");
+    for (there, back) in [("FT_Min", "TF_Min"), ("ABTime", "BATime"), ("time", "time_back")] {
+        let file = costs(&format!("{there},{back}"));
+        are_refused(&weight(there), &[(&file, &format!("pass `reverse-weight={back}`"))]);
+        let list = plain().reverse_weight(column(back));
+        have_moves(&list.clone().weight(column(there)), &[(&file, "b>a=4 b>c=2", "")]);
+        have_moves(&list.ignore_weights(true), &[(&file, "b>a b>c", "")]);
+    }
+    let other_unit = "from,to,km,time,reverse_time\na,b,9,3,4\n";
+    are_refused(&weight("km"), &[(other_unit, "direction; pass `directed`")]);
+    let refused = [
+        ("from,to,kind\na,b,undirected\n", "pass `direction=kind`"),
+        ("from,to,symmetric\na,b,1\n", "pass `direction=symmetric`"),
+        ("from,to,oneway\na,b,reversible\n", "pass `directed`"),
+        ("from,to,cost,reverse_cost,oneway\na,b,1,1,yes\n", "one way by `oneway`, but"),
+        ("from,to,cost,reverse_cost\na,b,1,shut\n", "line 2: `shut` is not a cost"),
+        ("# an undirected graph\n1 2\n", "line 1: this comment may give the direction"),
+        ("Source,Target,timeset\na,b,\"<[1, 2]>\"\n", "`ignore-times`"),
+    ];
+    are_refused(&plain(), &refused);
+    let cases = [
+        ("# an undirected graph\n1 2\n2 1\n", "1>2 2>1", ""),
+        (r#"{"links": [{"source": 1, "target": 2, "oneway": false}]}"#, "1>2 2>1", ""),
+    ];
+    have_moves(&plain(), &cases);
 }
 
 #[test]
@@ -158,6 +197,7 @@ fn weights_come_from_a_column_or_a_dictionary() {
             moves,
             "`weight`",
         ),
+        ("a\tb\t1.500\nb\tc\t2.000\n", moves, ""),
         ("# Undirected graph\na b 1.5\n", "a>b=1.5 b>a=1.5", ""),
         (routing, "a>b=1.5 b>a=4 b>c=2", "`cost`"),
     ];
@@ -183,6 +223,7 @@ fn weights_come_from_a_column_or_a_dictionary() {
         ("from,to,cost,length\na,b,1,2\n", "`cost`, `length`"),
         ("a b 1 2\n", "`columns=S,T`"),
         ("from;to;cost\na;b;1.200\nb;c;350\n", "line 2: `1.200` could stand for"),
+        ("a\tb\t1.200\nb\tc\t350\n", "line 1: `1.200` could stand for"),
     ];
     are_refused(&weighted(), &refused);
     are_refused(&weight("km"), &[("from,to,miles\na,b,1\n", "no column is named `km`")]);

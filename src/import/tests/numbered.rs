@@ -124,7 +124,7 @@ fn a_matrix_with_labels_is_known_by_them() {
         (",a,b,c\na,0,1,0\nb,,,1\nc,0,0,0\n", "a>b b>c c", "a square matrix; header on line 1"),
         ("Fares;;\n;;\nto;a;b\nb;1,0;-\na;inf;0\n;;\n", "a b>a", "header on line 3"),
         ("\"a\" \"b\"\n\"a\" 0 1\n\"b\" 0 0\n", "a>b b", ""),
-        ("\ta\tb\na\t\t1\nb\t\t\n", "a>b b", ""),
+        ("\ta\tb\na\t\t1\nb\t0\t\n", "a>b b", ""),
         ("2\n,a,b\na,0,1\nb,0,0\n", "a>b b", "header on line 2"),
         (",7,8,9\n7,0,1,0\n8,0,0,1\n9,0,0,0\n", "7>8 8>9 9", ""),
         ("\"1\" \"2\" \"3\"\n\"1\" 0 1 0\n\"2\" 0 0 0\n\"3\" 0 0 0\n", "1>2 2 3", ""),
@@ -143,10 +143,26 @@ fn a_matrix_with_labels_is_known_by_them() {
         (",a,b\na,,2\nb,,\n", "line 2: `2` is a weight"),
         (",a,b,c\na,0,1,0\nb,0,0,1\n", "2 rows and 3 columns"),
         (",a,b\na,0,1\na,1,0\n", "`a` is the `label` of more than one"),
-        (",a,b\na,0,1\nb,NA,0\n", "line 3: `NA` is not a number or a blank"),
+        (",a,b\na,,1\nb,,\n", "only half"),
+        (",a,b,c\na,NA,NA,NA\nb,1,NA,NA\nc,1,1,NA\n", "only half"),
+        (",a,b,c\na,0,1,1\nb,nan,0,1\nc,1,1,0\n", "line 3: a cell's value is missing"),
+        (",a,b\na,0,1\nb,far,0\n", "line 3: `far` is not a number or a blank"),
         (",a,b\na,0,1,1\nb,0,0\n", "line 2: `a,0,1,1` is not a row"),
     ];
     are_refused(&plain(), &refused);
+    let unmatched = [
+        (",a,b,c\n1,0,1,0\n0,0,0,1\n2,0,0,0\n", "line 3: no column is called `0`"),
+        (",a,b,c,d\na,0,1,0,0\nb,0,0,1,0\nx,0,0,0,1\ny,0,0,0,0\n", "line 5: no column"),
+    ];
+    are_refused(&plain().input_format(InputFormat::Matrix), &unmatched);
+}
+
+#[test]
+fn an_entry_and_its_mirror_image_add_up_only_in_a_symmetric_matrix() {
+    let file =
+        |kind| format!("%%MatrixMarket matrix coordinate real {kind}\n2 2 2\n1 2 3\n2 1 4\n");
+    let cases = [(&*file("general"), "1>2=3 2>1=3", ""), (&file("symmetric"), "1>2=7 2>1=7", "")];
+    are_read(&weighted().undirected(true), &cases);
 }
 
 #[test]

@@ -32,6 +32,13 @@ fn headers_are_told_from_edges() {
         &plain().header(true),
         &[("v,w\nann,bob\n", "ann>bob", ""), ("2 1\n1 2 1\n", "1>2", "")],
     );
+    have_moves(&plain().header(true), &[("My roads\na,b\n", "a>b", "")]);
+    let miscounted = [
+        ("5 6\n1 2\n2 3\n3 4\n", "line 1: this declares 6 edges, but the file has 3"),
+        ("4 3\n1 2\n2 3\n3 4\n1 4\n", "line 1: this declares 3 edges, but the file has 4"),
+        ("1\n3 2\n1 2\n2 3\n", "line 2: this counts the states and the edges too"),
+    ];
+    are_refused(&plain().header(true), &miscounted);
     have_moves(&plain().header(false), &[("from,to\nx,y\n", "from>to x>y", "")]);
     have_moves(&columns("a,b,line"), &[("My map\nline,A,b\nred,1,2\n", "1>2:red", "")]);
     have_moves(
@@ -64,6 +71,7 @@ fn labels_stay_whole() {
         ("17,2.000E+03\n2000,5\n", "17>2000 2000>5", ""),
         ("1.0,2.0\n2.0,3.0\n", "1>2 2>3", ""),
         ("1\t2\n2 3\n", "1>2 2>3", ""),
+        ("１２ 7\n7 8\n", "7>8 12>7", ""),
         ("0202 0201\n", "0202>0201", ""),
         ("\"from\",\"to\"\n99999,1e+05\n100000,7\n", "99999>100000 100000>7", ""),
         ("NA,1e+05\nEU,NA\n", "EU>NA NA>1e+05", ""),
@@ -136,6 +144,13 @@ fn doubtful_edge_lists_are_refused_at_their_line() {
         ("stop1,stop2\nstop7,x\nx,y\n", "line 1: this could be a header"),
         ("0,1\n5,6\n", "line 1: this could be an edge, or the names"),
         ("3 2\n1 2\n2 3\n", "line 1: this could be an edge, or the counts"),
+        ("3 2\na b\nb c\n", "or the counts"),
+        ("4 3\n1 2\n2 3\n3 4\n1 4\n", "or the counts"),
+        ("5 7\n1 2\n2 3\n3 4\n", "or the counts"),
+        ("My roads\na,b\nb,c\n", "line 1: this lacks the separator"),
+        ("#1 #2\n3 4\n", "line 1: `#1 #2` could be a comment or an edge"),
+        ("a b 1\n#tea a\n", "line 2: `#tea a` could be a comment or an edge"),
+        ("from,to\na,NULL\n", "line 2: `NULL` may be a missing value"),
         ("3 3 2\n1 2 1\n2 3 1\n", "or the counts"),
         ("Von,Nach\na,b\nb,c\nc,d\nd,a\na,c\nb,d\nb,a\n", "line 1: this could be a header"),
         ("1 2\n2 3 5\n", "line 2: `5` is a weight"),
@@ -151,7 +166,7 @@ fn doubtful_edge_lists_are_refused_at_their_line() {
         ("from,to\na,b\nfrom,to\n", "line 3: `from,to` repeats the header"),
         ("start end\nstart a\n", "line 1: this reads as a header"),
         ("a b\nsource target\nc d\n", "line 2: this looks like a header"),
-        ("a b\nc,d e\n", "line 2: `c,d e` mixes separators"),
+        ("a b\nb c\nc,d e\n", "line 3: `c,d e` mixes separators"),
         ("from;to\n1,033\n", "line 2: `1,033` could be one value or two"),
         ("from,to\nParis,Rome\nNew York\n", "line 3: `New York` could be one value or two"),
         ("from,to\nParis,Rome\nNew York\nNew York\n", "line 3: `New York` could be one"),

@@ -33,6 +33,9 @@ fn a_dictionary_with_affixes_is_refused_unless_its_stems_are_wanted() {
     let refusal = read(WordList::new()).unwrap_err().to_string();
     assert!(refusal.contains("line 3") && refusal.contains("unmunch"), "{refusal}");
     assert_eq!(words_of(&read(WordList::new().stems(true)).unwrap()), "cold cord");
+    let uncounted = |list: WordList| list.read(Input::new("in", &b"cold/S\ncord\n"[..]));
+    assert!(uncounted(WordList::new()).is_err());
+    assert_eq!(words_of(&uncounted(WordList::new().stems(true)).unwrap()), "cold cord");
 }
 
 #[test]

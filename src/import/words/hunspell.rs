@@ -15,15 +15,24 @@ use crate::text::fields::trim;
 use crate::text::lines::{self, Lines, utf8};
 use crate::text::{Encoding, Input};
 
-/// Whether a count stands above words. A list of numbers, or of codes, starts with a number too.
+fn is_count(line: &[u8]) -> bool {
+    let mut words = tokens(line);
+    numbers::<1>(&mut words).is_some() && words.next().is_none_or(|word| word[0] == b'#')
+}
+
+/// Whether a count stands above words, or many words have flags. A list of numbers, or of codes,
+/// starts with a number too.
 pub(super) fn is_dictionary(head: &[u8]) -> bool {
-    let mut rows = lines_of(head).filter(|line| !lines::is_skipped(line));
-    let mut first = tokens(rows.next().unwrap_or_default());
-    if numbers::<1>(&mut first).is_none() || first.next().is_some_and(|word| word[0] != b'#') {
-        return false;
+    let rows = || lines_of(head).filter(|line| !lines::is_skipped(line));
+    if !rows().next().is_some_and(is_count) {
+        let has_flags = |row: &&[u8]| {
+            stem(row).last().is_some_and(u8::is_ascii_lowercase)
+                && flags(row).first().is_some_and(u8::is_ascii_uppercase)
+        };
+        return 4 * rows().filter(has_flags).count() > rows().count();
     }
     let (mut all, mut with_digits) = (0, 0);
-    for row in rows {
+    for row in rows().skip(1) {
         if row.contains(&b'/') && !row.iter().all(|byte| byte.is_ascii_digit() || *byte == b'/') {
             return true;
         }
@@ -46,11 +55,14 @@ pub(super) fn read(
         input.declare_encoding(encoding);
     }
     let (mut forbidden, mut phrases) = (HashSet::new(), None);
-    let (mut is_count, mut may_ask) = (true, !stems);
+    let (mut is_first, mut may_ask) = (true, !stems);
     Lines::new(input, MAX_LINE_BYTES).each(|text, line| {
         // Dictionaries put their licences on lines that start with a tab or a slash.
         let word = stem(text);
-        if word.is_empty() || lines::is_skipped(text) || std::mem::take(&mut is_count) {
+        if word.is_empty()
+            || lines::is_skipped(text)
+            || std::mem::take(&mut is_first) && is_count(text)
+        {
             return Ok(());
         }
         let (word, entry) = (utf8(word)?, affixes.entry(flags(text))?);

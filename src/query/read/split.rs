@@ -10,9 +10,9 @@ use crate::label::{Labels, Pair, State};
 use crate::limits::MAX_LINE_BYTES;
 use crate::simd::Isa;
 use crate::simd::digits::{ByteSet, Digits, value_of_first};
-use crate::text::chunks::take_line;
 use crate::text::fields::Separator;
 use crate::text::header::Columns;
+use crate::text::record::take_line;
 use crate::text::{lines, number};
 
 /// The fields that are found at once: few enough that their text stays in the L1 cache.

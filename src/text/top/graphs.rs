@@ -4,10 +4,13 @@
 use super::header::is_among;
 use super::{Row, Top};
 use crate::error::Problem;
-use crate::text::columns::{as_option, plain_name};
+use crate::text::columns::as_option;
 use crate::text::fields::{self, Field, Separator};
-use crate::text::header::{Ends, MOVE_NAME, Sign, names_weights};
+use crate::text::header::{Ends, Sign, names_no_end};
 use crate::text::number;
+
+/// What columns of directions hold. Another word on top of one kind is its name.
+const DIRECTIONS: [&str; 2] = ["0 1 true false yes no y n t f b ft tf both", "directed undirected"];
 
 /// The header above edges.
 pub(crate) struct EdgesHeader<'a> {
@@ -79,6 +82,10 @@ impl Top<'_> {
                 guess(row, is_open.then(|| header_or_edge(row.line, doubt)))
             }
             _ if is_told => sure(&rows[0]),
+            _ if titles > 0 && rows[0].is_title_of(&rows[1..]) => {
+                let doubt = "this lacks the separator of the rows below, like a title";
+                guess(&rows[0], Some(header_or_edge(rows[0].line, doubt)))
+            }
             _ if is_count(1) || is_count(2) => {
                 let doubt = "this is shorter than the rows below, like a line that counts them";
                 guess(row, Some(header_or_edge(row.line, doubt)))
@@ -137,6 +144,15 @@ fn header_below_edge(header: &Row, edge: &Row, ends: Ends) -> Problem {
 }
 
 impl Row {
+    /// Whether it is words with blanks between them, and the rows `below` have another separator.
+    pub(crate) fn is_title_of(&self, below: &[Self]) -> bool {
+        self.separator == Separator::Blanks
+            && self.sign.is_none_or(|(sign, _)| sign == Sign::Words)
+            && !self.fields.iter().all(number::is_whole)
+            && !below.is_empty()
+            && below.iter().all(|row| matches!(row.separator, Separator::Byte(_)))
+    }
+
     /// Whether it could be a row of edges under `header`, and so is no title.
     fn fills(&self, header: &Self) -> bool {
         let mut filled = self.fields.iter().filter(|field| !field.bytes.is_empty());
@@ -147,11 +163,19 @@ impl Row {
     /// Whether a column beside the `ends` has a name that no edge would have there.
     fn heads_others(&self, below: &[Self], ends: Ends) -> bool {
         (0..self.fields.len()).filter(|column| !ends.contains(column)).any(|column| {
-            let name = self.cell(column);
-            let is_number = |row: &Self| number::decimal(row.cell(column)).is_some();
-            names_weights(name) && name.len() > 1
-                || plain_name(name) == MOVE_NAME
-                || !number::may_be_measure(name) && !below.is_empty() && below.iter().all(is_number)
+            let name = &self.fields[column];
+            let cells = || below.iter().filter_map(|row| row.fields.get(column));
+            let filled = || cells().filter(|cell| !cell.bytes.is_empty());
+            let heads_directions = |kind: &&str| {
+                name.bytes.len() > 2
+                    && !is_among(kind, name)
+                    && filled().all(|cell| is_among(kind, cell))
+            };
+            names_no_end(&name.bytes)
+                || !number::may_be_measure(&name.bytes)
+                    && filled().next().is_some()
+                    && (filled().all(|cell| number::decimal(&cell.bytes).is_some())
+                        || DIRECTIONS.iter().any(heads_directions))
         })
     }
 

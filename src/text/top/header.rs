@@ -7,7 +7,10 @@ use crate::error::{Problem, Result};
 use crate::limits::MAX_TITLE_LINES;
 use crate::text::columns::{known, plain_name};
 use crate::text::fields::{Field, Separator};
-use crate::text::header::{Ends, Sign, has_index, known_pairs, named_pairs, usual_pair};
+use crate::text::header::{
+    Ends, Sign, has_index, is_end_word, known_pairs, named_pairs, names_no_end, usual_pair,
+    words_of,
+};
 use crate::text::{Column, ColumnChoice, number};
 
 /// What a list's one column may be called, beside the names of ends.
@@ -34,7 +37,7 @@ impl Top<'_> {
             return Ok(Some(ends));
         }
         let mut pairs = named_pairs(names);
-        if let Some(first) = self.below(header).first().filter(|_| names.len() > 3) {
+        if let Some(first) = self.below(header).first().filter(|_| names.len() > 2) {
             let is_state = |&column: &usize| {
                 let cell = first.fields.get(column);
                 self.given.states.zip(cell).is_some_and(|(states, cell)| states.has(cell))
@@ -57,6 +60,13 @@ impl Top<'_> {
         let mut left: Vec<_> = (usize::from(has_index(header))..width).collect();
         if left.len() > 2 {
             left.retain(|column| !set_aside.contains(column));
+        }
+        let name = |column: usize| header.get(column).map_or(&[][..], Field::as_ref);
+        left.retain(|&column| !names_no_end(name(column)));
+        let speaks_of =
+            |column, side| words_of(name(column)).iter().any(|word| is_end_word(word, side));
+        if matches!(left[..], [first, second] if speaks_of(first, 1) && speaks_of(second, 0)) {
+            left.reverse();
         }
         left.try_into().map_err(|_| {
             let problem = match (header.len(), named_pairs(header).len()) {
@@ -118,9 +128,9 @@ impl Top<'_> {
         (!is_sentence).then(|| [source, end(1).unwrap_or(source)])
     }
 
-    /// The first row of a list, if it is a lone name that is no state, right above one that is.
+    /// The first row of a list, if it is a lone name that is no state, above other rows.
     pub(crate) fn roots_header(&self) -> Option<&Row> {
-        let ([first, _], true) = (&self.rows[..], self.ends_in_query) else { return None };
+        let [first, _, ..] = &self.rows[..] else { return None };
         let [name] = &first.fields[..] else { return None };
         let is_end = usual_pair(name, 0).or(usual_pair(name, 1)).is_some();
         (is_end || is_among(LABEL_NAMES, name)).then_some(first)

@@ -14,7 +14,8 @@ fn advice_once_followed_gives_the_right_graph() {
     let cases = [
         (roads, "", 2, "--weighted", "1 3", "1.3"),
         (roads, "", 2, "--ignore-weights", "1 3", "2"),
-        (roads, "--weighted --decimals 1", 2, "--decimals 2 --weighted", "1 3", "1.3"),
+        ("a b 1.4\nb c 1e15\n", "--weighted", 2, "--decimals 0 --weighted", "a b", "1"),
+        ("from;to;km\na;b;1.200\n", "--along km", 2, "--decimals 3 --along km", "a b", "1"),
         ("4 3\n2\n1 3\n2 4\n3\n", "--adjacency", 2, "--input-format metis", "4 1", "3"),
         ("0 1 0\n0 0 1\n0 0 0\n", "--ignore-weights", 2, "--input-format matrix", "0 2", "2"),
         ("0 1 2\n1 0 2\n2 3 0\n", "", 2, "--input-format rows --ignore-weights", "0 1", "1"),
@@ -59,16 +60,14 @@ fn xml_in_a_legacy_encoding_asks_for_its_name() {
 }
 
 #[test]
-fn plain_words_keep_a_ladder_off_possessives() {
+fn a_ladder_keeps_off_possessives_unless_all_words_are_asked_for() {
     let scratch = Scratch::empty();
     scratch.write("in", "sheds\nshe's\nshews\nshe'd\nshewd\n");
-    scratch.ends(&format!("{GENERATE} --words in"), 0, "--plain-words");
-    assert_eq!(scratch.ok("hopq t \"she's\" sheds"), "1\n");
-    scratch.ends(
-        &format!("{GENERATE} --words in --plain-words && hopq t \"she's\" sheds"),
-        2,
-        "not a state",
-    );
+    scratch.ends(&format!("{GENERATE} --words in"), 0, "--all-words");
+    scratch.ends("hopq t \"she's\" sheds", 2, "not a state");
+    let answer =
+        scratch.ok(&format!("{GENERATE} --words in --all-words && hopq t \"she's\" sheds"));
+    assert_eq!(answer, "1\n");
 }
 
 #[test]
