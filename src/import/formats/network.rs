@@ -281,10 +281,9 @@ impl<'a, 'o> Network<'a, 'o> {
                 "id",
                 "to use the ids",
             )),
-            (None, Some(flaw)) if wanted => {
-                notes
-                    .warnings
-                    .push(Problem { message: flaw.message + ", so ids name the states", ..flaw });
+            (None, Some(mut flaw)) if wanted => {
+                flaw.message += ", so ids name the states";
+                notes.warnings.push(flaw.set("node-label", "ATTRIBUTE", "to choose another"));
             }
             (None, _) => {}
         }
