@@ -40,12 +40,9 @@ def primes(digits: int) -> Edges:
     return ladder(str(n) for n in numbers if n > 1 and all(n % d for d in range(2, isqrt(n) + 1)))
 
 
-def words(length: int) -> Edges:
-    return ladder(
-        word
-        for word in WORD_LIST.read_text(encoding="utf-8").lower().split()
-        if len(word) == length
-    )
+def words(length: int) -> list[str]:
+    listed = WORD_LIST.read_text(encoding="utf-8").lower().split()
+    return sorted({word for word in listed if len(word) == length and word.isalpha()})
 
 
 def lock() -> Edges:
@@ -163,7 +160,8 @@ def edge_file(edges: Edges, path: Path) -> list[str]:
 
 def users_puzzles(folder: Path) -> dict[str, tuple[Edges, list[str]]]:
     """Graphs of four shapes, each with its arguments for `hoptable generate`."""
-    puzzles = {"words": (words(5), ["--words", str(WORD_LIST), "--length", "5"])}
+    (folder / "words.txt").write_text("\n".join(words(5)), encoding="utf-8")
+    puzzles = {"words": (ladder(words(5)), ["--words", str(folder / "words.txt")])}
     for name, edges in (("lock", lock()), ("grid", grid()), ("chain", chain())):
         puzzles[name] = (edges, edge_file(edges, folder / f"{name}.txt"))
     return puzzles
