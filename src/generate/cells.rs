@@ -7,7 +7,7 @@ use crate::format::cell::Packing;
 use crate::format::header::Header;
 use crate::format::layout::Layout;
 use crate::limits::{MAX_WHOLE_MOVES, MAX_WHOLE_STATES};
-use crate::message::grouped;
+use crate::message::{grouped, size};
 use crate::search::{
     DistanceCounts, Method, Plan, Purpose, Tile, farthest_at_most, farthest_between,
 };
@@ -168,9 +168,9 @@ pub(super) fn check_limits(graph: &Graph, coverage: Coverage) -> Result<()> {
     let (states, limit) = (graph.moves.states() as u64, MAX_WHOLE_STATES as u64);
     match coverage {
         Coverage::Whole if states > limit => {
-            let [states, limit] = [states, limit].map(grouped);
+            let (least, [states, limit]) = (size(states * states), [states, limit].map(grouped));
             Err(smaller_ways(&format!(
-                "the graph has {states} states, and the limit for cells is {limit}"
+                "the graph has {states} states, and the limit for cells is {limit}; they would take at least {least}"
             )))
         }
         Coverage::Whole if graph.moves.len() > MAX_WHOLE_MOVES => {

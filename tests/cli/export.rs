@@ -185,7 +185,7 @@ fn weighted_distances_get_a_type_that_holds_them() {
     let export = "hoptable export t --format npy -o x --force";
     for (weight, narrowest, refusal) in [
         ("300", "<i2", "reach 301"),
-        ("5000000000", "<i8", "5000000001"),
+        ("5000000000", "<i8", "5,000,000,001"),
         ("0.5", "<f8", "decimals"),
     ] {
         scratch.write("edges", format!("a b 1\nb c {weight}\n"));

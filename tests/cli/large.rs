@@ -120,15 +120,16 @@ fn a_search_answers_each_line_as_it_arrives() {
 fn a_refusal_for_size_gives_the_size_and_the_ways_out() {
     let scratch = Scratch::empty();
     scratch.ok("seq 300000 | paste - - > edges");
-    for (graph, size) in [("primes-7", "343.4 GB"), ("--edges edges -o t", "90.0 GB")] {
+    let cells = "--edges edges --directed --layout cells";
+    for (graph, size) in [("primes-7", "343.4 GB"), (&format!("{cells} -o t"), "90.0 GB")] {
         let refused = scratch.run(&format!("hoptable generate {graph}"));
         let said = |words| refused.err.contains(words);
         assert_eq!(refused.status, Some(2));
         assert!(said(size) && said("--targets") && said("solve"), "{}", refused.err);
     }
-    assert!(scratch.ok("hoptable generate --edges edges --dry-run").contains("too large"));
+    assert!(scratch.ok(&format!("hoptable generate {cells} --dry-run")).contains("too large"));
     assert_eq!(scratch.list(""), ["edges"]);
-    scratch.ok("hoptable generate --edges edges --sources 299999 -o t");
+    scratch.ok("hoptable generate --edges edges --directed --sources 299999 -o t");
     assert_eq!(scratch.ok("hopq t 299999 300000"), "1\n");
 }
 
@@ -155,7 +156,7 @@ fn arguments_that_make_no_sense_write_nothing() {
         ("generate dslr --sources 1 --targets 2 -o t", "cannot be used with"),
         ("generate dslr --sources 10000 -o t", "not a state"),
         ("generate dslr --targets '' -o t", "names no state"),
-        ("generate dslr --targets-from /dev/null -o t", "root"),
+        ("generate dslr --targets-from /dev/null -o t", "at least one"),
         ("generate dslr --targets-from in -o in --force", "input"),
         ("generate dslr --name ' x' -o t", "cannot name a table"),
         ("generate --edges - --sources-from - -o t", "both"),

@@ -26,8 +26,8 @@ fn lines_are_positions_or_scrambles() {
     assert_eq!(scratch.ok("hopq t \"A B A2 B'\" --show path"), "1,2,5,3,4 5,1,2,3,4 1,2,3,4,5\n");
     let (all, count) =
         (scratch.ok("hopq t 3,2,4,1,5 --all"), scratch.ok("hopq t 3,2,4,1,5 --show count"));
-    assert!(all.starts_with("A B' A' B\n"));
-    assert_eq!(all.trim().lines().count().to_string(), count.trim());
+    assert!(all.starts_with("A B' A' B\t"));
+    assert_eq!(all.split('\t').count().to_string(), count.trim());
     scratch.ends("printf 'A\\n1,1,2,3,4\\n' | hopq t", 2, "line 2");
     scratch.ok("hoptable verify t --deep");
 }

@@ -8,10 +8,10 @@ use crate::support::Scratch;
 fn words_are_folded_in_the_list_and_in_queries() {
     let scratch = Scratch::empty();
     scratch.write("list", "Кот\nкит\nКИТ\nко\u{301}д\nлес\nCafe\u{301}\nsafé\nstraße\n");
-    scratch.ends("hoptable generate --words list --length 3 -o three", 0, "3 states");
+    scratch.ends("hoptable generate --words list --all-words --length 3 -o three", 0, "3 states");
     assert_eq!(scratch.ok("echo 'КОТ Кит' | hopq three --show path"), "кот кит\n");
     assert_eq!(scratch.ok("hopq three кот лес"), "Impossible\n");
-    scratch.ok("hoptable generate --words list -o all");
+    scratch.ok("hoptable generate --words list --all-words -o all");
     assert_eq!(scratch.ok("hopq all CAFÉ 'SAFE\u{301}' --show path"), "café safé\n");
     scratch.ends("hoptable generate --words list --length 9 -o x", 2, "from 3 to 6");
     scratch.ends(
@@ -58,14 +58,11 @@ fn options_that_do_not_go_together_are_refused() {
 #[test]
 fn too_many_states_are_refused_with_the_size() {
     let scratch = Scratch::empty();
-    let expected = "at least 300,000 states, and the limit is 262,144; its whole table would take at least 90.0 GB";
-    scratch.ends("seq 300000 | paste - - | hoptable generate --edges - -o t", 2, expected);
-    scratch.ends("seq 300000 | hoptable generate --words - -o t", 2, expected);
-    scratch.ends(
-        "seq -f %.0f 1 1e12 | paste - - | hoptable generate --edges - -o t",
-        2,
-        "the limit is 262,144",
-    );
+    let generate = "paste - - | hoptable generate --edges - --directed -o t";
+    let expected =
+        "300,000 states, and the limit for cells is 262,144; they would take at least 90.0 GB";
+    scratch.ends(&format!("seq 300000 | {generate} --layout cells"), 2, expected);
+    scratch.ends(&format!("seq -f %.0f 1 1e12 | {generate}"), 2, "16,777,216");
     let error = Graph::explore(0u64, |n| [("next", n + 1)]).unwrap_err();
     assert!(matches!(error, Error::BadInput(_)) && error.to_string().contains("the limit of"));
 }

@@ -54,7 +54,7 @@ fn every_answer_is_the_same_in_both_layouts_and_with_no_table() {
         }
         let alone = ["distance", "steps", "path", "moves", "next", "predecessor", "count", "along"];
         let others =
-            ["path,moves --all", "distance,path,along --format json", "along,count --format csv"];
+            ["path,moves --all", "distance,path,along --format jsonl", "along,count --format csv"];
         for show in alone.into_iter().chain(others) {
             let expected = scratch.ok(&format!("hoptable solve {graph} --show {show} < q"));
             for layout in ["cells", "hubs"] {

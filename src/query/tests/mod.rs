@@ -191,6 +191,9 @@ fn quoted(text: &str) -> String {
 
 /// The manual's rule for CSV, written out with none of the library's code.
 fn csv_cell(text: &str) -> String {
+    if text.parse::<i64>().is_ok() && !text.starts_with('+') {
+        return text.into();
+    }
     let guard = |(place, part): (usize, &str)| {
         let blanks: &[char] = if place == 0 { &[' ', '\''] } else { &[' ', '\'', '"'] };
         let is_formula = part.trim_start_matches(blanks).starts_with(['=', '+', '-', '@']);

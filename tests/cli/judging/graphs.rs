@@ -148,7 +148,7 @@ fn no_path_passes_through_a_zone_and_second_costs_are_those_of_the_answer() {
         verdicts("path", &[("a n b", 0, "ok"), ("a z b", 1, "passes through the zone `z`")]);
         verdicts(
             "next,predecessor",
-            &[("n m", 0, "ok"), ("z m", 1, "after"), ("m z", 1, "before")],
+            &[("n m", 0, "ok"), ("z m", 1, "after"), ("m\nz", 1, "before")],
         );
         verdicts(
             "along",
