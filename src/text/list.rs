@@ -138,6 +138,8 @@ mod tests {
         let read = |text: &str| states_in_lines(&graph, Input::new("in", text.as_bytes()));
         let found = read("# two\n\nParis, TX\r\n #tag\n\"Paris, TX\",\n").unwrap();
         assert_eq!(found, [1, 0, 1].map(State));
+        assert_eq!(read("Our goals\ntarget\n#tag\n").unwrap(), [State(0)]);
+        assert!(read("target\nRome\n#tag\n").unwrap_err().to_string().contains("line 2"));
         for bad in ["Paris", "#N/A", "\"Paris, TX\",#tag"] {
             let message = read(&format!("#tag\n{bad}\n")).unwrap_err().to_string();
             assert!(message.starts_with("in, line 2: "), "{message}");

@@ -60,6 +60,13 @@ fn an_affix_file_says_which_entries_are_no_words() {
 }
 
 #[test]
+fn a_title_may_stand_above_a_header() {
+    let list = "Common words,\n\nword,count\ncold,9\ncord,7\n";
+    let read = WordList::new().read(Input::new("in", list.as_bytes())).unwrap();
+    assert_eq!(words_of(&read), "cold cord");
+}
+
+#[test]
 fn a_greek_word_is_found_with_either_sigma() {
     let graph = WordList::new().from_words(["οδός", "ΟΔΌΣ", "οδόσ"]).unwrap();
     assert_eq!(graph.states().len(), 1);

@@ -22,7 +22,7 @@ pub(super) fn read(
         Given { header, comment_marks: &COMMENT_MARKS, has_lone_labels: true, ..Given::default() };
     let top = Top::read(lines, given)?;
     let (header, named) = top.words_header().unzip();
-    let below = top.rows.iter().skip(usize::from(header.is_some()));
+    let below = top.below(header).iter();
     let rows: Vec<_> = below.map(|row| fields::of(&row.text, row.separator)).collect();
     let width = match header {
         Some(header) => header.fields.len().max(1),

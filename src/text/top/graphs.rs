@@ -94,18 +94,28 @@ impl Top<'_> {
         }
     }
 
-    /// The first row, if it names a column of words or stands above counts, and the column that
-    /// it names. A lone `word` is a word.
+    /// The row that names a column of words below any titles, or else the first if it stands above
+    /// counts, and the column that it names. A lone `word` is a word.
     pub(crate) fn words_header(&self) -> Option<(&Row, Option<usize>)> {
-        let first = self.rows.first()?;
-        let is_word_name = |name| is_among("word words term token lemma", name);
-        let named = first.fields.iter().position(is_word_name);
+        let word_column = |row: &Row| {
+            row.fields.iter().position(|name| is_among("word words term token lemma", name))
+        };
+        let is_header = |row: &&Row| {
+            let mut above = self.rows.iter().take_while(|above| above.line < row.line);
+            row.fields.len() > 1
+                && row.separator != Separator::Blanks
+                && word_column(row).is_some()
+                && above.all(|above| above.separator == Separator::Blanks && above.fields.len() > 1)
+        };
+        let first = self.rows.iter().find(is_header).or(self.rows.first())?;
+        let named = word_column(first);
         let has_counts = |row: &Row| row.fields.iter().any(|cell| number::is_count(&cell.bytes));
         let is_below = |row: &Row| {
             row.fields.len() == first.fields.len() && (named.is_some() || has_counts(row))
         };
-        let is_likely =
-            first.fields.len() > 1 && !has_counts(first) && self.rows.get(1).is_some_and(is_below);
+        let is_likely = first.fields.len() > 1
+            && !has_counts(first)
+            && self.below(Some(first)).first().is_some_and(is_below);
         self.given.header.unwrap_or(is_likely).then_some((first, named))
     }
 

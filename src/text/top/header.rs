@@ -128,10 +128,10 @@ impl Top<'_> {
         (!is_sentence).then(|| [source, end(1).unwrap_or(source)])
     }
 
-    /// The first row of a list, if it is a lone name that is no state, above other rows.
+    /// The first lone cell of a list, if it is a name that is no state, above other rows.
     pub(crate) fn roots_header(&self) -> Option<&Row> {
-        let [first, _, ..] = &self.rows[..] else { return None };
-        let [name] = &first.fields[..] else { return None };
+        let first = self.rows.split_last()?.1.iter().find(|row| row.fields.len() == 1)?;
+        let name = &first.fields[0];
         let is_end = usual_pair(name, 0).or(usual_pair(name, 1)).is_some();
         (is_end || is_among(LABEL_NAMES, name)).then_some(first)
     }
