@@ -31,7 +31,7 @@ pub(super) struct Collector<'a> {
     /// It has only the states until the file ends.
     pub builder: GraphBuilder,
     /// By state: the line of its first use.
-    pub first_lines: Vec<u64>,
+    first_lines: Vec<u64>,
     pub edges: Vec<Edge>,
     /// By edge, where moves have names: the number of its name in `move_names`.
     named: Vec<u32>,

@@ -6,10 +6,9 @@ use crate::import::collector::Collector;
 use crate::import::direction;
 use crate::import::report::{at, miscount};
 use crate::label::Label;
-use crate::limits::MAX_TITLE_LINES;
 use crate::message::quoted;
 use crate::text::fields::Separator;
-use crate::text::header::{LATE_HEADER, names_both_ends, only_count, words_of};
+use crate::text::header::{only_count, words_of};
 use crate::text::number;
 use crate::text::top::graphs::header_or_edge;
 use crate::text::top::{Row, Top};
@@ -22,7 +21,7 @@ pub(super) fn review(layout: &RowLayout, out: &mut Collector) {
         Some(header) if out.options.header.is_some() => wrong_count(header, layout, out),
         _ if out.options.header.is_some() || layout.is_declared => None,
         Some(_) => header_is_label(layout, out),
-        None => late_header(out).or_else(|| first_row_is_header(layout, out)),
+        None => first_row_is_header(layout, out),
     };
     // The top of the file may have raised the same question.
     let is_asked = |question: &Problem| {
@@ -60,26 +59,10 @@ fn header_is_label(layout: &RowLayout, out: &Collector) -> Option<Problem> {
     Some(header_or_edge(header.line, &doubt))
 }
 
-/// Whether the states `first` and the next have one edge, and that between them.
-fn stand_apart(first: usize, out: &Collector) -> bool {
-    let pair = [first as u32, first as u32 + 1];
+/// Whether no other edge meets the first.
+fn stands_apart(out: &Collector) -> bool {
     let edges = out.edges.iter().map(|edge| edge.ends);
-    edges.filter(|ends| ends.iter().any(|end| pair.contains(end))).eq([pair])
-}
-
-fn late_header(out: &Collector) -> Option<Problem> {
-    let are_names = |&first: &usize| match [first, first + 1].map(|state| out.builder.label(state))
-    {
-        [Label::Text(one), Label::Text(other)] if one.len().max(other.len()) < 20 => {
-            out.first_lines[first] > MAX_TITLE_LINES as u64
-                && out.first_lines[first] == out.first_lines[first + 1]
-                && names_both_ends(format!("{one}\t{other}").as_bytes())
-        }
-        _ => false,
-    };
-    let first = (0..out.builder.state_count().saturating_sub(1)).find(are_names)?;
-    let problem = at(out.first_lines[first], LATE_HEADER).pass("no-header", "if it is an edge");
-    stand_apart(first, out).then_some(problem)
+    edges.filter(|ends| ends.iter().any(|&end| end < 2)).eq([[0, 1]])
 }
 
 /// Whether the edges below the first `skipped` fit a count of `states`, by their labels or by how
@@ -89,7 +72,7 @@ fn fit(states: u64, skipped: usize, out: &Collector) -> bool {
     ends.all(|end| matches!(out.builder.label(end as usize), Label::Number(own) if own <= states))
         || skipped > 0
             && (out.builder.state_count() as u64).checked_sub(2) == Some(states)
-            && stand_apart(0, out)
+            && stands_apart(out)
 }
 
 /// A contest may have queries below its edges, or a count of cases above its own counts.
@@ -140,10 +123,10 @@ fn first_row_is_header(layout: &RowLayout, out: &Collector) -> Option<Problem> {
         {
             "this could be an edge, or the counts of the states and the edges"
         }
-        [Some(0), Some(1), _] if layout.separator != Separator::Blanks && stand_apart(0, out) => {
+        [Some(0), Some(1), _] if layout.separator != Separator::Blanks && stands_apart(out) => {
             "this could be an edge, or the names that pandas gives to columns"
         }
-        _ if are_words && is_well_joined && stand_apart(0, out) => {
+        _ if are_words && is_well_joined && stands_apart(out) => {
             "this could be a header, since no other edge meets it"
         }
         _ => return None,
