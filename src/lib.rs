@@ -76,6 +76,8 @@ pub mod graph;
 pub mod import;
 #[cfg(feature = "judge")]
 pub mod judge;
+#[cfg(feature = "text")]
+pub mod list;
 #[cfg(feature = "generate")]
 mod output;
 #[cfg(feature = "generate")]
@@ -91,8 +93,6 @@ pub mod survey;
 #[cfg(feature = "text")]
 pub mod text;
 
-#[cfg(feature = "text")]
-pub use text::list;
 #[cfg(feature = "generate")]
 pub use {
     generate::{Engine, Generator},

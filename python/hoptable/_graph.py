@@ -179,7 +179,7 @@ class Graph(BuiltGraph):
         # With `ignore_weights`, `reverse_weight` says only which ways back are open.
         has_ways_back = reverse_weight is not None and not ignore_weights
         has_weights = weighted or weight is not None or has_ways_back
-        _weights.check_options(has_weights, ignore_weights, decimals)
+        _weights.check_options(has_weights, ignore_weights, decimals, bool(_several(along)))
         if not (columns is None or isinstance(columns, str)):
             columns = ",".join(str(_column_choice(column)) for column in columns)
         options = {

@@ -58,10 +58,12 @@ def unasked(source: object, target: object, weight: object, name: str = "weight"
     )
 
 
-def check_options(weighted: bool, ignore_weights: bool, decimals: int | None) -> None:
+def check_options(
+    weighted: bool, ignore_weights: bool, decimals: int | None, has_second_costs: bool = False
+) -> None:
     if weighted and ignore_weights:
         raise InputError("weights cannot be both used and ignored; leave out ignore_weights=")
-    if decimals is not None and not weighted:
+    if decimals is not None and not (weighted or has_second_costs):
         raise InputError("decimals= rounds weights, and none were asked for")
     if decimals is not None and not (isinstance(decimals, int | np.integer) and 0 <= decimals < 19):
         raise InputError(f"decimals is {decimals!r}, and must be from 0 to 18")

@@ -78,15 +78,9 @@ pub(crate) fn from_edges(
             for (cost, (_, values)) in second_costs.iter_mut().zip(&along) {
                 *cost = values[edge].try_into()?;
             }
-            builder.link_along(source as usize, target as usize, name, weight, &second_costs)?;
+            builder.link(source as usize, target as usize, name, weight, &second_costs)?;
             if !directed {
-                builder.link_along(
-                    target as usize,
-                    source as usize,
-                    name,
-                    weight,
-                    &second_costs,
-                )?;
+                builder.link(target as usize, source as usize, name, weight, &second_costs)?;
             }
             watch.check()?;
         }

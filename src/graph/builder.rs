@@ -62,7 +62,7 @@ impl GraphBuilder {
     }
 
     /// Names the second costs, such as a length and a toll, before any move is added. Each move
-    /// then gives a value for each, by [`link_along`](Self::link_along).
+    /// then gives a value for each, by [`link`](Self::link).
     pub fn along(&mut self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<()> {
         names.into_iter().try_for_each(|name| self.details.add_second_cost(name.as_ref()))
     }
@@ -88,7 +88,7 @@ impl GraphBuilder {
         target: impl Into<Label<'a>>,
     ) -> Result<()> {
         let (source, target) = (self.add_state(source)?, self.add_state(target)?);
-        self.link(source, target, None)
+        self.link(source, target, None, None, &[])
     }
 
     /// Adds a named move, and any end of it that is new. Either every move has a name or none has.
@@ -99,7 +99,7 @@ impl GraphBuilder {
         name: &str,
     ) -> Result<()> {
         let (source, target) = (self.add_state(source)?, self.add_state(target)?);
-        self.link(source, target, Some(name))
+        self.link(source, target, Some(name), None, &[])
     }
 
     /// As [`add_edge`](Self::add_edge), with a weight. Either every move has one or none has.
@@ -123,7 +123,7 @@ impl GraphBuilder {
         weight: Weight,
     ) -> Result<()> {
         let (source, target) = (self.add_state(source)?, self.add_state(target)?);
-        self.link_weighted(source, target, None, weight)
+        self.link(source, target, None, Some(weight), &[])
     }
 
     /// As [`add_weighted_edge`](Self::add_weighted_edge), for a named move.
@@ -135,53 +135,24 @@ impl GraphBuilder {
         weight: Weight,
     ) -> Result<()> {
         let (source, target) = (self.add_state(source)?, self.add_state(target)?);
-        self.link_weighted(source, target, Some(name), weight)
+        self.link(source, target, Some(name), Some(weight), &[])
     }
 
-    /// Adds a move between two numbers that [`add_state`](Self::add_state) gave. It looks no label
-    /// up, so it suits callers whose edges are pairs of indices.
+    /// Adds a move between two numbers that [`add_state`](Self::add_state) gave, with a value for
+    /// each second cost. It looks no label up, so it suits edges that are pairs of indices.
     ///
-    /// ```
-    /// let mut builder = hoptable::graph::GraphBuilder::new();
-    /// for label in ["north", "east", "south"] {
-    ///     builder.add_state(label)?;
-    /// }
-    /// for (source, target) in [(0, 1), (1, 2), (0, 1)] {
-    ///     builder.link(source, target, None)?;
-    /// }
-    /// assert_eq!(builder.build()?.move_count(), 2);
-    /// # Ok::<(), hoptable::Error>(())
-    /// ```
-    #[inline]
-    pub fn link(&mut self, source: usize, target: usize, name: Option<&str>) -> Result<()> {
-        self.link_along(source, target, name, None, &[])
-    }
-
-    /// As [`link`](Self::link), with a weight as for [`add_weighted_edge`](Self::add_weighted_edge).
-    pub fn link_weighted(
-        &mut self,
-        source: usize,
-        target: usize,
-        name: Option<&str>,
-        weight: Weight,
-    ) -> Result<()> {
-        self.link_along(source, target, name, Some(weight), &[])
-    }
-
-    /// As [`link`](Self::link), with a weight or none, and a value for each second cost.
-    ///
-    /// Those values never decide a path. Of moves that differ in nothing else, the first is kept.
+    /// Second costs never decide a path. Of moves that differ in nothing else, the first is kept.
     ///
     /// ```
     /// let mut builder = hoptable::graph::GraphBuilder::new();
     /// builder.along(["km"])?;
     /// let (mill, quay) = (builder.add_state("mill")?, builder.add_state("quay")?);
-    /// builder.link_along(mill, quay, None, Some(4.into()), &["2.5".parse()?])?;
+    /// builder.link(mill, quay, None, Some(4.into()), &["2.5".parse()?])?;
     /// assert!(builder.build()?.second_costs().eq(["km"]));
     /// # Ok::<(), hoptable::Error>(())
     /// ```
     #[inline]
-    pub fn link_along(
+    pub fn link(
         &mut self,
         source: usize,
         target: usize,

@@ -160,7 +160,7 @@ fn with_lengths(moves: &[(u64, u64, Option<u64>, &str)]) -> Result<Graph> {
     builder.along(["km"])?;
     for &(from, to, weight, km) in moves {
         let (from, to) = (builder.add_state(from)?, builder.add_state(to)?);
-        builder.link_along(from, to, None, weight.map(Weight::from), &[km.parse()?])?;
+        builder.link(from, to, None, weight.map(Weight::from), &[km.parse()?])?;
     }
     builder.build()
 }

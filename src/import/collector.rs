@@ -346,9 +346,9 @@ impl<'a> Collector<'a> {
             let numbers = &self.numbers[place * width..][..width];
             let (weight, along) = numbers.split_at(roles.weight.is_some().into());
             let ([from, to], weight) = (ends.map(|end| end as usize), weight.first().copied());
-            builder.link_along(from, to, name, weight, along)?;
+            builder.link(from, to, name, weight, along)?;
             if two_way && adds_back {
-                builder.link_along(to, from, name, weight, along)?;
+                builder.link(to, from, name, weight, along)?;
             }
         }
         drop((edges, std::mem::take(&mut self.numbers)));

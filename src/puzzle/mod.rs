@@ -118,7 +118,7 @@ impl Puzzle {
     }
 
     /// Whether it is a permutation puzzle, and so has no graph.
-    pub fn is_permutation(self) -> bool {
+    pub(crate) fn is_permutation(self) -> bool {
         matches!(self.0, Family::Twisty(_))
     }
 

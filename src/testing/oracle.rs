@@ -83,7 +83,7 @@ impl Sample {
         for (number, &(from, to, hundredths)) in self.moves.iter().enumerate() {
             let (name, km) = (format!("m{number}"), self.zone_gap.map(|_| weight(km_of(number))));
             let weight = self.is_weighted.then(|| weight(hundredths));
-            builder.link_along(from, to, Some(&name), weight, km.as_slice()).unwrap();
+            builder.link(from, to, Some(&name), weight, km.as_slice()).unwrap();
         }
         let zones = (0..self.states as u32).map(State).filter(|state| self.is_zone(state.index()));
         builder.build().unwrap().with_zones(zones).unwrap()

@@ -9,7 +9,6 @@ pub(crate) mod fields;
 pub(crate) mod header;
 mod input;
 pub(crate) mod lines;
-pub mod list;
 pub(crate) mod networkx;
 pub(crate) mod number;
 pub(crate) mod record;

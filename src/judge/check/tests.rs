@@ -96,7 +96,7 @@ proptest! {
         }
         for step in &mut moves {
             let (name, weight) = (Some(names[step.2 as usize]), is_weighted.then(|| step.3.into()));
-            builder.link_along(step.0 as usize, step.1 as usize, name, weight, &[toll(&[*step]).into()]).unwrap();
+            builder.link(step.0 as usize, step.1 as usize, name, weight, &[toll(&[*step]).into()]).unwrap();
             step.3 = if is_weighted { step.3 } else { 1 };
         }
         let graph = builder.build().unwrap();

@@ -90,7 +90,7 @@ proptest! {
         }
         for (&(from, to, name), &weight) in moves.iter().zip(&weights) {
             let name = Some(NAMES[0][name as usize]);
-            builder.link_weighted(from as usize, to as usize, name, decimal(weight).parse().unwrap()).unwrap();
+            builder.link(from as usize, to as usize, name, decimal(weight).parse().ok(), &[]).unwrap();
         }
         let graph = builder.build().unwrap();
         let generator = match kind {

@@ -45,7 +45,7 @@ impl Town {
         (0..self.states as u64).for_each(|label| drop(builder.add_state(label)));
         for (place, &(from, to, weight, km)) in self.links.iter().enumerate() {
             let (name, weight) = (place.to_string(), self.is_weighted.then(|| weight.into()));
-            builder.link_along(from, to, Some(&name), weight, &[0.into(), km.into()]).unwrap();
+            builder.link(from, to, Some(&name), weight, &[0.into(), km.into()]).unwrap();
         }
         let zones = self.zones.iter().map(|&zone| State(zone as u32));
         builder.build().unwrap().with_zones(zones).unwrap()

@@ -22,7 +22,7 @@ fn graph_of(states: usize, moves: &Moves) -> Graph {
     (0..states as u64).for_each(|label| drop(builder.add_state(label)));
     for (place, &(from, to, hundredths)) in moves.iter().enumerate() {
         let weight = format!("{hundredths}e-2").parse().unwrap();
-        builder.link_weighted(from, to, Some(&place.to_string()), weight).unwrap();
+        builder.link(from, to, Some(&place.to_string()), Some(weight), &[]).unwrap();
     }
     builder.build().unwrap()
 }

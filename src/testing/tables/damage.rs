@@ -154,7 +154,7 @@ fn damage_in_any_block_of_a_hub_table_never_changes_an_answer() {
         let [from, to] =
             [from, to].map(|room| builder.add_state(&*format!("room {room}")).unwrap());
         builder
-            .link_along(from, to, None, Some((from as u64 % 3).into()), &[(to as u64).into()])
+            .link(from, to, None, Some((from as u64 % 3).into()), &[(to as u64).into()])
             .unwrap();
     }
     let graph = builder.build().unwrap().with_zones([State(5)]).unwrap();

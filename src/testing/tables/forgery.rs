@@ -43,7 +43,7 @@ fn format_4() -> Vec<Vec<u8>> {
         {
             let [from, to] = [from, to].map(|label| builder.add_state(label).unwrap());
             let weight = unit.map(|unit| (unit * weight).into());
-            builder.link_along(from, to, None, weight, &[(to as u64).into()]).unwrap();
+            builder.link(from, to, None, weight, &[(to as u64).into()]).unwrap();
         }
         builder.build().unwrap().with_zones([State(1)]).unwrap()
     };

@@ -43,7 +43,7 @@ impl Network {
         for (number, link) in self.links.iter().enumerate() {
             let (name, along) = (number.to_string(), [1, link.toll].map(Weight::from));
             let weight = self.is_weighted.then_some(link.weight.into());
-            builder.link_along(link.from, link.to, Some(&name), weight, &along).unwrap();
+            builder.link(link.from, link.to, Some(&name), weight, &along).unwrap();
         }
         builder
             .build()
