@@ -60,7 +60,7 @@ COMMANDS = [
     ("rows", "cases EITHER -n 20 --distance 0 --unique"),
     ("graph", "validate EITHER queries"),
     ("graph", "ASK queries"),
-    ("paths", "ASK queries --show count"),
+    ("graph", "ASK queries --show count"),
     ("paths", "ASK queries --show path,next,steps,along"),
     ("paths", "check EITHER queries out --show path,next,steps,along"),
 ]

@@ -19,6 +19,9 @@ use crate::search::weighted::{Contraction, Dijkstra};
 /// A state with more edges in, times edges out, stays in the core. That is ranked by the paths
 /// through each state, which takes longer than contraction and gives shorter lists.
 const MOST_PAIRS: u64 = 64;
+/// So does a state above a longer chain of removed ones, all of whose lists may have it. Otherwise a
+/// band would be removed from its ends inwards, and each list would hold half of it.
+const MOST_DEPTH: u32 = 48;
 /// The top of the order is in every list, so this much of it is left to the core, if that is cheap.
 const AMPLE_CORE: usize = 2048;
 /// Each sample that ranks the core takes this many searches of it. More give shorter lists, so a
@@ -44,7 +47,7 @@ pub(super) struct Ranked {
 pub(super) fn contract_for_hubs(graph: &mut Contraction, meter: &Meter) -> Result<()> {
     let mut fewest_edges = graph.core_edges();
     let least_core = (graph.core.len() / 64).min(AMPLE_CORE);
-    while graph.core.len() > least_core && graph.pass(MOST_PAIRS, u64::MAX, meter)? {
+    while graph.core.len() > least_core && graph.pass((MOST_PAIRS, MOST_DEPTH), u64::MAX, meter)? {
         let edges = graph.core_edges();
         if edges > fewest_edges + fewest_edges / 8 {
             break;

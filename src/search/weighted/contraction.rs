@@ -55,10 +55,19 @@ impl Contraction {
 
     /// Removes the states that are now the cheapest to remove, and says whether there were any.
     ///
-    /// A state stays if its edges in, times its edges out, are more than `most_pairs`. All stay
-    /// once `most_work` edges have been tried.
-    pub(crate) fn pass(&mut self, most_pairs: u64, most_work: u64, meter: &Meter) -> Result<bool> {
-        let may_go = |this: &Self, state| this.pairs(state) <= most_pairs && this.work < most_work;
+    /// A state stays if its edges in, times its edges out, are more than `most_pairs`, or if a chain
+    /// of more than `most_depth` was removed below it. All stay once `most_work` edges have been tried.
+    pub(crate) fn pass(
+        &mut self,
+        (most_pairs, most_depth): (u64, u32),
+        most_work: u64,
+        meter: &Meter,
+    ) -> Result<bool> {
+        let may_go = |this: &Self, state| {
+            this.pairs(state) <= most_pairs
+                && this.depths[state as usize] <= most_depth
+                && this.work < most_work
+        };
         let candidates = self.core.iter().filter(|&&state| may_go(self, state));
         let Some(least) = candidates.map(|&state| self.priority(state)).min() else {
             return Ok(false);

@@ -51,7 +51,7 @@ pub(crate) fn contract(
     meter: &Meter,
 ) -> Result<Hierarchy> {
     let mut graph = Contraction::new(lists, bound)?;
-    while graph.pass(MOST_PAIRS, most_work, meter)? {}
+    while graph.pass((MOST_PAIRS, u32::MAX), most_work, meter)? {}
     graph.finish();
     // Any order will do within a level. Lists of one length go together, so that the CPU foresees
     // where each ends.

@@ -269,6 +269,16 @@ fn hub_lists_are_the_same_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_band_has_short_lists() {
+    let near = |from: usize| (from.saturating_sub(8)..1500.min(from + 9)).map(move |to| (from, to));
+    let link = |(from, to)| Link { from, to, weight: 1, toll: 0 };
+    let links = (0..1500).flat_map(near).map(link).collect();
+    let network = Network { states: 1500, links, zones: BTreeSet::new(), is_weighted: false };
+    assert!(hubs().estimate(&network.graph()).unwrap().hubs_per_list < Some(100));
+    network.check(&Table::from_bytes(hubs().build(&network.graph()).unwrap()).unwrap(), 700);
+}
+
+#[test]
 fn the_widest_entries_hold_the_dearest_paths() {
     let mut network = town(12);
     network.links.iter_mut().for_each(|link| link.weight <<= 46);
