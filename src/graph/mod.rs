@@ -135,7 +135,7 @@ impl Graph {
         (0..self.moves.states() as u32).map(State)
     }
 
-    /// The state that has `label`, found as [`Table::state`](crate::Table::state) finds it.
+    /// The state that has `label`, found as a table finds it.
     pub fn state<'a>(&self, label: impl Into<Label<'a>>) -> Result<State> {
         let (label, labels) = (label.into(), self.labels.view());
         labels.find(label).ok_or_else(|| labels.unknown(&self.puzzle, label.to_string()))

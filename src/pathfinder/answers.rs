@@ -60,7 +60,7 @@ impl dyn Pathfinder {
         self.description().guarded(|| self.known(label.into()))
     }
 
-    /// Calls `visit` with the [`state`](Self::state) of each of `labels`, or with `None` for one
+    /// Calls `visit` with the `state` of each of `labels`, or with `None` for one
     /// that no state has. If about `expected` labels are many, each takes constant time.
     #[inline]
     pub fn find_states<'a>(
@@ -129,7 +129,7 @@ impl dyn Pathfinder {
         self.weights().map(|scale| scale.decimals)
     }
 
-    /// The names of the second costs that [`along`](Self::along) sums.
+    /// The names of the second costs that `along` sums.
     pub fn second_costs(&self) -> impl ExactSizeIterator<Item = &str> {
         self.description().second_costs.iter().map(|column| &column.name[..])
     }
@@ -162,7 +162,7 @@ impl dyn Pathfinder {
 /// runs on the calling thread, and with a solver on rayon's current pool.
 impl dyn Pathfinder {
     /// The fewest moves from `source` to `target`, or `None` if there is no path. It fails where
-    /// moves have weights: see [`weighted_distance`](Self::weighted_distance).
+    /// moves have weights: see `weighted_distance`.
     #[inline]
     pub fn distance(&self, source: State, target: State) -> Result<Option<u32>> {
         self.require_unweighted()?;
@@ -184,7 +184,7 @@ impl dyn Pathfinder {
         Ok(self.scale().to_f64(cost))
     }
 
-    /// The [`distance`](Self::distance) of each pair.
+    /// The `distance` of each pair.
     pub fn distances(&self, pairs: &[(State, State)]) -> Result<Vec<Option<u32>>> {
         self.require_unweighted()?;
         let mut steps = memory::filled(pairs.len(), 0)?;
@@ -226,7 +226,7 @@ impl dyn Pathfinder {
         self.line(Direction::Forward, source, distances)
     }
 
-    /// As [`row`](Self::row), with the distances to `target`.
+    /// As `row`, with the distances to `target`.
     pub fn column(&self, target: State, distances: &mut [u32]) -> Result<()> {
         self.line(Direction::Backward, target, distances)
     }
@@ -291,12 +291,12 @@ impl dyn Pathfinder {
         Ok(self.predecessors(&[(source, target)])?[0])
     }
 
-    /// The [`next`](Self::next) state of each pair.
+    /// The `next` state of each pair.
     pub fn next_states(&self, pairs: &[(State, State)]) -> Result<Vec<Option<State>>> {
         self.neighbours(pairs, Neighbour::Next)
     }
 
-    /// The [`predecessor`](Self::predecessor) of each pair.
+    /// The `predecessor` of each pair.
     pub fn predecessors(&self, pairs: &[(State, State)]) -> Result<Vec<Option<State>>> {
         self.neighbours(pairs, Neighbour::Predecessor)
     }
@@ -333,7 +333,7 @@ impl dyn Pathfinder {
         Ok(self.counts(&[(source, target)])?.swap_remove(0))
     }
 
-    /// The [`count`](Self::count) of each pair.
+    /// The `count` of each pair.
     pub fn counts(&self, pairs: &[(State, State)]) -> Result<Vec<Count>> {
         let mut counts = Vec::new();
         self.asked(pairs, || self.count_into(pairs, &mut counts)).map(|()| counts)

@@ -163,9 +163,8 @@ impl PuzzleTable {
                 let mut moves = (0..).zip(self.after(State(routes.states[place]), 0));
                 (routes.names[place], routes.states[place + 1]) = loop {
                     let (number, to) = moves.next().ok_or_else(broken)?;
-                    if let to = to?
-                        && cells.distance(to)? == left
-                    {
+                    let to = to?;
+                    if cells.distance(to)? == left {
                         break (number, to.0);
                     }
                 };

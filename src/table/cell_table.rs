@@ -293,10 +293,12 @@ impl Pathfinder for CellTable {
 /// For tests that know which kind of table they made.
 #[cfg(any(test, fuzzing))]
 impl super::Table {
+    #[cfg(test)]
     pub(crate) fn cell_table(&self) -> &CellTable {
         (&**self as &dyn std::any::Any).downcast_ref().expect("a table of cells")
     }
 
+    #[cfg(test)]
     pub(crate) fn cell_width(&self) -> usize {
         self.cell_table().graph.header.cell_width as usize
     }
