@@ -114,11 +114,11 @@ def roads(disk: Path, ram: Path) -> None:
     report("the table", table.stat().st_size / 1e6, most=32, unit=" MB")
     report_times("generating it, against preparing fast_paths", generating, prepare, most=1)
 
-    for name, words, count, least in [
-        ("distances", [many], DISTANCES, 50),
-        ("paths", [some, "--show", "path"], PATHS, 1),
+    for name, queries, show, count, least in [
+        ("distances", many, "distance", DISTANCES, 50),
+        ("paths", some, "path", PATHS, 1),
     ]:
-        (seconds,) = race([Command([HOPQ, table, *words], stdout=answers)], 5)
+        (seconds,) = race([Command([HOPQ, table, queries, "--show", show], stdout=answers)], 5)
         detail = f"{ms(seconds)}: {seconds / count * 1e9:,.0f} ns each / {query * 1e9:,.0f} ns"
         rate = query * count / seconds
         report(f"{count:,} {name}, against fast_paths' rate", rate, detail, least=least)

@@ -3,6 +3,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Once;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
@@ -11,6 +12,8 @@ use memmap2::Mmap;
 
 use crate::error::{Damage, Error, Result};
 use crate::format::header::HEADER_BYTES;
+use crate::format::index::require;
+use crate::format::layout::BLOCK_BYTES;
 use crate::{memory, message::shown};
 
 /// Bulk queries soon touch every huge page of a table this small, so none is read for nothing.
@@ -157,5 +160,37 @@ impl CheckedBlocks {
             self.unfinished.fetch_sub(1, Relaxed);
         }
         sound
+    }
+}
+
+/// A part of a file that has a checksum for each block, which is checked when it is first read.
+pub(crate) struct CheckedPart {
+    name: &'static str,
+    part: Range<usize>,
+    checksums: Range<usize>,
+    checked: CheckedBlocks,
+}
+
+impl CheckedPart {
+    pub(crate) fn new(name: &'static str, part: Range<usize>, checksums: Range<usize>) -> Self {
+        Self { name, part, checked: CheckedBlocks::new(checksums.len() / 4), checksums }
+    }
+
+    /// Checks the blocks that `bytes`, which are within this part of `file`, lie in.
+    #[inline(always)]
+    pub(crate) fn check(&self, file: &[u8], bytes: &[u8]) -> Result<(), Damage> {
+        let start = bytes.as_ptr().addr() - file.as_ptr().addr() - self.part.start;
+        let mut blocks = start / BLOCK_BYTES..(start + bytes.len()).div_ceil(BLOCK_BYTES);
+        blocks.try_for_each(|block| {
+            if self.checked.has(block) { Ok(()) } else { self.check_block(file, block) }
+        })
+    }
+
+    #[cold]
+    fn check_block(&self, file: &[u8], block: usize) -> Result<(), Damage> {
+        let start = self.part.start + block * BLOCK_BYTES;
+        let bytes = &file[start..self.part.end.min(start + BLOCK_BYTES)];
+        let is_sound = self.checked.check(block, bytes, file[self.checksums.clone()].as_chunks().0);
+        require(is_sound, Damage::Checksum { part: self.name, offset: start as u64 })
     }
 }

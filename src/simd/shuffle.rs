@@ -53,6 +53,7 @@ impl BlockShuffler {
     }
 
     /// Fills `merged` with the bits of `row` and of all `sources`, and gives their count.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables, clippy::ptr_arg))]
     pub(crate) fn merge(
         &self,
         row: &[u32],

@@ -9,7 +9,7 @@ use crate::error::{Damage, Error, Result};
 use crate::format::Direction;
 use crate::label::State;
 use crate::message::grouped;
-use crate::parallel::share_out;
+use crate::parallel::{for_each, share_out};
 use crate::pathfinder::rows::{Block, Branch, Link, MAX_READ_PAIRS, PathTree};
 use crate::pathfinder::{ABSENT, Columns, Description, Pathfinder};
 use crate::route::NO_COST;
@@ -55,7 +55,7 @@ fn false_cell(description: &Description, field: &'static str, row: usize, column
 fn prove_positions(table: &dyn Pathfinder, goal: State, progress: &Progress) -> Result<()> {
     let description = table.description();
     let (meter, all) = (progress.start(description.pairs()), Columns::Range(0..description.states));
-    let prove = |(): &mut (), block: Block| {
+    let prove = |block: Block| {
         let (states, mut claimed) = (all.part(block.columns.clone()), vec![0; block.pairs()]);
         table.find_rows(Direction::Backward, &[goal], &states, &mut claimed)?;
         let (mut moves, mut pairs, mut rests) = (Vec::new(), Vec::new(), Vec::new());
@@ -78,7 +78,7 @@ fn prove_positions(table: &dyn Pathfinder, goal: State, progress: &Progress) -> 
         meter.add(block.pairs() as u64)
     };
     let blocks = Block::cut((1, all.len()), (1, TASK_POSITIONS));
-    share_out(rayon::current_num_threads(), blocks, || Ok(()), prove)
+    for_each(blocks, prove)
 }
 
 fn prove_rows(table: &dyn Pathfinder, progress: &Progress) -> Result<()> {

@@ -1,11 +1,12 @@
 //! Reads hub lists. Nothing leaves this module before its block's checksum has matched.
 
-use super::stored_graph::{CheckedPart, LazyIndex, StoredGraph};
+use super::stored_graph::{LazyIndex, StoredGraph};
 use crate::error::Damage;
 use crate::format::Direction;
 use crate::format::hubs::EntryPacking;
 use crate::format::index::BAD_HUBS;
 use crate::simd::Isa;
+use crate::table_file::CheckedPart;
 
 /// A view of the hub lists.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use super::counter;
 use super::hub_lists::StoredLists;
 use super::hub_walk::walk;
 use super::rooted::{NearerMovesCache, Position, RootedTable};
-use super::stored_graph::{CheckedPart, StoredGraph};
+use super::stored_graph::StoredGraph;
 use crate::error::{Damage, Result};
 use crate::format::Direction;
 use crate::format::hubs::{EntryPacking, for_entry_width, prefetch_list};
@@ -16,6 +16,7 @@ use crate::pathfinder::{BATCH_PAIRS, Columns, Description, Neighbour, Pathfinder
 use crate::pathfinder::{Share, look_up_rows, walk_to_neighbours};
 use crate::route::{NO_COST, NO_PATH, Routes, ShortestPaths};
 use crate::simd::Isa;
+use crate::table_file::CheckedPart;
 
 const IMPOSSIBLE_COST: Damage = Damage::Malformed("its hub lists give an impossible distance");
 /// Paths that are walked together: enough to overlap their waits, and few enough for the L1 cache.

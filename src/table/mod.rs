@@ -7,6 +7,7 @@ mod high_degree;
 mod hub_lists;
 mod hub_table;
 mod hub_walk;
+mod reversed;
 mod rooted;
 mod rows;
 mod sorted;

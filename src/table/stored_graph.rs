@@ -3,19 +3,18 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::adjacency::Adjacency;
+use super::reversed::Reversed;
 use crate::error::{Damage, Result};
 use crate::format::Direction;
 use crate::format::header::Header;
 use crate::format::index::{BAD_LABELS, BAD_LISTS, BAD_MOVE, BAD_SLOT, Index, MoveLists};
 use crate::format::index::{RoadIndex, guide_to, require};
-use crate::format::layout::{BLOCK_BYTES, Layout};
-use crate::format::packed::{Packed, words};
+use crate::format::layout::Layout;
+use crate::format::packed::words;
 use crate::label::{self, Label, LabelKind, Labels, Pair, State};
 use crate::memory;
 use crate::pathfinder::{BATCH_PAIRS, Description, SecondCost, Storage, Successor};
-use crate::table_file::{CheckedBlocks, TableFile};
-use crate::weight::Scale;
+use crate::table_file::{CheckedPart, TableFile};
 
 /// A state with more moves in its list is a centre. Fewer are read faster than they are looked up.
 pub(super) const MANY_MOVES: usize = 256;
@@ -215,38 +214,6 @@ impl StoredGraph {
     }
 }
 
-/// A part of a file that has a checksum for each block, which is checked when it is first read.
-pub(super) struct CheckedPart {
-    name: &'static str,
-    part: Range<usize>,
-    checksums: Range<usize>,
-    checked: CheckedBlocks,
-}
-
-impl CheckedPart {
-    pub(super) fn new(name: &'static str, part: Range<usize>, checksums: Range<usize>) -> Self {
-        Self { name, part, checked: CheckedBlocks::new(checksums.len() / 4), checksums }
-    }
-
-    /// Checks the blocks that `bytes`, which are within this part of `file`, lie in.
-    #[inline(always)]
-    pub(super) fn check(&self, file: &[u8], bytes: &[u8]) -> Result<(), Damage> {
-        let start = bytes.as_ptr().addr() - file.as_ptr().addr() - self.part.start;
-        let mut blocks = start / BLOCK_BYTES..(start + bytes.len()).div_ceil(BLOCK_BYTES);
-        blocks.try_for_each(|block| {
-            if self.checked.has(block) { Ok(()) } else { self.check_block(file, block) }
-        })
-    }
-
-    #[cold]
-    fn check_block(&self, file: &[u8], block: usize) -> Result<(), Damage> {
-        let start = self.part.start + block * BLOCK_BYTES;
-        let bytes = &file[start..self.part.end.min(start + BLOCK_BYTES)];
-        let is_sound = self.checked.check(block, bytes, file[self.checksums.clone()].as_chunks().0);
-        require(is_sound, Damage::Checksum { part: self.name, offset: start as u64 })
-    }
-}
-
 /// Checks the header, the length and the padding of `file`.
 fn read_header(file: &[u8]) -> Result<(Header, Layout), Damage> {
     let header = Header::decode(file)?;
@@ -373,49 +340,5 @@ impl<'a> LazyIndex<'a> {
     /// The place of an incoming move in the move order of the state that it leaves.
     pub(super) fn rank(&self, number: usize) -> Result<u32, Damage> {
         self.check(self.index.ranks.bytes(number)).map(|()| self.index.ranks.at(number))
-    }
-}
-
-/// The table's moves, each listed under the state at its other end, so that they lead away from
-/// a row's root.
-pub(super) struct Reversed {
-    first: Vec<[u8; 4]>,
-    ends: Vec<[u8; 4]>,
-    names: Vec<[u8; 4]>,
-    weights: Vec<[u8; 8]>,
-    /// Each move's number in the table's own lists.
-    pub numbers: Vec<u32>,
-}
-
-impl Reversed {
-    fn of(index: &Index) -> Result<Self> {
-        let (stored, states) = (index.lists, index.labels.len());
-        // Each move's rank, its number, and the state that lists it.
-        let listed = (0..states).flat_map(|state| {
-            let entry = move |number| (index.ranks.at(number), number as u32, state as u32);
-            stored.of(state).map(move |number| (stored.ends.at(number), entry(number)))
-        });
-        let Adjacency { first, entries: mut moves } = Adjacency::new(states, listed)?;
-        first.windows(2).for_each(|list| moves[list[0] as usize..list[1] as usize].sort_unstable());
-        let first = memory::collect(first.into_iter().map(u32::to_le_bytes))?;
-        // One more of each is the slack that `Packed` needs.
-        let mut ends = memory::filled(moves.len() + 1, [0; 4])?;
-        let mut names = memory::filled(moves.len() + 1, [0; 4])?;
-        let mut weights = memory::filled(stored.weights.len(), [0; 8])?;
-        let mut numbers = memory::filled(moves.len(), 0)?;
-        for (place, (_, number, state)) in moves.into_iter().enumerate() {
-            (numbers[place], ends[place]) = (number, state.to_le_bytes());
-            names[place] = stored.names.at(number as usize).to_le_bytes();
-            if let Some(&weight) = stored.weights.get(number as usize) {
-                weights[place] = weight;
-            }
-        }
-        Ok(Self { first, ends, names, weights, numbers })
-    }
-
-    pub(super) fn lists(&self, scale: Scale) -> MoveLists<'_> {
-        let [ends, names] = [&self.ends, &self.names]
-            .map(|list| Packed::new(list.as_flattened(), 4, list.len() - 1));
-        MoveLists { first: &self.first, ends, names, weights: &self.weights, scale }
     }
 }

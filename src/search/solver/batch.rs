@@ -9,7 +9,7 @@ use crate::Progress;
 use crate::error::Result;
 use crate::format::Direction::{self, Backward, Forward};
 use crate::label::{Pair, Texts};
-use crate::parallel::share_out;
+use crate::parallel::for_each;
 use crate::route::{NO_COST, NO_PATH, Routes};
 use crate::search::lanes::LANES;
 use crate::search::plan::{Method, Plan, Purpose, Searching, lanes_cost};
@@ -60,16 +60,10 @@ impl PairSolver {
                 return Ok(());
             }
             let shares = pairs.chunks(SHARED_LOOK_UPS).zip(costs.chunks_mut(SHARED_LOOK_UPS));
-            let threads = rayon::current_num_threads();
-            return share_out(
-                threads,
-                shares,
-                || Ok(()),
-                |(), (pairs, costs)| {
-                    lists.costs(pairs, costs);
-                    Ok(())
-                },
-            );
+            return for_each(shares, |(pairs, costs)| {
+                lists.costs(pairs, costs);
+                Ok(())
+            });
         } else if self.try_sweeps(pairs, costs)? {
             return Ok(());
         }
@@ -168,7 +162,7 @@ impl PairSolver {
         }
         let mut found: Vec<T> = shares.iter().map(|_| T::default()).collect();
         let tasks = shares.into_iter().zip(&mut found);
-        share_out(threads, tasks, || Ok(()), |(), (share, found)| run(share, found))?;
+        for_each(tasks, |(share, found)| run(share, found))?;
         Ok(found)
     }
 
