@@ -72,7 +72,7 @@ typedef struct {
   const char *puzzle;
   uint32_t format_version;
   uint32_t states;
-  // The moves of all the states together, or 0 in a permutation puzzle.
+  // The moves of all the states together, or UINT32_MAX if there are more.
   uint32_t moves;
   // HOPTABLE_WHOLE, HOPTABLE_SOURCES or HOPTABLE_TARGETS.
   uint32_t coverage;

@@ -37,7 +37,7 @@ pub struct Facts {
     pub puzzle: *const c_char,
     pub format_version: u32,
     pub states: u32,
-    /// The moves of all the states together, or 0 in a permutation puzzle.
+    /// The moves of all the states together, or UINT32_MAX if there are more.
     pub moves: u32,
     /// HOPTABLE_WHOLE, HOPTABLE_SOURCES or HOPTABLE_TARGETS.
     pub coverage: u32,
